@@ -93,7 +93,9 @@ class Factors:
         if value.kind == "norm" and plain:
             return use(Key(Stem(f"norm_{name}"), 0, 0, 1, "norm"), item, *value.parts)
         if value.kind == "norm" and letter(script) in usage.INDICES | {*"xyzw"}:
-            return use(Key(Stem("norm_at"), 0, 0, 2, "unknown"), item, self.resolve(script), *value.parts)
+            return use(
+                Key(Stem("norm_at"), 0, 0, 2, "unknown"), item, self.resolve(script), *value.parts
+            )
         return node("weighted", None, value, self.resolve(script))
 
     def arguments(self) -> tuple[list[Token], Item]:
@@ -116,10 +118,12 @@ class Factors:
         return self.scripted(self.raised(value, exponents), bracket)
 
     def is_exponential(self, item: Item) -> bool:
-        return not self.names.is_iterate(item, item.above[0], False) and (
-            scripts.constant(item.above[0]) is None or not self.seen("raised", item.value)
-        ) and item.above[0].value != "transpose" and letter(item.above[0]) != "T" and (
-            item.above[0].kind != "NUMBER"
+        return (
+            not self.names.is_iterate(item, item.above[0], False)
+            and (scripts.constant(item.above[0]) is None or not self.seen("raised", item.value))
+            and item.above[0].value != "transpose"
+            and letter(item.above[0]) != "T"
+            and (item.above[0].kind != "NUMBER")
         )
 
     def prefixed(self, function: Token) -> Token:
@@ -128,8 +132,14 @@ class Factors:
             of = self.waiting.popleft()
             return use(Key(Stem("dom"), role="domain", of=Key(of.value, arguments=1)), of)
         value = applied(function, self.factor())
-        if self.waiting and self.waiting[0].kind == "name" and self.waiting[0].value.letter not in _PREFIXES:
-            raise ReadError("this may or may not be part of the argument before it", self.waiting[0])
+        if (
+            self.waiting
+            and self.waiting[0].kind == "name"
+            and self.waiting[0].value.letter not in _PREFIXES
+        ):
+            raise ReadError(
+                "this may or may not be part of the argument before it", self.waiting[0]
+            )
         return value
 
     def is_called(self, item: Item) -> bool:
@@ -144,7 +154,9 @@ class Factors:
             return True
         alone, single = seen("alone", stem, len(item.below)), usage.is_single(within)
         if bracket.bracket != "(":
-            return (is_word and not alone) or (single and not bracket.above) or seen("operator", stem)
+            return (
+                (is_word and not alone) or (single and not bracket.above) or seen("operator", stem)
+            )
         function = seen("function", stem) or seen("called", stem)
         if single and (function or not (alone and bracket.above)):
             return True
@@ -154,14 +166,29 @@ class Factors:
             if not indexed and (stem.letter in LETTER_NAMES or stem.letter == "L"):
                 return False
             name, typed = quoted(self.names.text, item), quoted(self.names.text, within)
-            raise ambiguous(bracket, f"the product {name}*({typed})", f"a value of the function {name}")
+            raise ambiguous(
+                bracket, f"the product {name}*({typed})", f"a value of the function {name}"
+            )
         if function or alone:
-            return function and not (alone and stem.letter in ("L", "mu", "G") or alone and "cal" in stem.labels and not single and not seen("function", stem))
-        if seen("elsewhere", "alone", stem, len(item.below)) and not seen("elsewhere", "called", stem):
+            return function and not (
+                (alone
+                and stem.letter in ("L", "mu", "G"))
+                or (alone
+                and "cal" in stem.labels
+                and not single
+                and not seen("function", stem))
+            )
+        if seen("elsewhere", "alone", stem, len(item.below)) and not seen(
+            "elsewhere", "called", stem
+        ):
             return False
-        return customary or not (stem.letter in LETTER_NAMES or stem.letter == "L" or "bold" in stem.font)
+        return customary or not (
+            stem.letter in LETTER_NAMES or stem.letter == "L" or "bold" in stem.font
+        )
 
-    def call(self, function: Token, exponents: list[Token], sampled: bool = False) -> tuple[Token, Item]:
+    def call(
+        self, function: Token, exponents: list[Token], sampled: bool = False
+    ) -> tuple[Token, Item]:
         """A function at the arguments in the next bracket, of which the last may be a sample."""
         function = function.parts[0] if function.kind == "either" else function
         trees, bracket = self.arguments()
@@ -180,13 +207,24 @@ class Factors:
         parted = len(trees) > 1 and bracket.value.parts[1].parts[-2].value == ";"
         data = ("z", "s", "omega", "S", "B", "I", "D", "Z") if parted or sampled else ()
         sample = self.names.sample_in(trees[-1], data) if len(trees) > 1 else None
-        value = applied(replace(function, value=key), *map(self.resolve, trees[: -1 if sample else None]))
-        if len(value.parts) == 2 and key.stem.letter in ("D", "B", "V", "Delta") and key.stem.labels:
+        value = applied(
+            replace(function, value=key), *map(self.resolve, trees[: -1 if sample else None])
+        )
+        if (
+            len(value.parts) == 2
+            and key.stem.letter in ("D", "B", "V", "Delta")
+            and key.stem.labels
+        ):
             value = self.divergence(value)
         return self.names.sampled(value, sample) if sample else value, bracket
 
     def is_timed(self, function: Token) -> bool:
-        found = (x.value.stem.letter for part in function.parts for x in scripts.nodes(part) if x.kind == "use")
+        found = (
+            x.value.stem.letter
+            for part in function.parts
+            for x in scripts.nodes(part)
+            if x.kind == "use"
+        )
         return len(function.parts) > 1 or bool(function.parts and not {*found} & {*"ijm"})
 
     def divergence(self, value: Token) -> Token:
@@ -196,23 +234,39 @@ class Factors:
         known = h.letter in FUNCTION_LETTERS | {"omega", "w", "R", "d"} or self.seen("function", h)
         for font in ("", "var"):
             h = h._replace(font=font) if self.seen("function", h._replace(font=font)) else h
-        return replace(value, value=key._replace(role="bregman", of=Key(h, arguments=1))) if known else value
+        return (
+            replace(value, value=key._replace(role="bregman", of=Key(h, arguments=1)))
+            if known
+            else value
+        )
 
     def operator(self, item: Item) -> Token | None:
         """The operators that the field writes in its own way."""
         stem, name = item.value, item.value.letter
         unit = name in ("ones", "I", "chi") and (stem.font or stem.labels or name != "I")
         condition = [*item.below, *(x.value for x in list(self.waiting)[:1] if x.bracket)][:1]
-        if unit and condition and (event := scripts.inside(condition[0], *_BRACKETS) or condition[0]).kind == "comparison":
+        if (
+            unit
+            and condition
+            and (event := scripts.inside(condition[0], *_BRACKETS) or condition[0]).kind
+            == "comparison"
+        ):
             item.below or self.waiting.popleft()
             return node("indicator", None, self.resolve(event))
-        if name in ("I", "Id") and not stem.labels and not item.above and {*map(letter, item.below)} <= {*"dnmpN"}:
+        if (
+            name in ("I", "Id")
+            and not stem.labels
+            and not item.above
+            and {*map(letter, item.below)} <= {*"dnmpN"}
+        ):
             if not self.seen("counter", "I") and not self.seen("called", stem):
                 return leaf("identity", None, item)
         if name == "nabla" and self.is_a_function_next():
             of = self.waiting.popleft()
             merged = Stem(f"{stem}_{of.value.letter}", of.value.font, of.value.labels)
-            value, exponents = self.names.name(replace(of, value=merged, below=item.below + of.below), False)
+            value, exponents = self.names.name(
+                replace(of, value=merged, below=item.below + of.below), False
+            )
             value, bracket = self.call(value, exponents, sampled=True)
             return self.scripted(value, bracket)
         if not self.next_is(*_BRACKETS):
@@ -225,7 +279,12 @@ class Factors:
         if name.lower() == "prox" and item.below:
             return self.proximal(item)
         onto = lone(item.below[0]) if len(item.below) == 1 else None
-        if name in _PROJECTIONS and onto and onto.value.letter[0].isupper() and not self.names.is_counter(str(onto.value)):
+        if (
+            name in _PROJECTIONS
+            and onto
+            and onto.value.letter[0].isupper()
+            and not self.names.is_counter(str(onto.value))
+        ):
             where = self.resolve(item.below[0])
             key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
             if where.kind == "use" and not item.above:
@@ -236,10 +295,19 @@ class Factors:
     def proximal(self, item: Item) -> Token:
         """prox_{t h}(v), also written with a comma, or with h above."""
         pieces = [*item.below, *item.above]
-        if len(pieces) == 2 and (first := lone(pieces[0])) and first.value.letter in {*"fghrR", "psi", "phi"}:
+        if (
+            len(pieces) == 2
+            and (first := lone(pieces[0]))
+            and first.value.letter in {*"fghrR", "psi", "phi"}
+        ):
             pieces.reverse()
         last = pieces.pop()
-        if last.kind == "product" and len(last.parts) == 3 and last.parts[1].value == "/" and lone(last.parts[0]):
+        if (
+            last.kind == "product"
+            and len(last.parts) == 3
+            and last.parts[1].value == "/"
+            and lone(last.parts[0])
+        ):
             pieces.append(replace(last, parts=(scripts.number(1, last), *last.parts[1:])))
             last = last.parts[0]
         *factors, function = scripts.items_of(last) or [item]
@@ -260,28 +328,51 @@ class Factors:
     def derivative(self, sign: Item) -> Token:
         """A gradient, a Hessian, a partial derivative or a subdifferential."""
         if not self.is_a_function_next():
-            if sign.function == "grad" and (sign.below or sign.above):  # a name, as in online learning
+            if sign.function == "grad" and (
+                sign.below or sign.above
+            ):  # a name, as in online learning
                 return self.named(replace(sign, kind="name", value=Stem("nabla")))
-            if sign.function == "grad" and self.waiting and self.waiting[0].kind == "name" and self.waiting[0].parts:
+            if (
+                sign.function == "grad"
+                and self.waiting
+                and self.waiting[0].kind == "name"
+                and self.waiting[0].parts
+            ):
                 of = self.waiting.popleft()
-                return self.named(replace(of, value=of.value._replace(letter=f"nabla_{of.value.letter}")))
+                return self.named(
+                    replace(of, value=of.value._replace(letter=f"nabla_{of.value.letter}"))
+                )
             raise ReadError("expected a function and its argument after this", sign)
         function, exponents = self.names.name(self.waiting.popleft(), True)
         value, bracket = self.call(function, exponents, sampled=not sign.below)
         second = bool(sign.above) and scripts.constant(sign.above[0]) == 2
         key, count = value.value, value.value.arguments
         wrt = lone(sign.below[0]) if len(sign.below) == 1 else None
-        if sign.below and not (wrt and wrt.value.letter in usage.POINTS | {"lambda", "phi", "W", "X", "beta"}):
+        if sign.below and not (
+            wrt and wrt.value.letter in usage.POINTS | {"lambda", "phi", "W", "X", "beta"}
+        ):
             indices = [self.resolve(script) for script in sign.below]
-            whole = key._replace(stem=Stem("grad"), below=key.below + len(indices), role="partial", of=key, drawn=None)
-            value = use(whole._replace(stem=Stem("hess")) if second else whole, sign, *indices, *value.parts)
+            whole = key._replace(
+                stem=Stem("grad"),
+                below=key.below + len(indices),
+                role="partial",
+                of=key,
+                drawn=None,
+            )
+            value = use(
+                whole._replace(stem=Stem("hess")) if second else whole, sign, *indices, *value.parts
+            )
         elif sign.function == "partial" and (sign.below or count > 1 or second):
             raise ReadError("only the subdifferential of a function of one point is known", sign)
         elif sign.function == "partial":
-            value = use(Key(Stem("partial"), key.indices, 0, 1, "subdifferential", key), sign, *value.parts)
+            value = use(
+                Key(Stem("partial"), key.indices, 0, 1, "subdifferential", key), sign, *value.parts
+            )
         else:
             place = _place_of(wrt, value.parts[-count:], sign)
-            value = Token("hessian" if second else "gradient", place, sign.start, bracket.end, (value,))
+            value = Token(
+                "hessian" if second else "gradient", place, sign.start, bracket.end, (value,)
+            )
         return self.scripted(self.raised(value, [*sign.above[second:], *exponents]), bracket)
 
     def function(self, item: Item) -> Token:
@@ -300,8 +391,14 @@ class Factors:
             opening, within, closing = bracket.value.parts
             value = node("call", None, name, opening, self.resolve(within), closing)
         for base in item.below:
-            value = node("fraction", None, name, value, node("prefixed", None, name, self.resolve(base)))
-        value = self.raised(node("group", None, leaf("OPEN", "(", item), value, name), item.above) if item.above else value
+            value = node(
+                "fraction", None, name, value, node("prefixed", None, name, self.resolve(base))
+            )
+        value = (
+            self.raised(node("group", None, leaf("OPEN", "(", item), value, name), item.above)
+            if item.above
+            else value
+        )
         return self.scripted(value, bracket) if bracket else value
 
     def mean(self, sign: Item, kind: str = "mean") -> Token:
@@ -310,7 +407,10 @@ class Factors:
             raise ReadError("expected a number, a name or a bracket after this", sign)
         given = [self.averaged(script) for script in sign.below]
         turned = self.waiting[0].above[:1] if self.next_is("(") else ()
-        row = any(x.value == "transpose" or letter(x) == "T" for x in turned) and len(self.waiting) > 1
+        row = (
+            any(x.value == "transpose" or letter(x) == "T" for x in turned)
+            and len(self.waiting) > 1
+        )
         if row or not self.next_is(*_BRACKETS):
             body = self.product(until="E")
             return self.raised(Token(kind, "", sign.start, body.end, (body, *given)), sign.above)
@@ -320,7 +420,10 @@ class Factors:
         bar = next((at for at in range(1, len(parts), 2) if parts[at].value == "|"), len(parts))
         if parts[bar + 1 :]:
             # What is averaged over adds nothing once it is said what is given.
-            given = [*(x for x in given if x.kind == "field" and x.value == "past"), self.given(parts[bar + 1 :: 2])]
+            given = [
+                *(x for x in given if x.kind == "field" and x.value == "past"),
+                self.given(parts[bar + 1 :: 2]),
+            ]
         if len(given) > 1:
             raise ReadError("this mean is given two things", sign)
         body = self.resolve(replace(within, parts=parts[:bar]) if bar > 1 else parts[0])
@@ -332,7 +435,9 @@ class Factors:
         drawn = listed(script)[-1]
         drawn = drawn.parts[0] if drawn.kind == "comparison" else drawn
         name = lone(drawn)
-        if name is None or (letter(drawn) not in ("i", "j") and self.names.is_counter(letter(drawn))):
+        if name is None or (
+            letter(drawn) not in ("i", "j") and self.names.is_counter(letter(drawn))
+        ):
             if script.kind == "listing" or not usage.may_be_whole(script):
                 raise ReadError("expected a step here, or what is drawn", script)
             return node("field", "past", self.resolve(script))

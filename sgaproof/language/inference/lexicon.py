@@ -120,18 +120,31 @@ class Lexicon:
             if self.wider and key in self.wider.keys and key not in self.wider.guessed:
                 solver.prefer(solver.slot(key), self.wider.sorts.mask(key))
         hinted("size", NUMBER)
-        customary(VECTOR, (key for key in keys if key.stem.letter in usage.POINTS - {"g"} and not key.arguments))
+        customary(
+            VECTOR,
+            (key for key in keys if key.stem.letter in usage.POINTS - {"g"} and not key.arguments),
+        )
         customary(NUMBER, filter(_is_customary_number, keys))
         hinted("turned", VECTOR)
         customary(VECTOR, (key for key in keys if key.stem.letter == "g" and not key.arguments))
-        acts = {x for (where, x), (_, on) in zip(hints, hints[1:], strict=False) if where == "acts" and solver.masks[on] & VECTOR}
-        capitals = [key for key in keys if key.stem.letter[0].isupper() and solver.slot(key) in acts]
-        self.guessed |= customary(MATRIX, (key for key in capitals if not solver.mask(key) & VECTOR))
+        acts = {
+            x
+            for (where, x), (_, on) in zip(hints, hints[1:], strict=False)
+            if where == "acts" and solver.masks[on] & VECTOR
+        }
+        capitals = [
+            key for key in keys if key.stem.letter[0].isupper() and solver.slot(key) in acts
+        ]
+        self.guessed |= customary(
+            MATRIX, (key for key in capitals if not solver.mask(key) & VECTOR)
+        )
         for key in keys:
             if key.arguments == 1:
                 solver.prefer(solver.slot((key, key.indices)), VECTOR)
         for mask in (NUMBER, VECTOR, MATRIX, SET):
-            self.guessed |= customary(mask, keys) if mask != NUMBER else customary(mask, keys) - set(keys)
+            self.guessed |= (
+                customary(mask, keys) if mask != NUMBER else customary(mask, keys) - set(keys)
+            )
         for unknown in list(solver.slots.values()):
             solver.prefer(unknown, NUMBER) or solver.prefer(unknown, VECTOR)
         solver.hints = []
@@ -146,8 +159,14 @@ class Lexicon:
             return not self.seen("iterated", key.stem)
         if plain not in self.sorts.slots and self.wider is not None:
             return key in self.wider.powers
-        return plain in self.sorts.slots and self.sorts.mask(plain) == NUMBER and (
-            self.seen("alone", key.stem, key.below) or any(x == plain for x in self.defined) or not self.seen("iterated", key.stem)
+        return (
+            plain in self.sorts.slots
+            and self.sorts.mask(plain) == NUMBER
+            and (
+                self.seen("alone", key.stem, key.below)
+                or any(x == plain for x in self.defined)
+                or not self.seen("iterated", key.stem)
+            )
         )
 
     def _chosen(self, tree: Token) -> Token:
@@ -206,21 +225,39 @@ class Lexicon:
         best = max(votes, key=lambda key: votes[key], default=None)
         if best is not None and votes[best] > 0:
             self.time = best
-        elif self.wider is not None and self.sorts.mask(self.wider.time) & NUMBER and not self.seen("real", self.wider.time.stem.letter):
+        elif (
+            self.wider is not None
+            and self.sorts.mask(self.wider.time) & NUMBER
+            and not self.seen("real", self.wider.time.stem.letter)
+        ):
             self.time = self.wider.time if self.wider.time.stem.letter in "ktn" else self.time
-        points = {x.value for part in everything if part.kind == "use" and part.value.arguments for x in part.parts if x.kind == "use"}
+        points = {
+            x.value
+            for part in everything
+            if part.kind == "use" and part.value.arguments
+            for x in part.parts
+            if x.kind == "use"
+        }
         for part in everything:
             if part.kind == "use" and part.value.indices == 1 and part.parts[0].kind == "NUMBER":
-                starts += [int(part.parts[0].value)] * (part.value in points and "_half" not in part.value.stem.labels)
+                starts += [int(part.parts[0].value)] * (
+                    part.value in points and "_half" not in part.value.stem.labels
+                )
         sums = (x for x in everything if x.kind == "binder" and x.parts[0].value == self.time)
-        starts = [x for x in starts if x < 2] or [int(x.parts[2].value) for x in sums if x.parts[3:] and x.parts[2].kind == "NUMBER"]
+        starts = [x for x in starts if x < 2] or [
+            int(x.parts[2].value) for x in sums if x.parts[3:] and x.parts[2].kind == "NUMBER"
+        ]
         self.first = min(min(starts), 1) if starts else None
 
     def _find_integers(self, everything: list[Token], uses: dict[Key, list[Token]]) -> None:
         wholes: list[Token] = []
         for part in everything:
             if part.kind == "use":
-                numeric = (n for n in range(part.value.indices) if self.sorts.mask((part.value, n)) == NUMBER)
+                numeric = (
+                    n
+                    for n in range(part.value.indices)
+                    if self.sorts.mask((part.value, n)) == NUMBER
+                )
                 wholes += [part.parts[n] for n in numeric if _is_whole(part.parts[n])]
                 wholes += [part] * (part.value.role in ("pick", "size"))
             elif part.kind == "binder" and part.value != "int":
@@ -231,8 +268,14 @@ class Lexicon:
                     self.ranges.setdefault(variable.value, {})[repr([*map(_shape, ends)])] = ends
             elif part.kind in ("between", "field", "over", "after") or part.value == "integer":
                 wholes += part.parts
-                if part.kind == "between" and part.parts[0].kind == "use" and part.parts[0].value.stem.letter in _MEMBERS:
-                    self.ranges.setdefault(part.parts[0].value, {})[repr([*map(_shape, part.parts[1:])])] = part.parts[1:]
+                if (
+                    part.kind == "between"
+                    and part.parts[0].kind == "use"
+                    and part.parts[0].value.stem.letter in _MEMBERS
+                ):
+                    self.ranges.setdefault(part.parts[0].value, {})[
+                        repr([*map(_shape, part.parts[1:])])
+                    ] = part.parts[1:]
             elif part.kind == "limit":
                 wholes.append(part.parts[0])
             elif part.kind == "power" or (part.kind == "transposed" and Key(Stem("T")) in uses):
@@ -243,7 +286,13 @@ class Lexicon:
     def _precedence(self, key: Key, uses: list[Token]) -> tuple[object, ...]:
         """Of those with one stem, a function keeps the plain name, and else a sequence in time."""
         timed = "time" in self._indices(key, uses) and key.role != "pick"
-        return bool(key.role), not key.arguments, timed == bool(key.arguments), key.indices, key.stem.font
+        return (
+            bool(key.role),
+            not key.arguments,
+            timed == bool(key.arguments),
+            key.indices,
+            key.stem.font,
+        )
 
     def _indices(self, key: Key, uses: list[Token]) -> list[str]:
         """What each index of a key counts, and each argument that is an integer."""
@@ -252,7 +301,11 @@ class Lexicon:
             trees = [use.parts[place] for use in uses]
             letters = {x.value for tree in trees for x in _leaves(tree)}
             whole = all(map(_is_whole, trees)) and letters <= self.integers
-            if not (whole and (letters or place < key.indices) and self.sorts.mask((key, place)) & NUMBER):
+            if not (
+                whole
+                and (letters or place < key.indices)
+                and self.sorts.mask((key, place)) & NUMBER
+            ):
                 break
             now = any(tree.kind == "now" for tree in trees) or self.time in letters
             members = any(x.stem.letter in _MEMBERS for x in letters) or not uses
@@ -267,22 +320,50 @@ class Lexicon:
         for place in reversed(range(key.indices + key.arguments)):
             mask = self.sorts.mask((key, place))
             sort = (INT if place < len(kinds) else _SORTS[mask & -mask], sort)
-        order = sorted(range(len(kinds)), key=lambda at: ("time", "loop", "member").index(kinds[at]))
-        said = self.seen("function", key.stem) or key in self.defined or key.role in ("sample", "projection", "prox", "subdifferential", "bregman", "dual", "operator", "pick", "domain", "coin")
-        part = key.indices > 0 and self.sorts.mask(key) == NUMBER and any(
-            self.sorts.mask(key._replace(below=n, above=m)) in (VECTOR, MATRIX) for n in range(key.below) for m in (0, key.above)
+        order = sorted(
+            range(len(kinds)), key=lambda at: ("time", "loop", "member").index(kinds[at])
+        )
+        said = (
+            self.seen("function", key.stem)
+            or key in self.defined
+            or key.role
+            in (
+                "sample",
+                "projection",
+                "prox",
+                "subdifferential",
+                "bregman",
+                "dual",
+                "operator",
+                "pick",
+                "domain",
+                "coin",
+            )
+        )
+        part = (
+            key.indices > 0
+            and self.sorts.mask(key) == NUMBER
+            and any(
+                self.sorts.mask(key._replace(below=n, above=m)) in (VECTOR, MATRIX)
+                for n in range(key.below)
+                for m in (0, key.above)
+            )
         )
         unknown = key.arguments > 0 or key.role or (key.above and self.sorts.mask(key) != VECTOR)
         opaque = part or key in self.guessed or bool(unknown and not said)
         name = self.new_name(key, kinds)
         indices = tuple(kinds[at] for at in order)
-        self.keys[key] = self.symbols[name] = Symbol(name, key.latex, sort, random, indices, key.role, (), opaque, tuple(order))
+        self.keys[key] = self.symbols[name] = Symbol(
+            name, key.latex, sort, random, indices, key.role, (), opaque, tuple(order)
+        )
 
     def new_name(self, key: Key, kinds: Sequence[str] = ()) -> str:
         name = str(key)
         letters = [self.time.stem.letter if kind == "time" else "i" for kind in kinds]
         marks = [key.stem.font, "_".join(letters), "of" * bool(key.arguments), ""]
-        names = [name] * (key.role != "pick") + [f"{name}_{mark}" for mark in marks if mark or not key.indices]
+        names = [name] * (key.role != "pick") + [
+            f"{name}_{mark}" for mark in marks if mark or not key.indices
+        ]
         names += [f"{name}_{n}" for n in range(2, len(self.symbols) + 3)]
         return next(x for x in names if x not in self.symbols and x not in RESERVED)
 
@@ -302,7 +383,9 @@ class Lexicon:
 
 def defined_by(tree: Token) -> Key | None:
     """The key on the left of an equation."""
-    is_equation = tree.kind == "attains" or (tree.kind == "comparison" and tree.parts[1].value == "=")
+    is_equation = tree.kind == "attains" or (
+        tree.kind == "comparison" and tree.parts[1].value == "="
+    )
     left = tree.parts[0] if is_equation else tree
     left = left.parts[0] if left.kind == "either" else left
     return left.value if is_equation and left.kind == "use" else None
@@ -356,7 +439,14 @@ def _by_support(trees: dict[Entry, Token]) -> list[Entry]:
         masks.setdefault(key, []).append(mask)
 
     def outvoted(key: object, own: int) -> bool:
-        counts = [sum(votes[key, x] for x in masks[key] if bool(x & own) == fits and x & sorts.LINEAR != sorts.LINEAR) for fits in (True, False)]
+        counts = [
+            sum(
+                votes[key, x]
+                for x in masks[key]
+                if bool(x & own) == fits and x & sorts.LINEAR != sorts.LINEAR
+            )
+            for fits in (True, False)
+        ]
         return counts[0] < counts[1]
 
     return sorted(trees, key=lambda entry: sum(outvoted(*x) for x in verdicts[entry].items()))

@@ -46,9 +46,15 @@ class Naming(ABC):
             known = name in COUNTERS and self.seen("indexed", stem, count, place)
             return varies or known or self.is_counter(name)
         if (value := scripts.constant(script)) is not None or script.kind == "signed":
-            return self.seen("indexed", stem, count, place) or (value or 1) % 1 != 0
+            indexed = ("indexed", stem, count, place)
+            point = stem.letter in usage.POINTS and self.seen("elsewhere", *indexed)
+            return self.seen(*indexed) or point or (value or 1) % 1 != 0
         if (item := lone(script)) and not item.parts:
-            return item.value.letter in INDICES and not item.value.font and "cal" not in item.value.labels
+            return (
+                item.value.letter in INDICES
+                and not item.value.font
+                and "cal" not in item.value.labels
+            )
         return any(map(self.is_counter, letters(script))) or may_be_whole(script)
 
     def sample_in(self, script: Token, batches: Sequence[str] = _BATCHES) -> Item | None:
@@ -95,14 +101,18 @@ class Naming(ABC):
             return all(map(may_be_whole, scripts.listed(within)))
         alone = seen("alone", stem, len(item.below))
         if (value := scripts.constant(script)) is not None:
-            iterated = seen("iterated", stem) or (seen("raised", stem) and stem.letter in usage.POINTS)
+            iterated = seen("iterated", stem) or (
+                seen("raised", stem) and stem.letter in usage.POINTS
+            )
             return value in (0, 1) or (iterated and not alone)
         if letter(script) == "T":
             return seen("raised", stem.letter) and not (followed and alone)
         if stem.letter in INDICES - {"i", "j"} or not may_be_whole(script):
             return False
-        return script is item.above[0] and any(map(self.is_counter, letters(script))) or (
-            bool(letter(script)) and self.is_counter(letter(script))
+        return (
+            (script is item.above[0]
+            and any(map(self.is_counter, letters(script))))
+            or (bool(letter(script)) and self.is_counter(letter(script)))
         )
 
     def generic(self, value: Token) -> Token:
@@ -111,7 +121,11 @@ class Naming(ABC):
         if key.stem.letter not in ("i", "j", "l", "ell", "m") or key.stem[1:] != ("", ()):
             return value
         if key.indices:
-            return replace(value, value=key._replace(role="pick")) if key.stem.letter in "ij" else value
+            return (
+                replace(value, value=key._replace(role="pick"))
+                if key.stem.letter in "ij"
+                else value
+            )
         if key.stem.letter in self.bound or not self.seen("drawn", key.stem, 0):
             return value
         return use(Key(key.stem, 1, role="pick"), value, leaf("now", None, value))
@@ -122,7 +136,11 @@ class Naming(ABC):
         drawn = drawn.parts[0] if drawn.kind == "either" else drawn
         key, own = function.value, function.parts[: function.value.indices]
         timed = any(_spelling(x) & {"k", "t", "K", "T"} or x.kind == "NUMBER" for x in drawn.parts)
-        indices = [*drawn.parts] if timed or len(drawn.parts) > 1 or self.is_time(drawn) else [leaf("now", None, sample), *drawn.parts]
+        indices = (
+            [*drawn.parts]
+            if timed or len(drawn.parts) > 1 or self.is_time(drawn)
+            else [leaf("now", None, sample), *drawn.parts]
+        )
         indices += [x for x in own if _spelling(x) not in map(_spelling, drawn.parts)]
         whole = key._replace(arguments=0) if key.role != "sample" else key.of
         key = Key(key.stem, len(indices), 0, key.arguments, "sample", whole, drawn.value.stem)
@@ -131,7 +149,9 @@ class Naming(ABC):
     def is_time(self, drawn: Token) -> bool:
         """Whether the one index of a sample counts steps, as that of xi_j does in a sum over xi_k."""
         timed = any(self.seen("beneath", drawn.value.stem, 1, 0, x) for x in "ktn")
-        return len(drawn.parts) == 1 and (timed or drawn.value.above == 1 or not _spelling(drawn.parts[0]) & {*"ijbm"})
+        return len(drawn.parts) == 1 and (
+            timed or drawn.value.above == 1 or not _spelling(drawn.parts[0]) & {*"ijbm"}
+        )
 
 
 def _spelling(index: Token) -> set[str]:
@@ -141,7 +161,9 @@ def _spelling(index: Token) -> set[str]:
 def _pair(script: Token) -> list[Token]:
     """The two indices of W_{ij}. In x_{nk} and x_{2k} the letters are a product."""
     items = [scripts.run([item]) for item in scripts.items_of(script)]
-    return items if len(items) == 2 and {*map(letter, items)} <= {*"ijl"} else scripts.listed(script)
+    return (
+        items if len(items) == 2 and {*map(letter, items)} <= {*"ijl"} else scripts.listed(script)
+    )
 
 
 def _label(script: Token) -> str:

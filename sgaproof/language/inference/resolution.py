@@ -6,8 +6,17 @@ from dataclasses import replace
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.factors import ANY_NORM, Factors
 from sgaproof.language.inference.naming import Naming, use
-from sgaproof.language.inference.scripts import Stem, inside, is_dots, leaf, letter, listed, lone
-from sgaproof.language.inference.scripts import node, nodes
+from sgaproof.language.inference.scripts import (
+    Stem,
+    inside,
+    is_dots,
+    leaf,
+    letter,
+    listed,
+    lone,
+    node,
+    nodes,
+)
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
 
@@ -46,7 +55,9 @@ class Resolver(Naming):
         return Factors(self, scripts.items_of(tree)).product()
 
     def _group(self, tree: Token, opening: Token, within: Token, closing: Token) -> Token:
-        double = inside(within, "|") if opening.value == "|" and within.start == opening.end else None
+        double = (
+            inside(within, "|") if opening.value == "|" and within.start == opening.end else None
+        )
         if opening.value == "‖" or double:
             return Token("norm", None, tree.start, tree.end, (self.resolve(double or within),))
         if opening.value == "⟨":
@@ -90,22 +101,32 @@ class Resolver(Naming):
             doubtful = operator.value in ("sum", "prod") and _has_free(self.whole, bound, reached)
         else:  # as in a regret: the sum of f(x_t) - f(u)
             first, second = (scripts.items_of(x)[:1] for x in (body, parts[at + 2]))
-            doubtful = operator.value == "sum" and parts[at] is binder and parts[at + 1].value == "-"
-            doubtful &= bool(first and second) and first[0].kind == second[0].kind == "name" and (
-                first[0].value.letter == second[0].value.letter in ("f", "F", "ell")
+            doubtful = (
+                operator.value == "sum" and parts[at] is binder and parts[at + 1].value == "-"
+            )
+            doubtful &= (
+                bool(first and second)
+                and first[0].kind == second[0].kind == "name"
+                and (first[0].value.letter == second[0].value.letter in ("f", "F", "ell"))
             )
         if doubtful:
             outer = f"({quoted(self.text, binder)}) {quoted(self.text, parts[at + 1], parts[end])}"
-            raise ambiguous(binder, f"`{outer}`", f"`{sign} ({quoted(self.text, body, parts[end])})`")
+            raise ambiguous(
+                binder, f"`{outer}`", f"`{sign} ({quoted(self.text, body, parts[end])})`"
+            )
         return end if later else at
 
-    def _summation(self, tree: Token, operator: Token, _: Token, below: Token, *rest: Token) -> Token:
+    def _summation(
+        self, tree: Token, operator: Token, _: Token, below: Token, *rest: Token
+    ) -> Token:
         """A node "binder": its variable, its body, and two ends or else a condition or nothing."""
         variables = usage.bound_by(below)
         if operator.value == "int":
             return self.integral(tree, below, *rest)
         if below.value == "blank" or below.kind == "NUMBER":
-            free = {x for x in usage.letters(rest[-1]) if self.is_counter(x) and x.islower()} - self.bound
+            free = {
+                x for x in usage.letters(rest[-1]) if self.is_counter(x) and x.islower()
+            } - self.bound
             variables = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
         if not variables or any(lone(x) is None or lone(x).parts for x in variables):  # type: ignore[union-attr]
             raise ReadError("it is not clear what this runs over", tree)
@@ -113,13 +134,23 @@ class Resolver(Naming):
         try:
             body = self.resolve(rest[-1])
             for variable in reversed(variables):
-                own = [x for x in below.parts[::2] if _is_about(x, variable)] if variables[1:] else [below]
+                own = (
+                    [x for x in below.parts[::2] if _is_about(x, variable)]
+                    if variables[1:]
+                    else [below]
+                )
                 limits = self.limits(own[0] if own else variable, variable, rest[1:-1])
                 if below.kind == "listing" and not variables[1:]:
                     limits = [self.resolve(below)]
                 if operator.value == "sum" and len(limits) == 1:
                     body, limits = node("factors", None, self.weight(limits[0]), body), []
-                body = Token("binder", operator.value, tree.start, tree.end, (self.resolve(variable), body, *limits))
+                body = Token(
+                    "binder",
+                    operator.value,
+                    tree.start,
+                    tree.end,
+                    (self.resolve(variable), body, *limits),
+                )
         finally:
             self.bound = outer
         return body
@@ -149,7 +180,10 @@ class Resolver(Naming):
             low = _shifted(self.resolve(sides[0]), "+", signs[0] == "<") if signs[1:] else start
             return [low, _shifted(self.resolve(sides[-1]), "-", signs[-1] == "<")]
         if counts and signs in ([">="], [">"]):
-            return [_shifted(self.resolve(sides[1]), "+", signs == [">"]), leaf("CONSTANT", "infinity", below)]
+            return [
+                _shifted(self.resolve(sides[1]), "+", signs == [">"]),
+                leaf("CONSTANT", "infinity", below),
+            ]
         if signs == ["in"] and (ends := _ends(sides[1], counts)):
             return list(map(self.resolve, ends))
         return [self.resolve(below)]
@@ -157,7 +191,9 @@ class Resolver(Naming):
     def integral(self, tree: Token, below: Token, *rest: Token) -> Token:
         *items, d, variable = scripts.items_of(rest[-1]) or [tree, tree]
         if not items or not rest[1:] or d.kind != "name" or d.value.letter != "d":
-            raise ReadError("only an integral between two ends, with its differential last, is read", tree)
+            raise ReadError(
+                "only an integral between two ends, with its differential last, is read", tree
+            )
         first = below.parts[-1] if below.kind == "comparison" else below
         parts = scripts.run([variable]), scripts.run(items), first, rest[1]
         return Token("binder", "int", tree.start, tree.end, tuple(map(self.resolve, parts)))
@@ -166,13 +202,19 @@ class Resolver(Naming):
         towards = rest[1] if rest[1:] else None
         if towards is not None and towards.kind == "arrow":
             if "infinity" not in (x.value for x in nodes(towards.parts[2])):
-                raise ReadError("the only limit that is known is that of an index at infinity", towards)
+                raise ReadError(
+                    "the only limit that is known is that of an index at infinity", towards
+                )
             towards = towards.parts[0]
         index = leaf("now", None, operator) if towards is None else self.resolve(towards)
         return Token("limit", operator.value, tree.start, tree.end, (index, self.resolve(rest[-1])))
 
     def _arrow(self, tree: Token, left: Token, sign: Token, right: Token) -> Token:
-        if not usage.letters(left) & usage.INDICES or letter(left) or "mapsto" in quoted(self.text, sign):
+        if (
+            not usage.letters(left) & usage.INDICES
+            or letter(left)
+            or "mapsto" in quoted(self.text, sign)
+        ):
             raise ReadError("this arrow is no limit of a sequence", sign)
         limit = node("limit", "lim", leaf("now", None, left), self.resolve(left))
         return node("comparison", None, limit, leaf("RELATION", "=", sign), self.resolve(right))
@@ -180,7 +222,9 @@ class Resolver(Naming):
     def _comparison(self, tree: Token, left: Token, relation: Token, *rest: Token) -> Token:
         right = rest[0]
         if rest[1:] and any(x.value in ("in", "~") for x in tree.parts[1::2]):
-            links = [node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest), 2)]
+            links = [
+                node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest), 2)
+            ]
             return node("all", None, *map(self.resolve, links))
         if relation.value == "~":
             raise ReadError("a law cannot be read", relation)
@@ -197,14 +241,21 @@ class Resolver(Naming):
 
     def membership(self, member: Token, within: Token) -> Token:
         x, space = self.resolve(member), lone(within)
-        if space and space.value.letter in _SPACES and (space.value.font or "bb" in space.value.labels):
+        if (
+            space
+            and space.value.letter in _SPACES
+            and (space.value.font or "bb" in space.value.labels)
+        ):
             return self.space(x, space)
         if ends := _ends(within, False):
             return node("between", None, x, *map(self.resolve, ends))
         if (values := inside(within, "\\{")) and not any(map(is_dots, listed(values))):
             if any(part.kind in ("comparison", "quantified") for part in listed(values)):
                 raise ReadError("a set that is given by a condition cannot be read", within)
-            each = (node("comparison", None, x, leaf("RELATION", "=", y), self.resolve(y)) for y in listed(values))
+            each = (
+                node("comparison", None, x, leaf("RELATION", "=", y), self.resolve(y))
+                for y in listed(values)
+            )
             return node("any", None, *each)
         if values := inside(within, "(", "["):
             opening, _, closing = within.parts
@@ -218,12 +269,22 @@ class Resolver(Naming):
             square = space.above[0].kind == "product" or kind == "symmetric"
             kind = "matrix" if square else "vector"
         labels = [label[1:] for label in space.value.labels if label[0] in "_^"]
-        signed = [*map(_SIGNS.get, labels), *(">=" if kind == "natural" else None for _ in space.below)]
+        signed = [
+            *map(_SIGNS.get, labels),
+            *(">=" if kind == "natural" else None for _ in space.below),
+        ]
         signs = [">="] if kind == "natural" and not signed else signed
         if None in signs or (signs and kind in ("vector", "matrix")) or space.value.letter == "S":
-            raise ReadError("only the numbers, the integers and their positive parts are known", space)
-        bounds = (node("comparison", None, x, leaf("RELATION", s, space), scripts.number(0, space)) for s in signs)
-        return node("all", None, node("typed", "integer" if kind == "natural" else kind, x), *bounds)
+            raise ReadError(
+                "only the numbers, the integers and their positive parts are known", space
+            )
+        bounds = (
+            node("comparison", None, x, leaf("RELATION", s, space), scripts.number(0, space))
+            for s in signs
+        )
+        return node(
+            "all", None, node("typed", "integer" if kind == "natural" else kind, x), *bounds
+        )
 
 
 def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> Token:
@@ -242,11 +303,15 @@ def _is_argmin(tree: Token) -> bool:
 
 
 def _is_about(condition: Token, variable: Token) -> bool:
-    return condition.kind == "comparison" and letter(usage.bound_by(condition)[0]) == letter(variable)
+    return condition.kind == "comparison" and letter(usage.bound_by(condition)[0]) == letter(
+        variable
+    )
 
 
 def _shifted(end: Token, sign: str, strict: bool) -> Token:
-    return node("total", None, end, leaf("SIGN", sign, end), scripts.number(1, end)) if strict else end
+    return (
+        node("total", None, end, leaf("SIGN", sign, end), scripts.number(1, end)) if strict else end
+    )
 
 
 def _ends(within: Token, counts: bool) -> list[Token]:
@@ -257,7 +322,9 @@ def _ends(within: Token, counts: bool) -> list[Token]:
     parts = listed(inside(within, "\\{") or within)
     dots = [at for at, part in enumerate(parts) if is_dots(part)]
     steps = [scripts.constant(part) for part in parts[: dots[0]]] if dots else []
-    if dots not in ([1], [2], [3]) or (steps[1:] and steps != [steps[0] + n for n in range(len(steps)) if steps[0] is not None]):
+    if dots not in ([1], [2], [3]) or (
+        steps[1:] and steps != [steps[0] + n for n in range(len(steps)) if steps[0] is not None]
+    ):
         return []
     return [parts[0], leaf("CONSTANT", "infinity", within) if is_dots(parts[-1]) else parts[-1]]
 
@@ -275,7 +342,12 @@ def _with_tail(tree: Token, tail: Sequence[Token]) -> Token:
     """A summand whose last binder also reaches over some more summands."""
     *before, last = tree.parts
     last = node("total", None, last, *tail) if tree.kind == "summation" else _with_tail(last, tail)
-    return replace(tree, value=last if tree.kind == "thing" else tree.value, parts=(*before, last), end=last.end)
+    return replace(
+        tree,
+        value=last if tree.kind == "thing" else tree.value,
+        parts=(*before, last),
+        end=last.end,
+    )
 
 
 def _has_free(tree: Token, names: set[Stem], outside: tuple[int, int] = (0, 0)) -> bool:
@@ -287,7 +359,11 @@ def _has_free(tree: Token, names: set[Stem], outside: tuple[int, int] = (0, 0)) 
     parts = tree.parts
     if tree.kind == "total":  # any other binder is taken to reach as far as it can
         for at, part in enumerate(parts):
-            if (binder := _last_binder(part)) and binder.start != outside[0] and _bound(binder) & names:
+            if (
+                (binder := _last_binder(part))
+                and binder.start != outside[0]
+                and _bound(binder) & names
+            ):
                 parts = parts[: at + 1]
                 break
     if tree.kind == "summation":

@@ -45,7 +45,9 @@ class Item(Token):
 
     @property
     def function(self) -> str:
-        return str(self.value.value) if self.kind == "thing" and self.value.kind == "FUNCTION" else ""
+        return (
+            str(self.value.value) if self.kind == "thing" and self.value.kind == "FUNCTION" else ""
+        )
 
 
 def node(kind: str, value: object, *parts: Token) -> Token:
@@ -106,7 +108,9 @@ def _run(trees: Sequence[Token], depth: int) -> Token:
     waiting = iter(trees)
     for tree in waiting:
         if tree.kind in ("UNDER", "POWER"):
-            _hang(items[-1], "_" if tree.kind == "UNDER" else "^", _gathered(next(waiting), depth + 1))
+            _hang(
+                items[-1], "_" if tree.kind == "UNDER" else "^", _gathered(next(waiting), depth + 1)
+            )
         elif tree.kind == "NAME":
             name = tree.value
             stem = Stem(name.base, name.font, (*name.accents, *name.subscript, *name.marks))
@@ -150,8 +154,12 @@ def _spread(listing: Token) -> Token:
             within = leaf("RELATION", "in", first.parts[1])
             return node("comparison", None, first.parts[0], within, node("group", None, *braces))
     if all(plain[:-1]) and not plain[-1] and len(parts[-1].parts) == 3:
-        each = [node("comparison", None, x, *parts[-1].parts[1:]) for x in parts[:-1] if not is_dots(x)]
-        return node("conjunction", None, *(y for x in each for y in (x, listing.parts[1])), parts[-1])
+        each = [
+            node("comparison", None, x, *parts[-1].parts[1:]) for x in parts[:-1] if not is_dots(x)
+        ]
+        return node(
+            "conjunction", None, *(y for x in each for y in (x, listing.parts[1])), parts[-1]
+        )
     return listing
 
 
@@ -206,5 +214,9 @@ def constant(tree: Token) -> Fraction | None:
     if tree.kind == "NUMBER":
         return Fraction(tree.value)
     quotient = tree.kind == "product" and len(tree.parts) == 3 and tree.parts[1].value == "/"
-    top, bottom = tree.parts[::2] if quotient else tree.parts[1:] if tree.kind == "fraction" else (tree, tree)
-    return top.value / bottom.value if top.kind == bottom.kind == "NUMBER" and bottom.value else None
+    top, bottom = (
+        tree.parts[::2] if quotient else tree.parts[1:] if tree.kind == "fraction" else (tree, tree)
+    )
+    return (
+        top.value / bottom.value if top.kind == bottom.kind == "NUMBER" and bottom.value else None
+    )

@@ -128,7 +128,9 @@ class Sorts:
         keys = dict.fromkeys(x.value for x in nodes(self.at or tree) if x.kind == "use")
         known = [f"{x} is {in_words(m)}" for x in keys if not (m := self.mask(x)) & (m - 1)]
         elsewhere = f": elsewhere {', '.join(known[:4])}" if known else ""
-        return ReadError(f"numbers, vectors and matrices do not fit here{elsewhere}", self.at or tree)
+        return ReadError(
+            f"numbers, vectors and matrices do not fit here{elsewhere}", self.at or tree
+        )
 
     def of(self, tree: Token) -> int:
         """The unknown for the sort of a tree. A formula counts as a number."""
@@ -258,7 +260,11 @@ class Sorts:
 
     def _comparison(self, tree: Token, *parts: int) -> int:
         signs = {sign.value for sign in tree.parts[1::2]}
-        sides = [x for x, side in zip(parts[::2], tree.parts[::2], strict=True) if side.value != "infinity"]
+        sides = [
+            x
+            for x, side in zip(parts[::2], tree.parts[::2], strict=True)
+            if side.value != "infinity"
+        ]
         mask = MATRIX if signs & {"⪯", "⪰"} else LINEAR if signs <= {"=", "!="} else NUMBER
         self.narrow(self.same(sides or parts), mask)
         return self.fixed[NUMBER]

@@ -30,7 +30,9 @@ class Key(NamedTuple):
 
     def __str__(self) -> str:
         parts = self.stem, self.drawn, self.of and self.of.stem
-        return "_".join(str(x) for x in parts[: 2 if self.role in ("least", "bregman") else 3] if x)
+        return "_".join(
+            str(x) for x in parts[: 2 if self.role in ("sample", "bregman") else 3] if x
+        )
 
     @property
     def latex(self) -> str:

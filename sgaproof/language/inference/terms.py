@@ -1,5 +1,7 @@
 """Elaborates a resolved tree. Arithmetic and comparisons are left to the rules of the grammar."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +11,7 @@ from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order, canonical
 from sgaproof.kernel.signature import FIELD, FORMULA, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, TRUE, E, all_of, eq, implies
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, make, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.language.elaborator import ambiguity, rules
 from sgaproof.language.elaborator.nodes import Limit, formula, quantity, scalar, term_of, vector
 from sgaproof.language.inference.lexicon import Lexicon
@@ -32,7 +34,9 @@ def fields(name: str) -> Term:
 class Builder(Dispatcher):
     """A method whose name is a kind of node with an underscore gives the term of that."""
 
-    def __init__(self, lexicon: Lexicon, text: str, names: Mapping[str, Term], free: Sequence[Term]):
+    def __init__(
+        self, lexicon: Lexicon, text: str, names: Mapping[str, Term], free: Sequence[Term]
+    ):
         super().__init__(text, SymbolTable({}, in_proof=True))
         self.lexicon, self.names, self.free = lexicon, names, free
         self.variables: dict[Key, Term] = {}  # those that are bound here
@@ -45,8 +49,14 @@ class Builder(Dispatcher):
             return node
         if (rule := getattr(self, f"_{tree.kind}", None)) is None:
             return super().elaborate(tree)
-        node = self.build("TERM" if tree.kind == "use" else "group", lambda _: rule(tree, *tree.parts), tree)
-        return replace(node, parts=()) if tree.kind == "use" else replace(node, kind=tree.kind + "_", parts=())
+        node = self.build(
+            "TERM" if tree.kind == "use" else "group", lambda _: rule(tree, *tree.parts), tree
+        )
+        return (
+            replace(node, parts=())
+            if tree.kind == "use"
+            else replace(node, kind=tree.kind + "_", parts=())
+        )
 
     def term(self, tree: Token) -> Term:
         return term_of(self.elaborate(tree))
@@ -102,7 +112,7 @@ class Builder(Dispatcher):
 
     def as_power(self, tree: Token, base: Token, exponent: Token) -> Token:
         base, exponent = self.elaborate(base), self.elaborate(exponent)
-        caret = Token("POWER", "^", base.end, base.end)
+        caret = Token("POWER", "**" if base.value == "e" else "^", base.end, base.end)
         if base.kind == "call" and base.parts[0].value == "E" and base.parts[1].value == "(":
             # On the page, E(x - y)^2 is the mean of a square.
             inner = self.build("raised", rules.raised, base.parts[2], caret, exponent)
@@ -119,12 +129,16 @@ class Builder(Dispatcher):
         return self.build("raised", rules.raised, value, sign, sign)
 
     def as_prefixed(self, tree: Token, *parts: Token) -> Token:
-        return self.build("prefixed", rules.apply, *map(self.elaborate, parts)) if False else self.build(
-            "prefixed", rules.apply, parts[0], self.elaborate(parts[1])
-        )
+        return self.build("prefixed", rules.apply, parts[0], self.elaborate(parts[1]))
 
-    def as_call(self, _: Token, name: Token, opening: Token, within: Token, closing: Token) -> Token:
-        parts = [self.elaborate(x) if at % 2 == 0 else x for at, x in enumerate(within.parts)] if within.kind == "listing" else None
+    def as_call(
+        self, _: Token, name: Token, opening: Token, within: Token, closing: Token
+    ) -> Token:
+        parts = (
+            [self.elaborate(x) if at % 2 == 0 else x for at, x in enumerate(within.parts)]
+            if within.kind == "listing"
+            else None
+        )
         within = replace(within, parts=tuple(parts)) if parts else self.elaborate(within)
         return self.build("call", rules.call, name, opening, within, closing)
 
@@ -142,7 +156,9 @@ class Builder(Dispatcher):
         return syntax.trace(syntax.transpose(a) @ b) if a.sort == OPERATOR else syntax.dot(a, b)
 
     def as_weighted(self, _: Token, value: Token, weight: Token) -> Token:
-        return self.build("weighted", rules.weighted, self.elaborate(value), weight, self.elaborate(weight))
+        return self.build(
+            "weighted", rules.weighted, self.elaborate(value), weight, self.elaborate(weight)
+        )
 
     # Means
 
@@ -170,7 +186,9 @@ class Builder(Dispatcher):
     def _over(self, tree: Token, index: Token) -> Term:
         stem, keys = tree.value.stem, self.lexicon.keys
         drawn = [x for x in keys if x.drawn == stem and x.role == "sample"]
-        drawn += sorted((x for x in keys if x.stem == stem), key=lambda x: (not x.role, not x.indices))
+        drawn += sorted(
+            (x for x in keys if x.stem == stem), key=lambda x: (not x.role, not x.indices)
+        )
         name = keys[drawn[0]].name if drawn else str(stem)
         return fields(f"{tree.kind}_{name}")(self.index(index))
 
@@ -187,7 +205,9 @@ class Builder(Dispatcher):
         values = [quantity(self.elaborate(x)) for x in listed(body)]
         centred = [x - E(x, field) for x in values]
         if tree.kind == "variance" and len(values) == 1:
-            return E((syntax.norm(centred[0]) if values[0].sort == VECTOR else centred[0]) ** 2, field)
+            return E(
+                (syntax.norm(centred[0]) if values[0].sort == VECTOR else centred[0]) ** 2, field
+            )
         if len(values) != 2 or any(x.sort not in SCALARS for x in values):
             raise ReadError("only the covariance of two numbers is known", tree)
         return E(centred[0] * centred[1], field)
@@ -202,7 +222,10 @@ class Builder(Dispatcher):
                 terms = bind("lambda", j, self.term(trees[0].parts[1]))
             value = syntax.summable(terms)
             return leaf("comparison", value if trees[1].value == "<" else ~value, tree)
-        signs = (replace(x, value=_ORDERS[x.value]) if x.kind == "RELATION" and x.value in _ORDERS else x for x in trees)
+        signs = (
+            replace(x, value=_ORDERS[x.value]) if x.kind == "RELATION" and x.value in _ORDERS else x
+            for x in trees
+        )
         return self.build("comparison", rules.comparison, *map(self.elaborate, signs))
 
     def _all(self, _: Token, *parts: Token) -> Term:
@@ -296,19 +319,55 @@ class Builder(Dispatcher):
 
         sort = REAL if body.sort == INT else body.sort
         name = {"int": "integral", "sum": "series", "prod": "product"}.get(operator, operator)
-        return self.helper(f"{name}_{tree.parts[0].value}", operator, meaning, sort, facts, not finite or operator == "prod")
+        return self.helper(
+            f"{name}_{tree.parts[0].value}",
+            operator,
+            meaning,
+            sort,
+            facts,
+            not finite or operator == "prod",
+        )
 
-    def helper(self, name: str, kind: str, meaning: Term, sort: Sort, facts: Callable[[Term], list[Term]], opaque: bool = False) -> Term:
+    def helper(
+        self,
+        name: str,
+        kind: str,
+        meaning: Term,
+        sort: Sort,
+        facts: Callable[[Term], list[Term]],
+        opaque: bool = False,
+    ) -> Term:
         """A symbol for what the kernel has no term for. It takes whatever may vary in that."""
-        plain = {s.term for key, s in self.lexicon.keys.items() if s.sort == VECTOR and not key.stem.labels}
+        plain = {
+            s.term
+            for key, s in self.lexicon.keys.items()
+            if s.sort == VECTOR and not key.stem.labels
+        }
         varying = {*self.variables.values(), *self.free, *plain}
-        arguments = sorted((x for x in meaning.variables if x.sort == INT or x in varying), key=by_order)
+        arguments = sorted(
+            (x for x in meaning.variables if x.sort == INT or x in varying), key=by_order
+        )
         closed = reduce(lambda body, x: bind("forall", x, body), reversed(arguments), meaning)
         if (kind, closed) not in self.lexicon.helpers:
             whole = reduce(lambda value, x: (x.sort, value), reversed(arguments), sort)
             name = self.lexicon.new_name(Key(Stem(name)))
-            symbol = Symbol(name, rf"\mathrm{{{kind}}}", whole, meaning.random or any(x.random for x in subterms(meaning) if x.sort not in (FORMULA, FIELD) and x.op == "sum"), role="helper", opaque=opaque)
-            quantified = (reduce(lambda body, x: _for_all(x, TRUE, body), reversed(arguments), fact) for fact in facts(symbol.term(*arguments)))
+            symbol = Symbol(
+                name,
+                rf"\mathrm{{{kind}}}",
+                whole,
+                meaning.random
+                or any(
+                    x.random
+                    for x in subterms(meaning)
+                    if x.sort not in (FORMULA, FIELD) and x.op == "sum"
+                ),
+                role="helper",
+                opaque=opaque,
+            )
+            quantified = (
+                reduce(lambda body, x: _for_all(x, TRUE, body), reversed(arguments), fact)
+                for fact in facts(symbol.term(*arguments))
+            )
             self.lexicon.helpers[kind, closed] = symbol, tuple(quantified)
             self.lexicon.symbols[name] = symbol
         symbol, known = self.lexicon.helpers[kind, closed]
@@ -317,7 +376,9 @@ class Builder(Dispatcher):
 
     def _attains(self, _: Token, point: Token, problem: Token) -> Term:
         if problem.kind != "binder":
-            raise ReadError("the points of a least value can only be set equal to something", problem)
+            raise ReadError(
+                "the points of a least value can only be set equal to something", problem
+            )
         if point.kind != "binder":
             return self.attained(quantity(self.elaborate(point)), problem)
         z = fresh(self.lexicon.keys[problem.parts[0].value].sort)
@@ -325,7 +386,9 @@ class Builder(Dispatcher):
 
     def attained(self, point: Term, problem: Token) -> Term:
         x, body, domain, *_ = self.over(problem)
-        there = bind("lambda", x, body)(point) if not point.random or not _in_a_mean(x, body) else None
+        there = (
+            bind("lambda", x, body)(point) if not point.random or not _in_a_mean(x, body) else None
+        )
         if there is None or not problem.value.startswith("arg"):
             raise ReadError("a random point cannot be put into this mean", problem)
         best = _for_all(x, domain, there <= body if problem.value == "argmin" else body <= there)
@@ -333,7 +396,11 @@ class Builder(Dispatcher):
 
 
 def _is_a_series(tree: Token) -> bool:
-    return tree.kind == "binder" and tree.value == "sum" and (not tree.parts[3:] or tree.parts[3].value == "infinity")
+    return (
+        tree.kind == "binder"
+        and tree.value == "sum"
+        and (not tree.parts[3:] or tree.parts[3].value == "infinity")
+    )
 
 
 def _in_a_mean(x: Term, term: Term) -> bool:

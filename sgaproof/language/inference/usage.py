@@ -72,7 +72,11 @@ def _seen(tree: Token) -> Iterator[Seen]:
             yield from _in_comparison(name, *part.parts[1:3])
     plain = {x for part in nodes(tree) if id(part) not in in_scripts and (x := letter(part))}
     for name in nodes(tree):
-        if isinstance(name, Item) and name.kind == "name" and name.value.letter in "abdfghmpqsuvxyz":
+        if (
+            isinstance(name, Item)
+            and name.kind == "name"
+            and name.value.letter in "abdfghmpqsuvxyz"
+        ):
             varied = plain.intersection(map(letter, name.below)) & {*"xyzuvw", "theta"}
             yield from (("parameter", name.value, x) for x in varied)
 
@@ -143,4 +147,6 @@ def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
 def with_consequences(seen: set[Seen]) -> set[Seen]:
     """The observations, and which places beneath a name hold an index somewhere."""
     beneath = (x for x in seen if x[0] == "beneath")
-    return seen | {("indexed", *x[1:4]) for x in beneath if x[4] in INDICES or ("counter", x[4]) in seen}
+    return seen | {
+        ("indexed", *x[1:4]) for x in beneath if x[4] in INDICES or ("counter", x[4]) in seen
+    }

@@ -16,7 +16,15 @@ from sgaproof.language.tokens import Token
 _ACCENTS = DECORATIONS | {word: word for word in ("dot", "ddot", "breve", "acute", "underline")}
 _ACCENTS |= {"mathscr": "scr", "mathfrak": "frak", "mathbb": "bb", "mathds": "bb", "mathbbm": "bb"}
 _FONTS = {*BOLD, "mathbold", "symbf"}
-_UPRIGHT = {*spellings.UPRIGHT.split("|"), "textsf", "texttt", "mathtt", "textsc", "textbf", "textup"}
+_UPRIGHT = {
+    *spellings.UPRIGHT.split("|"),
+    "textsf",
+    "texttt",
+    "mathtt",
+    "textsc",
+    "textbf",
+    "textup",
+}
 _OPERATORS = {word: word for word in ("sum", "prod", "int", "min", "max", "inf", "sup")}
 _OPERATORS |= {"argmin": "argmin", "argmax": "argmax", "Argmin": "argmin", "Argmax": "argmax"}
 _FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "sqrt", "abs")}
@@ -82,7 +90,9 @@ class TypesetScanner(Scanner):
                     return start + 1, brace.start()
             raise self.error("this brace is never closed")
         command = first[1][1:].rstrip("*")
-        takes = 2 * command.endswith("frac") + any(command in x for x in (_ACCENTS, _FONTS, _UPRIGHT))
+        takes = 2 * command.endswith("frac") + any(
+            command in x for x in (_ACCENTS, _FONTS, _UPRIGHT)
+        )
         for _ in range(takes):
             self.argument()
         return start, self.end
@@ -178,7 +188,9 @@ class TypesetScanner(Scanner):
             self.emit("FUNCTION", _FUNCTIONS[word])
         elif word == "e":
             self.emit("CONSTANT", "e")
-        elif word.isascii() and word.isalnum() and word[0].isalpha() and word not in spellings.PROSE:
+        elif (
+            word.isascii() and word.isalnum() and word[0].isalpha() and word not in spellings.PROSE
+        ):
             self.emit("NAME", Name(word, font if len(word) == 1 else ""))
         else:
             raise self.error("words cannot be read inside a formula")
@@ -203,7 +215,11 @@ class TypesetScanner(Scanner):
         return None
 
     def is_a_list(self) -> bool:
-        return bool(re.compile(r"[\s{]*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{)").match(self.text, self.end))
+        return bool(
+            re.compile(r"[\s{]*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{)").match(
+                self.text, self.end
+            )
+        )
 
     def command(self, lexeme: str) -> None:
         command = lexeme[1:]
@@ -283,7 +299,9 @@ class TypesetScanner(Scanner):
                     token.value.font += "bold"
 
     def takes_a_bracket(self) -> bool:
-        return bool(re.compile(r"\s*(?:[_\[(]|\\(?:\||\{|lVert|left|[bB]ig))").match(self.text, self.end))
+        return bool(
+            re.compile(r"\s*(?:[_\[(]|\\(?:\||\{|lVert|left|[bB]ig))").match(self.text, self.end)
+        )
 
 
 def _outermost(tokens: list[Token]) -> list[Token]:

@@ -76,7 +76,10 @@ def signature(formula: Formula) -> Phrase | None:
     if r"\to" not in spaces or not (tree := tree_of(name)) or not scripts.lone(tree):
         return None
     value = spaces.rpartition(r"\to")[2]
-    return Phrase("signature", (name.strip(), "function" if "^" in value else "valued" if "R" in value else "function"))
+    return Phrase(
+        "signature",
+        (name.strip(), "function" if "^" in value else "valued" if "R" in value else "function"),
+    )
 
 
 @lru_cache(maxsize=1 << 15)
@@ -104,7 +107,11 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
             continue
         stem, item = stems[0], scripts.lone(tree)
         if kind == "convex":  # of a function or of a set
-            function = stem.letter in FUNCTION_LETTERS and "cal" not in stem.labels and stem.letter not in "QWVH"
+            function = (
+                stem.letter in FUNCTION_LETTERS
+                and "cal" not in stem.labels
+                and stem.letter not in "QWVH"
+            )
             kind = "cost" if function or not item or stem.letter.islower() else "-"
         if kind in (*_VALUES, "valued"):
             yield "function", stem
@@ -113,5 +120,9 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
         elif kind == "drawn" and item:
             yield "drawn", stem, len(item.parts)
         elif kind not in ("-", "drawn") and not (kind == "set" and "bb" in stem.labels):
-            yield from [("alone", stem, len(item.below))] if item and kind == "real" and not item.above else []
+            yield from (
+                [("alone", stem, len(item.below))]
+                if item and kind == "real" and not item.above
+                else []
+            )
             yield Entry(latex, kind=kind)

@@ -13,7 +13,11 @@ _DRAWN = ("sample", "pick", "operator", "coin")
 
 
 def random_keys(
-    lexicon: Lexicon, trees: Mapping[Entry, Token], new: set[Key], said: Collection[Key], fixed: Collection[Key]
+    lexicon: Lexicon,
+    trees: Mapping[Entry, Token],
+    new: set[Key],
+    said: Collection[Key],
+    fixed: Collection[Key],
 ) -> set[Key]:
     """The new keys that are random, given those that are `said` to be and those that are `fixed`."""
     random = {key for key, symbol in lexicon.keys.items() if symbol.random}
@@ -24,30 +28,55 @@ def random_keys(
     values: dict[Key, set[Key]] = {}
     for entry, tree in trees.items():
         if entry.defines and (key := defined_by(tree)) and key in new:
-            if not all(x.kind == "NUMBER" for x in tree.parts[0].parts[: key.indices]) or not key.indices:
+            if (
+                not all(x.kind == "NUMBER" for x in tree.parts[0].parts[: key.indices])
+                or not key.indices
+            ):
                 values.setdefault(key, set()).update(_keys(tree.parts[-1]))
-    free = {key for key in new if key not in values and key not in fixed and not (key.role and key.role != "count")}
+    free = {
+        key
+        for key in new
+        if key not in values and key not in fixed and not (key.role and key.role != "count")
+    }
     free -= lexicon.integers
 
     def is_state(key: Key) -> bool:
-        timed = key.indices > 0 and not key.arguments and "^star" not in key.stem.labels and "_star" not in key.stem.labels
+        timed = (
+            key.indices > 0
+            and not key.arguments
+            and "^star" not in key.stem.labels
+            and "_star" not in key.stem.labels
+        )
         return timed and (lexicon.sorts.mask(key) != sorts.NUMBER or key.role == "count")
 
     # What stands outside every mean of a formula with a mean is not random, unless that is given something.
     outside = {key for tree in trees.values() if _has_plain_mean(tree) for key in _keys(tree)}
-    plain = {key for key in free - outside if not key.indices and not key.arguments and not {"^star", "_star"} & {*key.stem.labels}}
+    plain = {
+        key
+        for key in free - outside
+        if not key.indices and not key.arguments and not {"^star", "_star"} & {*key.stem.labels}
+    }
     bound = {name for entry in trees for name in entry.for_all}
     random |= set(filter(is_state, free))
     for mean in means:
         inside = _keys(mean.parts[0])
-        random |= {key for key in inside & plain if key.stem.letter not in bound and key.stem.letter in ("X", "Y", "Z", "xi", "zeta", "U")}
+        random |= {
+            key
+            for key in inside & plain
+            if key.stem.letter not in bound
+            and key.stem.letter in ("X", "Y", "Z", "xi", "zeta", "U")
+        }
     _spread(random, values)
     for mean in sorted(means, key=lambda x: len(_keys(x.parts[0]))):
         if not (inside := _keys(mean.parts[0])) & random:
             sources = set(_sources(inside, values)) & free
             likely = [
                 {key for key in sources if key.indices and key not in outside},
-                {key for key in sources & plain if key.stem.letter not in bound and lexicon.sorts.mask(key) != sorts.NUMBER},
+                {
+                    key
+                    for key in sources & plain
+                    if key.stem.letter not in bound and lexicon.sorts.mask(key) != sorts.NUMBER
+                },
                 {key for key in sources if key.indices},
                 {key for key in sources - outside if key.stem.letter not in bound},
             ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -44,9 +43,15 @@ class Vocabulary(Lexicon):
         super().__init__(wider)
         self.phrases = [x.says for x in statements if isinstance(x.says, Phrase)]
         said = [said_by(statement) for statement in statements]
-        self.learn((x for entries, _ in said for x in entries), (x for _, seen in said for x in seen))
+        self.learn(
+            (x for entries, _ in said for x in entries), (x for _, seen in said for x in seen)
+        )
         for name, arguments in self.phrases:
-            if name == "index" and arguments[1] in ("0", "1") and arguments[0] in ("", str(self.time)):
+            if (
+                name == "index"
+                and arguments[1] in ("0", "1")
+                and arguments[0] in ("", str(self.time))
+            ):
                 self.first = int(arguments[1])
 
     @property
@@ -58,18 +63,34 @@ class Vocabulary(Lexicon):
         """Each index of members, with their number if the statements give one."""
         found: dict[Term, Term | None] = {}
         for key in self.integers & self.keys.keys():
-            if key != self.time and key == Key(key.stem) and str(key) in ("i", "j", "l", "m", "ell", "b"):
+            if (
+                key != self.time
+                and key == Key(key.stem)
+                and str(key) in ("i", "j", "l", "m", "ell", "b")
+            ):
                 ends = [*self.ranges.get(key, {}).values()]
-                sizes = {x[1].value for x in ends if x[0].value == 1 and x[1].kind == "use" and not x[1].parts}
+                sizes = {
+                    x[1].value
+                    for x in ends
+                    if x[0].value == 1 and x[1].kind == "use" and not x[1].parts
+                }
                 sizes = {x for x in sizes if x != self.time and str(x) not in ("K", "T")}
                 if sizes or (not ends and str(key) in "ij"):
-                    found[self.keys[key].term] = self.keys[sizes.pop()].term if len(sizes) == 1 else None
+                    found[self.keys[key].term] = (
+                        self.keys[sizes.pop()].term if len(sizes) == 1 else None
+                    )
         return dict(sorted(found.items(), key=lambda x: x[0].name))
 
     def random(self, trees: dict[Entry, Token], new: set[Key]) -> set[Key]:
         def named(phrases: set[str]) -> set[Key]:
             first = (tree_of(x.arguments[0]) for x in self.phrases if x.name in phrases)
-            names = [item for tree in first if tree for item in scripts.items_of(tree)[:1] if item.kind == "name"]
+            names = [
+                item
+                for tree in first
+                if tree
+                for item in scripts.items_of(tree)[:1]
+                if item.kind == "name"
+            ]
             return {
                 key for item in names for key in new
                 if key.stem == item.value and not any(x.kind == "NUMBER" for x in item.parts)
@@ -82,13 +103,22 @@ class Vocabulary(Lexicon):
         """The symbol that a name stands for. It may be written without its indices or arguments."""
         tree = tree_of(latex)
         stems = scripts.stems(tree) if tree else []
-        function = bool(stems) and (self.seen("function", stems[0]) or self.seen("called", stems[0]))
+        function = bool(stems) and (
+            self.seen("function", stems[0]) or self.seen("called", stems[0])
+        )
         for text in dict.fromkeys([as_function(latex) if function else latex, latex]):
             if isinstance(resolved := self._resolved(Entry(text)), Token):
                 uses = [x.value for x in scripts.nodes(resolved) if x.kind == "use"]
                 for key in uses[:1]:
                     like = (x for x in self.keys if (x.stem, x.drawn) == (key.stem, key.drawn))
-                    for twin in sorted(like, key=lambda x: (x != key, x.indices != key.indices, bool(x.arguments) != bool(key.arguments))):
+                    for twin in sorted(
+                        like,
+                        key=lambda x: (
+                            x != key,
+                            x.indices != key.indices,
+                            bool(x.arguments) != bool(key.arguments),
+                        ),
+                    ):
                         if twin.indices >= key.indices:
                             return self.keys[twin]
         tree = self._reading(Entry(latex), lambda builder, tree: tree, {})
@@ -106,7 +136,11 @@ class Vocabulary(Lexicon):
                 break
             except (ReadError, RecursionError):
                 at = max(at + 1, scanner.start + 1)
-        letters = {(x.value.base, x.value.font, *x.value.accents) for x in scanner.tokens if x.kind == "NAME"}
+        letters = {
+            (x.value.base, x.value.font, *x.value.accents)
+            for x in scanner.tokens
+            if x.kind == "NAME"
+        }
 
         def spellings(key: Key) -> set[tuple[str, ...]]:
             stems = [x for x in (key.stem, key.drawn, key.of and key.of.stem) if x]
@@ -116,7 +150,9 @@ class Vocabulary(Lexicon):
 
     def term(self, latex: str, names: Mapping[str, Term] = {}) -> Term:
         """A quantity or a formula."""
-        return self._reading(Entry(latex), lambda builder, tree: term_of(builder.elaborate(tree)), names)
+        return self._reading(
+            Entry(latex), lambda builder, tree: term_of(builder.elaborate(tree)), names
+        )
 
     def read(self, said: Statement | Formula, names: Mapping[str, Term] = {}) -> Read:
         statement = said if isinstance(said, Statement) else None
@@ -150,7 +186,11 @@ class Vocabulary(Lexicon):
         return Read(term, variables, limits, tuple(facts), tuple(notes))
 
     def _reading(
-        self, entry: Entry, make: Callable[[Builder, Token], T], names: Mapping[str, Term], free: Sequence[Term] = ()
+        self,
+        entry: Entry,
+        make: Callable[[Builder, Token], T],
+        names: Mapping[str, Term],
+        free: Sequence[Term] = (),
     ) -> T:
         try:
             return make(Builder(self, entry.text, names, free), self.tree(entry))
@@ -167,7 +207,9 @@ def _refuse_assignment_in_place(tree: Token) -> None:
     key, left = defined_by(tree), tree.parts[0]
     shape = [(x.kind, x.value) for x in scripts.nodes(left)]
     for part in scripts.nodes(tree.parts[-1]):
-        if key is None or (part.value == key and [(x.kind, x.value) for x in scripts.nodes(part)] == shape):
+        if key is None or (
+            part.value == key and [(x.kind, x.value) for x in scripts.nodes(part)] == shape
+        ):
             raise ReadError("a value is overwritten here; give it an index for the step", part)
 
 
