@@ -71,16 +71,6 @@ class Sentence:
     region: Region
 
 
-class Inclusion(NamedTuple):
-    """A command such as `\\input{file}`, with the offsets at which it starts and ends."""
-
-    command: str
-    file: str
-    place: Place
-    start: int
-    end: int
-
-
 @dataclass
 class Document:
     main: Path
@@ -90,4 +80,5 @@ class Document:
     notes: list[tuple[Place, str]]  # what was passed over, and why
     gaps: list[tuple[Place, str]] = field(default_factory=list)  # unread parts that may hold steps
     files: dict[str, str] = field(default_factory=dict)  # the text of each source, by its name
-    inclusions: list[Inclusion] = field(default_factory=list)
+    # For each \input, by its file and offset: the file that it includes, or "" if that is missed.
+    inclusions: dict[tuple[str, int], str] = field(default_factory=dict)

@@ -6,6 +6,7 @@ Each row gives names, their parameters as xparse writes them, and what they stan
 from functools import cache
 
 from sgaproof.papers.source.macros import Macro, built_in
+from sgaproof.papers.source.signs import ARITY
 
 Rows = tuple[tuple[str, str, str], ...]
 
@@ -13,7 +14,7 @@ _LAYOUT: Rows = (
     ("relax protect long outer noindent indent centering raggedright raggedleft maketitle "
      "tableofcontents newpage clearpage cleardoublepage smallskip medskip bigskip vfill hfil "
      "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge em sl normalfont "
-     "bfseries itshape scshape rmfamily sffamily ttfamily upshape slshape mdseries boldmath "
+     "bfseries itshape scshape rmfamily sffamily ttfamily upshape slshape mdseries "
      "unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nobreak "
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
      "strut mathstrut nonumber notag qedhere hline toprule midrule bottomrule sloppy "
@@ -26,7 +27,7 @@ _LAYOUT: Rows = (
      "stepcounter refstepcounter noalign cline date email address institute affiliation "
      "framesubtitle tikzset acks", "s m", ""),
     ("todo marginpar marginnote includegraphics title author subtitle tikz usetheme "
-     "missingfigure lstinputlisting deleted", "s d<> o m", ""),
+     "missingfigure lstinputlisting deleted sout", "s d<> o m", ""),
     ("note", "d<> o m", ""),
     ("color", "d<> o m", ""),
     ("setlength addtolength addtocounter rule markboth fontsize", "o m m", ""),
@@ -36,7 +37,7 @@ _LAYOUT: Rows = (
     ("hspace mspace", "s m", r"\quad"),
     ("hfill qquad", "", r"\quad"),
     ("xspace space enspace thinspace medspace thickspace negthinspace negmedspace "
-     "negthickspace nobreakspace , : > ;", "", r"\ "),
+     "negthickspace nobreakspace , : >", "", r"\ "),
     ("newline cr tabularnewline", "", r"\\"),
     ("AtBeginDocument smash mathclap mathllap mathrlap clap llap rlap boxed Aboxed fbox cancel "
      "bcancel xcancel shoveleft shoveright lefteqn mathinner mathord mathbin mathopen mathclose "
@@ -76,6 +77,9 @@ _SPELLINGS: Rows = (
     ("sb", "", "_"),
     ("vcentcolon ordinarycolon", "", ":"),
     ("stackrel", "", r"\overset"),
+    ("xrightarrow", "o m", r"\overset{#2}{\to}"),
+    ("xRightarrow", "o m", r"\overset{#2}{\implies}"),
+    ("xLeftrightarrow", "o m", r"\overset{#2}{\iff}"),
     ("shortintertext", "", r"\intertext"),
     ("hbox textnormal textup textmd textsl", "", r"\text"),
     ("ref cref Cref eqref autoref Autoref vref Vref nameref labelcref subref thref prettyref "
@@ -185,8 +189,15 @@ _COMMATH: Rows = (
     ("cbr", "o m", r"\{#2\}"),
 )
 
+# These take their arguments before the macros in them are expanded, as in \frac\half\step.
+_BRACED: Rows = (
+    *((name[1:], "m", name + "@{#1}") for name, count in ARITY.items() if count == 1),
+    *((name[1:], "m m", name + "@{#1}{#2}") for name, count in ARITY.items() if count == 2),
+    ("sqrt", "o m", r"\sqrt@\IfValueT{#1}{[#1]}{#2}"),
+)
+
 PACKAGES = {
-    "": _LAYOUT + _SPELLINGS + _ALGORITHMIC + _CONDITIONS,
+    "": _BRACED + _LAYOUT + _SPELLINGS + _ALGORITHMIC + _CONDITIONS,
     "physics": _PHYSICS,
     "commath": _COMMATH,
 }

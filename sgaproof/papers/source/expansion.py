@@ -4,14 +4,15 @@ import posixpath
 from collections.abc import Callable
 
 from sgaproof.errors import InputError, LimitError
-from sgaproof.papers.document import Document, Inclusion, Place
+from sgaproof.papers.document import Document, Place
 from sgaproof.papers.source import commands, macros
-from sgaproof.papers.source.environments import DISPLAYS, is_standard
+from sgaproof.papers.source.environments import DISPLAYS, UNREAD, is_standard
 from sgaproof.papers.source.files import DEEPEST, Files
 from sgaproof.papers.source.macros import Macro, Parameter, template, texts
 from sgaproof.papers.source.meanings import Meaning, Meanings
 from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, tokenize, written
 
+MOST_GROUPS = 255  # as in TeX
 _PICTURES = (".pdf_tex", ".pdf_t", ".pstex_t", ".tikz", ".pgf", ".bbl", "glyphtounicode")
 _MATH = {"\\[": True, "\\(": True, "\\]": False, "\\)": False}
 
@@ -25,10 +26,10 @@ class Expander(Meanings):
         self.open: list[tuple[str, str]] = []  # files, each with the folder that it imports from
         self.out: list[Token] = []
         self.groups: list[dict[str, Meaning | None]] = []  # the meanings that each will restore
-        self.is_global = False
+        self.is_global = self.in_body = False
         self.environments: dict[str, tuple[Macro, Macro]] = {}
         self.entered: dict[str, list[list[list[Token]]]] = {}  # their arguments, until they end
-        self.hidden: set[str] = set()
+        self.hidden = set(UNREAD)
         self.loaded: set[str] = set()
         actions: dict[str, Callable[[Token], None]] = {
             "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd "
@@ -66,7 +67,7 @@ class Expander(Meanings):
             if text[0] != "\\":
                 out.append(token)
                 if text == "{":
-                    self.groups.append({})
+                    self.enter_group(token)
                 elif text == "}":
                     self.leave_group()
                 elif text == "$" and not (len(out) > 1 and out[-2].text == "$"):
@@ -86,12 +87,20 @@ class Expander(Meanings):
 
     def define(self, call: Token, name: str, meaning: Meaning) -> None:
         is_global, self.is_global = self.is_global, False
-        in_style = not call.place.file.endswith(".tex")
-        if name in commands.FIXED or (in_style and name in commands.macros("") and is_layout(name)):
+        known = commands.macros("").get(name)
+        is_layout = known and not known.body and call.place.file.endswith((".sty", ".cls"))
+        if name in commands.FIXED or is_layout:
             return
         if self.groups and not is_global:
             self.groups[-1].setdefault(name, self.meanings.get(name))
         self.meanings[name] = meaning
+
+    def enter_group(self, token: Token) -> None:
+        self.groups.append({})
+        if len(self.groups) > MOST_GROUPS:
+            raise LimitError(
+                f"{token.place}: more than {MOST_GROUPS} braces or environments are open"
+            )
 
     def leave_group(self) -> None:
         for name, meaning in (self.groups.pop() if self.groups else {}).items():
@@ -203,10 +212,14 @@ class Expander(Meanings):
 
     def begin(self, call: Token) -> None:
         name = self.expanded_name()
-        if name in self.hidden:
-            self.passed_over(call.saying(name), self.until_end(name))
-            return
-        self.groups.append({})
+        if name.rstrip("*") in self.hidden:
+            hidden = self.until(*texts(tokenize(f"\\end{{{name}}}", "")))
+            if hidden is not None:
+                self.passed_over(call.saying(name), hidden)
+                self.push([call.saying(f"{DOUBT}it holds a {name}")] * self.in_math)
+                return
+        self.in_body |= name == "document"
+        self.enter_group(call)
         if name in self.environments:
             start, _ = self.environments[name]
             arguments = start.arguments(self, call)
@@ -231,10 +244,6 @@ class Expander(Meanings):
         self.out.append(call.saying(f"\\end{{{name}}}"))
         if name == "document":
             self.stack.clear()
-
-    def until_end(self, name: str) -> list[Token]:
-        closing = texts(tokenize(f"\\end{{{name}}}", ""))
-        return self.until(*closing) or []
 
     # Files
 
@@ -262,14 +271,14 @@ class Expander(Meanings):
             file = self.files.find(name, ".tex", (base, "", here))
         except InputError as error:
             harmless = name.endswith(_PICTURES) or "IfFileExists" in call.text
-            harmless |= not call.place.file.endswith(".tex")
+            harmless |= call.place.file.endswith((".sty", ".cls"))
+            if not harmless and self.in_body:
+                self.document.inclusions[call.place.file, call.at] = ""
             (self.document.notes if harmless else self.document.gaps).append(
                 (call.place, str(error))
             )
             return
-        after = self.stack[-1]
-        end = after.at if after.place.file == call.place.file else call.at
-        self.document.inclusions.append(Inclusion(call.text, file, call.place, call.at, end))
+        self.document.inclusions[call.place.file, call.at] = file
         self.enter(file, posixpath.dirname(file) if call.text == "\\subfile" else base, call)
 
     def load(self, call: Token) -> None:
@@ -328,7 +337,3 @@ class Expander(Meanings):
     def leave_file(self, call: Token) -> None:
         while self.stack[-1].text != END:
             self.stack.pop()
-
-
-def is_layout(name: str) -> bool:
-    return not commands.macros("")[name].body

@@ -1,13 +1,12 @@
 """The files that a paper may include, and the limits on them."""
 
-import codecs
 import os
 from pathlib import Path, PureWindowsPath
 
 from sgaproof.errors import InputError, LimitError
 
 SUFFIXES = (".tex", ".sty", ".cls")
-MOST_BYTES = 8_000_000  # of all the files together, each counted as often as it is included
+MOST_BYTES = 5_000_000  # of all the files together, each counted as often as it is included
 MOST_INCLUSIONS = 2000
 DEEPEST = 30  # files within files
 
@@ -49,18 +48,7 @@ class Files:
             raise LimitError(f"with {name}, the paper has more than {MOST_BYTES:,} bytes")
         if self.inclusions > MOST_INCLUSIONS:
             raise LimitError(f"with {name}, the paper includes more than {MOST_INCLUSIONS} files")
-        text = data.decode(encoding(data), errors="replace").removeprefix("\ufeff")
+        text = data.decode("utf-8-sig", errors="surrogateescape")  # old papers are in Latin-1
         if "\0" in text:
-            raise InputError(f"cannot read {path}: it is not a text file")
+            raise InputError(f"cannot read {path}: it is not text in UTF-8")
         return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def encoding(data: bytes) -> str:
-    """LaTeX's own commands are ASCII, so an old paper in Latin-1 loses nothing that matters."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "latin-1"
-    return "utf-8"

@@ -10,6 +10,7 @@ from sgaproof.errors import LimitError
 from sgaproof.papers.document import Document
 from sgaproof.papers.source import commands
 from sgaproof.papers.source.macros import Macro, texts
+from sgaproof.papers.source.signs import ARITY
 from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, written
 
 MOST_STEPS = 20_000  # macros expanded for one call in the source
@@ -24,7 +25,7 @@ class Condition(NamedTuple):
 Meaning = Macro | Condition | str | Callable[[Token], None]
 
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_DISPLAY = re.compile(r"\\\[|\\begin\{(equation|align|eqnarray|gather|multline)")
+_DISPLAY = re.compile(r"(?<!\\)\\\[|\$\$|\\begin\{(equation|align|eqnarray|gather|multline)")
 
 
 class Meanings(Stream):
@@ -49,6 +50,7 @@ class Meanings(Stream):
         }
         self.meanings: dict[str, Meaning] = {
             **commands.macros(""),
+            **{name + "@": name for name in ARITY},
             **{"\\" + name: Condition(test) for name, test in tests.items()},
         }
         self.expandable: dict[str, Callable[[Token], None]] = {
@@ -104,7 +106,7 @@ class Meanings(Stream):
                 raise LimitError(f"{call.place}: {message}")
 
     def passed_over(self, call: Token, tokens: list[Token]) -> None:
-        if call.place.file.endswith(".tex") and _DISPLAY.search(written(tokens)):
+        if not call.place.file.endswith((".sty", ".cls")) and _DISPLAY.search(written(tokens)):
             note = f"{call.text} hides displayed formulas, which are not checked"
             self.document.notes.append((call.place, note))
 
@@ -198,7 +200,7 @@ class Meanings(Stream):
             if not skipped or skipped[-1].text != "\\newif":
                 depth += self.is_condition(token.text) - (token.text == "\\fi")
             skipped.append(token)
-        if call.place.file.endswith(".tex"):
+        if not call.place.file.endswith((".sty", ".cls")):
             message = f"{call.text} has no \\fi, so the rest of the file is not read"
             self.document.gaps.append((call.place, message))
 

@@ -1,167 +1,182 @@
-"""The sections, theorems and proofs of a paper, with their printed numbers."""
+"""The sections, theorems and proofs that are open, and which theorem each proof is for."""
 
 import re
-from collections import Counter
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from sgaproof.papers.document import Document, Kind, Place, Region
-from sgaproof.papers.source.environments import THEOREMS, kind_of
+from sgaproof.papers.source.environments import kind_of
 
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _PROOF = re.compile(
-    r"\W*((sketch|end|rest) of (the )?|the )?proof\b(?! (technique|overview|outline|strateg))",
-    re.IGNORECASE,
+    r"\W*((sketch|end|rest|completion) of (the )?|the )?proof\b(?! (tech|overv|outl|strat))", re.I
 )
+_HEADING = re.compile(
+    r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)(?: [A-Z]?[\d.]*\d)?)"
+    r"\.? ?(?:\((.*)\))?[.:]?"
+)
+_NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Claim) [A-Z\d](?:\.?\d)*\b")
+_AGAIN = re.compile(r"cont(inued|'d|d|\.)|alternative|another|second", re.I)
 
 
 class Open(NamedTuple):
-    """What is open: an environment by its name, a section by its level, or "item" or "heading"."""
+    """It was opened by an environment, a level of section, an "item" or a run-in "heading"."""
 
-    name: str
+    by: str
     region: Region | None
 
 
 class Regions:
     def __init__(self, document: Document) -> None:
         self.document = document
-        root = Region("document", Place(document.main.name, 1))
-        document.regions.append(root)
-        self.open = [Open("", root)]
-        self.current = root
-        self.theorems = {name: (word, word.lower()) for name, word in THEOREMS.items()}
-        self.within = {"section": "chapter", "subsection": "section", "subsubsection": "subsection"}
-        self.counts: Counter[str] = Counter()
-        self.lettered = ""  # the counter of the appendices
-        self.stated: Region | None = None  # the theorem that an untitled proof would prove
-        self.restatable: dict[str, Region] = {}
+        self.current = Region("document", Place(document.main.name, 1))
+        document.regions.append(self.current)
+        self.open = [Open("document", self.current)]
+        self.stated: Region | None = None  # the theorem that was last stated or proved
+        self.waiting: list[Region] = []  # the theorems of this section that have no proof yet
+        self.proved: set[Region | None] = set()
         self.sections: set[Region] = set()  # those that are titled as proofs
-        self.slide_proof: Region | None = None  # a proof that the next frame may go on with
-
-    def number(self, counter: str, depth: int = 0) -> str:
-        count, outer = self.counts[counter], self.within.get(counter, "")
-        if counter == self.lettered and count:
-            return ascii_uppercase[(count - 1) % 26]
-        numbered = outer and depth < 5 and (outer != "chapter" or self.counts[outer])
-        return f"{self.number(outer, depth + 1)}.{count}" if numbered else str(count)
-
-    def step(self, counter: str) -> str:
-        self.counts[counter] += 1
-        for inner in self.within:
-            if self.within[inner] == counter or self.within.get(self.within[inner]) == counter:
-                self.counts[inner] = 0
-        return self.number(counter)
-
-    def appendix(self) -> None:
-        self.lettered = "chapter" if self.counts["chapter"] else "section"
-        self.counts[self.lettered] = 0
+        self.homes: dict[str, Region] = {}  # where each labelled formula stands
+        self.frames = 0
+        self.slide_proof: tuple[Region, int] | None = None  # with the last frame that it is on
 
     def enter(self, by: str, kind: Kind, place: Place, name: str = "", title: str = "") -> Region:
         region = Region(kind, place, self.current, name, title)
         self.document.regions.append(region)
         self.push(by, region)
+        self.frames += kind == "frame"
         return region
 
     def push(self, by: str, region: Region | None = None) -> None:
         self.open.append(Open(by, region))
         self.current = region or self.current
 
-    def leave(self, *names: str, within: tuple[str, ...] | None = None) -> None:
-        """Close the innermost of `names`, with all inside it, if that is only of `within`."""
+    def leave(self, by: str, across: tuple[str, ...] | None = None) -> None:
+        """Close the innermost that `by` opened, with all inside it, if that is only of `across`."""
         for index in range(len(self.open) - 1, 0, -1):
-            if self.open[index].name in names:
+            if self.open[index].by == by:
                 for _, region in reversed(self.open[index:]):
-                    if region and region.kind in ("theorem", "proof"):
-                        self.stated = region if region.kind == "theorem" else region.proves
+                    if region and region.kind == "theorem":
+                        self.state(region)
+                    elif region and region.kind == "proof":
+                        self.stated = region.proves
                 del self.open[index:]
                 self.current = next(each.region for each in reversed(self.open) if each.region)
                 return
-            if within is not None and self.open[index].name not in within:
+            if across is not None and self.open[index].by not in across:
                 return
 
-    def section(self, level: str, starred: bool, title: str, place: Place) -> None:
-        lower = LEVELS[LEVELS.index(level) :]
-        self.leave("heading", within=("item",))
-        if level in ("paragraph", "subparagraph") and self.open[-1].name not in (*LEVELS, ""):
-            return  # it only heads a part of a proof
-        for name in reversed(lower):
-            self.leave(name)
-        counted = not starred and level not in ("part", "paragraph", "subparagraph")
-        name = (
-            f"{'Chapter' if level == 'chapter' else 'Section'} {self.step(level)}"
-            if counted
-            else ""
-        )
-        if _PROOF.match(title) and (not counted or re.search(r"⟪|\d|[Tt]heorem|[Ll]emma", title)):
+    def state(self, theorem: Region) -> None:
+        self.stated = theorem
+        self.proved.discard(theorem)
+        self.waiting.append(theorem)
+
+    def enclosing(self, kind: Kind) -> Region | None:
+        return next((each for _, each in reversed(self.open) if each and each.kind == kind), None)
+
+    def end_heading(self) -> None:
+        self.leave("heading", across=("item",))
+
+    def section(self, level: str, name: str, title: str, place: Place) -> None:
+        is_run_in = level in LEVELS[-2:]
+        if is_run_in and self.current.kind == "proof" and self.open[-1].by not in LEVELS[:-2]:
+            if not (_PROOF.match(title) and _subject(title)):
+                return  # it only heads a part of a proof
+        self.end_heading()
+        if is_run_in and self.open[-1].by not in (*LEVELS, "document"):
+            return
+        for lower in reversed(LEVELS[LEVELS.index(level) :]):
+            self.leave(lower)
+        if is_run_in and self.heading(title, place):
+            return
+        if _PROOF.match(title) and (not name or re.search(r"⟪|\d|heorem|emma", title)):
             self.sections.add(self.proof(level, title, place))
         else:
+            self.waiting = self.waiting if is_run_in else []
             self.enter(level, "section", place, name, title)
 
-    def theorem(self, by: str, environment: str, title: str, place: Place) -> Region:
-        word, counter = self.theorems.get(environment) or (
-            self.theorems[environment.rstrip("*")][0],
-            "",
-        )
-        kind = kind_of(word)
+    def theorem(self, by: str, name: str, title: str, place: Place) -> Region:
+        kind = kind_of(re.sub(r" [A-Z]?[\d.]+$", "", name))
         if kind == "proof":
             return self.proof(by, title, place)
-        if kind == "theorem":
-            self.leave("heading", within=("item",))
-        name = f"{word} {self.step(counter)}" if counter and word != "Abstract" else word
+        if kind == "theorem" and not name.startswith("Claim"):
+            self.end_heading()
         return self.enter(by, kind, place, name, title)
 
     def proof(self, by: str, title: str, place: Place) -> Region:
-        self.leave("heading", within=("item",))
-        earlier, frame = self.slide_proof, self.enclosing("frame")
-        if frame and earlier and earlier.proves is self.stated and not re.search("⟪| of ", title):
-            self.push(by, earlier)
-            return earlier
-        outer = self.enclosing("proof")
+        if self.current.kind != "proof" or self.stated in self.proved:
+            self.end_heading()
+        again, on_slide = _AGAIN.search(title), self.enclosing("frame")
+        if on_slide and self.slide_proof:
+            earlier, frame = self.slide_proof
+            same = earlier.proves is self.stated and _subject(title) in (
+                "",
+                _subject(earlier.title),
+            )
+            if same and (again or self.frames - frame <= 1):
+                self.slide_proof = earlier, self.frames
+                self.push(by, earlier)
+                return earlier
+        outer, theorem = self.enclosing("proof"), self.stated
+        is_due = theorem not in self.proved or again
+        if outer and not (is_due and theorem and theorem.parent is self.current):
+            theorem, title = outer.proves, title or outer.title
+        elif not is_due:  # as after a theorem, a lemma for it, and the lemma's proof
+            waiting = [each for each in self.waiting if each not in self.proved]
+            theorem = waiting[-1] if waiting and not on_slide else None
         region = self.enter(by, "proof", place, "Proof", title)
-        region.proves = self.stated
-        if outer and (self.stated is None or self.stated.parent is not region.parent):
-            region.proves, region.title = outer.proves, title or outer.title
-        self.slide_proof = region if frame else None
+        region.proves = theorem
+        self.proved.add(theorem)
+        self.slide_proof = (region, self.frames) if on_slide else None
         return region
 
     def frame_title(self, title: str, place: Place) -> None:
         if self.current.kind == "frame":
             self.current.title = title
-            if re.search(r"\bproof\b", title, re.IGNORECASE):
+            if re.search(r"\bproof\b", title, re.I):
                 self.proof("frame title", title, place)
-            else:
-                self.slide_proof = None
 
     def heading(self, said: str, place: Place) -> bool:
-        """Start the region that a run-in heading such as "Proof." or "Lemma 2." starts."""
-        if _PROOF.match(said) and len(said) < 80:
-            if not (self.current.kind == "proof" and said.strip(".: ") == "Proof"):
+        """Start the region of a run-in heading such as "Proof." or "Lemma 2.", if this is one."""
+        if found := _HEADING.fullmatch(said):
+            if self.current.kind not in ("theorem", "assumption", "definition"):
+                self.theorem("heading", found[1], found[2] or "", place)
+                return True
+        elif _PROOF.match(said) and len(said) < 80:
+            if self.current.kind != "proof" or self.stated not in self.proved or _subject(said):
                 self.proof("heading", said.strip(".: "), place)
             return True
         return False
 
-    def enclosing(self, kind: Kind) -> Region | None:
-        return next((r for _, r in reversed(self.open) if r and r.kind == kind), None)
-
     def finish(self) -> None:
         """Find the theorem of each proof whose title names one, which may be stated later."""
         regions = self.document.regions
-        named = {region.name: region for region in regions if region.kind == "theorem"}
+        theorems = [region for region in regions if region.kind == "theorem"]
+        named = {theorem.title.lower(): theorem for theorem in theorems if theorem.title}
+        named |= {theorem.name: theorem for theorem in reversed(theorems)}
         proofs = [region for region in regions if region.kind == "proof"]
         for proof in proofs:
             said = re.split(r"\b(?:using|via|from|by|under|given|assuming)\b", proof.title)[0]
-            cited = [self.document.labels.get(label) for label in re.findall("⟪(.*?)⟫", said)]
-            cited += [
-                named.get(name) for name in re.findall(r"[A-Z][a-z]+ [A-Z\d](?:\.?\d)*", said)
-            ]
-            theorems = [each for each in cited if isinstance(each, Region)]
-            theorems = [
-                each.parent if each.kind == "item" and each.parent else each for each in theorems
-            ]
-            theorems = [each for each in theorems if each.kind == "theorem"]
-            if theorems or None in cited[: said.count("⟪")]:
-                proof.proves = theorems[0] if theorems else None
+            cited = [self.theorem_of(label) for label in re.findall("⟪(.*?)⟫", said)]
+            cited += [named.get(name) for name in _NUMBERED.findall(said)]
+            if cited:
+                proof.proves = next(filter(None, cited), None)
+            else:
+                proof.proves = named.get(_subject(said).lower(), proof.proves)
         for proof in proofs:  # a section that holds the proof is not the proof itself
             outer = proof.parent
             if outer and outer in self.sections and outer.proves is proof.proves:
                 outer.kind, outer.proves, outer.name = "section", None, ""
+
+    def theorem_of(self, label: str) -> Region | None:
+        """The theorem that has this label, or whose item or formula has it."""
+        found = self.document.labels.get(label)
+        region = found if isinstance(found, Region) else self.homes.get(label)
+        while region and region.kind == "item":
+            region = region.parent
+        return region if region and region.kind == "theorem" else None
+
+
+def _subject(title: str) -> str:
+    """What a title says is proved: "the lemma" in "Proof of the lemma, II"."""
+    subject = title.partition(" of ")[2].removeprefix("the ")
+    return re.sub(r"[\s,:.]*(\(.*\)|\b[IV]+|cont\S*)?[\s.:]*$", "", subject)

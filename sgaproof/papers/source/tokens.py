@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 from pylatexenc.latexwalker import LatexWalker
 
+from sgaproof.errors import LimitError
 from sgaproof.papers.document import Place
 
 
@@ -20,6 +22,7 @@ class Token(NamedTuple):
         return Token(text, self.place, self.at)
 
 
+MOST_IN_VAIN = 10_000_000
 END = "\\end of file"  # no argument and no condition reaches past it
 DOUBT = "\\doubt "  # followed by the reason why the formula that holds it cannot be relied on
 
@@ -27,27 +30,36 @@ _VERBATIM = r"[BL]?[vV]erbatim\*?|comment|lstlisting|minted|filecontents\*?|allt
 _PIECE = re.compile(
     rf"""(?P<letters>[A-Za-z]+)
     |(?P<blank>(?:\s+|%[^\n]*)+)
-    |(?P<verbatim>\\begin\s*\{{(?P<name>{_VERBATIM})\}}(?s:.*?)(?:\\end\s*\{{(?P=name)\}}|\Z)
-        |\\(?:verb\*?|lstinline)(?P<mark>[^A-Za-z\s{{\[*])[^\n]*?(?:(?P=mark)|(?=\n)|\Z)
+    |(?P<environment>(?<!\{{)\\begin\{{(?:{_VERBATIM})\}})
+    |(?P<verbatim>\\(?:verb\*?|lstinline)(?P<mark>[^A-Za-z\s{{\[*])[^\n]*?(?:(?P=mark)|(?=\n)|\Z)
         |\\(?:url|href|lstinline)\{{[^{{}}\n]*\}})
     |(?P<command>\\(?=[^\s]))
     |\\\s|.""",
     re.VERBOSE,
 )
+_LATIN = {0xDC00 + byte: byte for byte in range(128, 256)}  # bytes that are not UTF-8
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
 _COMMENT = re.compile(r"%[^\n]*\n?[^\S\n]*")
 
 
 def tokenize(text: str, file: str) -> list[Token]:
     """The tokens of a file, without its comments and its verbatim parts."""
+    text = text.translate(_LATIN)
     # Style files write @ as a letter. Words are taken whole, as the parser is slow at them.
     walker = LatexWalker(text.replace("@", "A"))
     state = walker.make_parsing_state()
     tokens: list[Token] = []
+    unclosed: set[str] = set()
     place, at, after_word = Place(file, 1), 0, False
     while found := _PIECE.match(text, at):
         piece, kind = found[0], found.lastgroup
-        if kind == "command":
+        if kind == "environment":
+            closing = "\\end" + piece[6:]
+            end = -1 if closing in unclosed else text.find(closing, at)
+            if end < 0:
+                unclosed.add(closing)
+            piece, kind = text[at : end + len(closing)] if end > 0 else piece, "verbatim"
+        elif kind == "command":
             command = walker.get_token(at, environments=False, parsing_state=state)
             piece = text[at : at + command.len].rstrip()
         if kind == "blank":
@@ -69,11 +81,8 @@ def joined(pieces: Iterable[str]) -> str:
     out, is_word = [], False
     for piece in filter(None, pieces):
         out.append(" " + piece if is_word and piece[0].isalpha() else piece)
-        is_word = piece[-1].isalpha() and piece.rstrip(_LETTERS).endswith("\\")
+        is_word = piece[-1].isalpha() and piece.rstrip(ascii_letters).endswith("\\")
     return "".join(out)
-
-
-_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 def written(tokens: Iterable[Token] | None) -> str:
@@ -85,13 +94,21 @@ class Stream:
 
     def __init__(self, tokens: Sequence[Token] = ()) -> None:
         self.stack = list(reversed(tokens))
+        self.in_vain = 0  # tokens that were searched for a closing mark that never came
+
+    def rest(self) -> list[Token]:
+        tokens, self.stack = self.stack[::-1], []
+        return tokens
 
     def push(self, tokens: Sequence[Token]) -> None:
         self.stack.extend(reversed(tokens))
 
     def peek(self) -> str:
         """The next token that is not a space."""
-        return next((token.text for token in reversed(self.stack) if token.text != " "), END)
+        for token in reversed(self.stack):
+            if token.text != " ":
+                return token.text
+        return END
 
     def take(self, text: str) -> bool:
         """Read `text`, if it comes next."""
@@ -110,7 +127,7 @@ class Stream:
 
     def until(self, *closing: str, opening: str = "") -> list[Token] | None:
         """What comes before `closing`, outside braces. If that never comes, nothing is read."""
-        stack, depth, nested = self.stack, 0, 0
+        stack, depth, nested, index = self.stack, 0, 0, 0
         for index in range(len(stack) - 1, -1, -1):
             text = stack[index].text
             if depth == 0 and text == closing[0]:
@@ -128,6 +145,9 @@ class Stream:
                 break
             elif depth == 0 and text == opening:
                 nested += 1
+        self.in_vain += len(stack) - index
+        if self.in_vain > MOST_IN_VAIN:
+            raise LimitError(f"{stack[-1].place}: too many brackets or braces are never closed")
         return None
 
     def between(self, opening: str, closing: str) -> list[Token] | None:
@@ -151,6 +171,12 @@ class Stream:
 
     def name(self) -> str:
         return written(self.argument())
+
+    def line_break(self) -> None:
+        r"""Pass over the options of `\\`."""
+        self.take("*")
+        if self.stack and self.stack[-1].text == "[":
+            self.optional()
 
     def length(self) -> None:
         """Pass over a length such as `-2.5pt plus 1fil`."""

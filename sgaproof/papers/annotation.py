@@ -1,0 +1,184 @@
+"""A copy of a paper with a mark beside each step, and the findings at its end."""
+
+import os
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from sgaproof.files import check_outputs, write_output
+from sgaproof.language import escape_latex
+from sgaproof.papers.document import Document, Place
+from sgaproof.papers.source.tokens import tokenize
+from sgaproof.papers.verdicts import Step, Summary
+
+# The colour, the sign and the meaning of each status, worst first.
+MARKS = {
+    "refuted": ("0.78,0.1,0.1", r"\times", "an exact instance of the setting breaks it"),
+    "suspect": ("0.78,0.1,0.1", "!", "an exact instance meets all that was read and breaks it"),
+    "conditional": ("0.8,0.45,0", r"\ast", "proved under a condition that was not found in force"),
+    "unknown": ("0.8,0.45,0", "?", "neither proved nor broken"),
+    "unread": ("0.45,0.45,0.45", "?", "it could not be read"),
+    "follows": ("0.1,0.4,0.7", r"\sgatick", "proved from earlier steps, not all of them proved"),
+    "proved": ("0.1,0.52,0.25", r"\sgatick", "proved from the definitions and assumptions"),
+    "definition": ("0.62,0.62,0.62", r"\equiv", "taken as given"),
+}
+SETTLED = ("follows", "proved", "definition")
+
+# Only the package color is asked for, so that the copy compiles with any preamble.
+_DEFINITIONS = r"""\makeatletter
+\@ifundefined{colorbox}{\RequirePackage{color}}{}
+\def\sgatick{\@ifundefined{checkmark}{\surd}{\checkmark}}
+\DeclareRobustCommand\sgamark[2]{\mbox{\fboxsep1.2pt\normalfont\fontsize{7}{8}\selectfont
+  \kern3pt\raisebox{1pt}{\csname sga@#1\endcsname{#2}}}}
+\def\sga@mark#1#2#3{\colorbox[rgb]{#1}{\makebox[13pt]{\color[rgb]{1,1,1}\rule[-1pt]{0pt}{7pt}%
+  \smash{\boldmath$#2$\bfseries#3}}}}
+\newcommand\sgaentry[1]{\par\medskip\noindent\hangindent2em\relax#1\par\nopagebreak}
+\newcommand\sgarow[2]{{\leftskip8em\relax\noindent\llap{\makebox[6em][l]{#1}}\ttfamily#2\par}}
+"""
+_INPUT = re.compile(
+    r"\\(?:(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{[^{}]*\}|input|include|subfile)"
+    r"(?:\s*\{[^{}]*\}|\s+[^\s{}\\%]+)"
+)
+Edit = tuple[int, int, str]  # what replaces the text between two offsets
+
+
+def annotate(
+    document: Document,
+    steps: Sequence[Step],
+    summaries: Sequence[Summary],
+    out: Path,
+    force: bool = False,
+) -> None:
+    """Write the copy, with the included files in their places. No source is ever replaced."""
+    folder = document.main.parent
+    check_outputs(out, inputs=[folder / file for file in document.files], force=force)
+    found = [step for step in steps if step.status not in SETTLED]
+    numbers = {id(step): str(number) for number, step in enumerate(found, 1)}
+    edits: dict[str, list[Edit]] = defaultdict(list)
+    for step in steps:
+        mark, at = _mark(step.status, numbers.get(id(step), "")), step.formula.at
+        edits[step.formula.place.file].append((at, at, f"{{{mark}}}"))
+    text = _inlined(document, document.main.name, edits)
+    start, end = _body(text)
+    looks = "".join(
+        f"\\def\\sga@{status}{{\\sga@mark{{{colour}}}{{{sign}}}}}\n"
+        for status, (colour, sign, _) in MARKS.items()
+    )
+    findings = "\n".join(_findings(document, steps, summaries, numbers))
+    if "{beamer}" in text[: start[0]]:
+        findings = f"\\begin{{frame}}[allowframebreaks]\n{findings}\n\\end{{frame}}"
+    copy = [
+        "% Written by sgaproof; edit the proofs in the paper itself, and not in this copy.\n",
+        _search_path(folder, Path(out).parent),
+        text[: start[0]],
+        f"{_DEFINITIONS}{looks}\\makeatother\n",
+        text[start[0] : end],
+        f"\n\\clearpage\n{findings}\n",
+        text[end:],
+    ]
+    write_output(out, "".join(copy).encode(errors="surrogateescape"), force)
+
+
+def _mark(status: str, number: str = "") -> str:
+    return f"\\sgamark{{{status}}}{{{number}}}"
+
+
+def _body(text: str) -> tuple[tuple[int, int], int]:
+    r"""Where `\begin{document}` starts and ends, and where the text after it ends."""
+    live = {token.at for token in tokenize(text, "")}
+    commands = re.finditer(r"\\(begin|end)\s*\{document\}|\\endinput\b", text)
+    found = [command for command in commands if command.start() in live]
+    start = next((command.span() for command in found if command[1] == "begin"), (0, 0))
+    ends = (command.start() for command in found if command[1] != "begin")
+    return start, next((end for end in ends if end >= start[1]), len(text))
+
+
+def _inlined(document: Document, file: str, edits: dict[str, list[Edit]]) -> str:
+    text, changes = document.files[file], list(edits[file])
+    for (source, at), included in document.inclusions.items():
+        if source == file and (command := _INPUT.match(text, at)):
+            inside = _inlined(document, included, edits) if included else ""
+            if included:
+                start, end = _body(inside)
+                is_preamble = "\\documentclass" not in text[:at] and file == document.main.name
+                inside = inside if is_preamble else inside[start[1] : end]
+            page = "\\clearpage\n" * command[0].startswith("\\include")
+            changes.append((at, command.end(), f"{page}{inside.rstrip()}\n{page}\\relax "))
+    parts, done = [], 0
+    for start_at, end_at, new in sorted(changes, key=lambda change: change[:2]):
+        parts += [text[done:start_at], new]
+        done = max(done, end_at)
+    return "".join([*parts, text[done:]])
+
+
+def _search_path(paper: Path, copy: Path) -> str:
+    """Let a copy in another folder find the paper's style files and pictures."""
+    way = Path(os.path.relpath(paper.resolve(), copy.resolve())).as_posix()
+    if way == "." or re.search(r"[%#{}\\~^\n]", way):
+        return ""
+    return f"\\makeatletter\\def\\input@path{{{{{way}/}}}}\\makeatother\n"
+
+
+def _findings(
+    document: Document, steps: Sequence[Step], summaries: Sequence[Summary], numbers: dict[int, str]
+) -> Iterable[str]:
+    yield r"\begingroup\normalfont\footnotesize\raggedright\parskip0pt\parindent0pt"
+    yield r"{\large\bfseries Findings of sgaproof\par}\medskip"
+    counts = Counter[str](step.status for step in steps)
+    for status, (_, _, meaning) in MARKS.items():
+        if counts[status]:
+            yield rf"{_mark(status)} \textbf{{{counts[status]} {status}}}: {meaning}\par"
+    for step in sorted(steps, key=lambda step: list(MARKS).index(step.status)):
+        if id(step) in numbers:
+            yield _entry(step.status, numbers[id(step)], "", step.formula.place)
+            instance = "; ".join(f"{name} = {value}" for name, value in step.counterexample.items())
+            yield from _rows(
+                ("why", step.message),
+                ("read as", step.read_as),
+                ("needs", "; ".join(step.needs)),
+                ("left over", step.residual),
+                ("instance", instance),
+                ("mend", step.mend),
+            )
+    for place, gap in document.gaps:
+        yield _entry("unread", "", "", place)
+        yield from _rows(("why", gap))
+    for summary in summaries:
+        yield _entry(summary.status, "", f"{summary.theorem.name}: ", summary.theorem.place)
+        yield from _rows(
+            ("why", summary.message),
+            *(("says", text) for text in summary.read_as),
+            *(("uses", f"{text} ({at})") for at, text in summary.assumptions if at in summary.used),
+            ("open", ", ".join(map(str, summary.open))),
+        )
+    yield r"\par\endgroup"
+
+
+def _entry(status: str, number: str, name: str, place: Place) -> str:
+    words = rf"\textbf{{{_literal(name)}{status}}}, \texttt{{{_literal(str(place))}}}"
+    return rf"\sgaentry{{{_mark(status, number)} {words}}}"
+
+
+def _rows(*rows: tuple[str, str]) -> list[str]:
+    return [rf"\sgarow{{{word}}}{{{_literal(text)}}}" for word, text in rows if text]
+
+
+def _literal(text: str) -> str:
+    """Text that is set as it is. Papers redefine the commands of accents, so none is used."""
+    return "\\allowbreak{}".join(
+        "".join(map(_character, part)) for part in re.findall(r"\S{1,30}\s*|\s+", text[:2000])
+    ) + "..." * (len(text) > 2000)
+
+
+def _character(character: str) -> str:
+    if character.isascii():
+        if character in '\\{}$&#^_~%"<>|`':
+            return f"\\char{ord(character)}{{}}"
+        return character if character.isprintable() else " "
+    latex = escape_latex(character)
+    if latex.startswith("\\ensuremath") and "mathbb" not in latex and "frac" not in latex:
+        return latex
+    plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return "".join(map(_character, plain or {"⟪": "[", "⟫": "]", "–": "-"}.get(character, "?")))

@@ -1,0 +1,301 @@
+"""From the tokens of a formula to its atoms. Sizes, spaces and invisible braces are dropped."""
+
+import re
+from collections.abc import Sequence
+
+from sgaproof.papers.source.atoms import (
+    NOTES,
+    Atom,
+    awaits_operand,
+    is_sum,
+    last_of,
+    latex,
+    printed,
+    symbol,
+    unpair_bars,
+    visible,
+)  # fmt: skip
+from sgaproof.papers.source.environments import LAYOUTS
+from sgaproof.papers.source.signs import ARITY, ARROWS, FONTS, KINDS, RELATIONS, SIDED, TEXTS
+from sgaproof.papers.source.tokens import DOUBT, Stream, Token, joined, written
+
+_SIZE = re.compile(r"\\(?:(l)eft|(r)ight|(m)iddle|[bB]igg?([lrm]?))")
+_DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNORECASE)
+_OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
+_CONNECTIVE = re.compile(
+    r"and|or|where|with|for|if|when|whenever|then|so|hence|thus|since|because|by|otherwise"
+    r"|provided|s\.t\.|a\.s\.|i\.e\.",
+    re.IGNORECASE,
+)
+
+
+def atoms(tokens: Sequence[Token]) -> list[Atom]:
+    found = _Mathematics(tokens).read()
+    unpair_bars(found)
+    return found
+
+
+def words(tokens: Sequence[Token] | None) -> str:
+    """A title or a reason in plain words, with $mathematics$ and ⟪references⟫."""
+    stream, out = Stream(tokens or ()), []
+    while stream.stack:
+        token = stream.stack.pop()
+        if token.text in ("$", "\\(", "\\ensuremath"):
+            closing = {"$": "$", "\\(": "\\)"}.get(token.text)
+            inside = latex(atoms((stream.until(closing) or []) if closing else stream.argument()))
+            out.append(f"${inside}$" if inside else "")
+        elif token.text in ("\\label", "\\footnote"):
+            stream.argument()
+        else:
+            out.append(printed(token, stream))
+    return " ".join("".join(out).split())
+
+
+class _Mathematics(Stream):
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        super().__init__(tokens)
+        self.out: list[Atom] = []
+
+    def add(self, kind: str, text: str, token: Token, note: str = "") -> Atom:
+        self.out.append(atom := Atom(kind, text, token, note))
+        return atom
+
+    def whole(self, found: list[Atom]) -> str:
+        """The LaTeX of a part that is never cut. Its labels and doubts are the formula's."""
+        self.out += [atom for atom in found if atom.kind in NOTES]
+        return latex(found, layout=True)
+
+    def operand(self) -> str:
+        r"""An argument, which may be a command with arguments of its own, as in `x_\mathrm{a}`."""
+        count = ARITY.get(self.peek(), int(self.peek() in TEXTS or self.peek() == "\\operatorname"))
+        tokens = self.argument()
+        for _ in range(count):
+            tokens += self.braced(tokens[0])
+        if len(tokens) == 1 and tokens[0].text.isalnum():
+            return tokens[0].text
+        return self.whole(atoms(tokens))
+
+    def braced(self, token: Token) -> list[Token]:
+        return [token.saying("{"), *self.argument(), token.saying("}")]
+
+    def read(self) -> list[Atom]:
+        while self.stack:
+            token = self.stack.pop()
+            text = token.text
+            if text.isalnum():
+                self.add("term", text, token)
+            elif text in KINDS:
+                self.add(KINDS[text], " " if KINDS[text] == "space" else text, token)
+            elif text in ("^", "_"):
+                self.script(token)
+            elif text in RELATIONS:
+                self.relation(token)
+            elif text in ARROWS:
+                self.add("arrow", ARROWS[text], token)
+            elif text in ARITY:
+                self.command(token)
+            elif text == "{":
+                self.group(token)
+            elif size := _SIZE.fullmatch(text):
+                mark = self.name()
+                mark = SIDED.get(("".join(filter(None, size.groups())), mark), mark)
+                self.push([token.saying(mark)] * (mark not in (".", "")))
+            elif text in TEXTS:
+                self.text(token)
+            elif text.startswith("\\begin{"):
+                self.environment(token)
+            elif text.startswith(DOUBT):
+                self.add("doubt", text.removeprefix(DOUBT), token)
+            else:
+                self.other(token)
+        return self.out
+
+    def relation(self, token: Token) -> None:
+        text, last = RELATIONS[token.text], last_of(self.out)
+        if text == "=" and last and last.text in (":", "\\colon"):
+            last.kind, last.text = "relation", ":="
+        elif text == "=" and last and self.out[-1] is last and last.text in ("<", ">"):
+            last.text = {"<": r"\le", ">": r"\ge"}[last.text]
+        elif last and last.text in ("\\not", "\\centernot"):
+            last.kind = "relation"
+            last.text = {"=": r"\ne", r"\in": r"\notin"}.get(text, "\\not" + text)
+        else:
+            defines = text == "=" and (self.take(":") or self.take("\\colon"))
+            self.add("relation", "=:" if defines else text, token)
+
+    def script(self, token: Token) -> None:
+        last, braced = last_of(self.out), self.peek() == "{"
+        if last and last.kind in ("relation", "arrow"):
+            self.annotate(last, self.argument())
+            if last.note and not re.search("[(⟪]", last.note):
+                self.add("doubt", f"its sign has the script {last.note}", token)
+        elif part := self.operand():  # an optional argument may have left it empty
+            part = f"{{{part}}}" if braced or "{" in part else part
+            self.add("term", joined([token.text, part]), token)
+
+    def command(self, token: Token) -> None:
+        text = token.text
+        if text == "\\sqrt" and (index := self.optional()) is not None:
+            text += f"[{self.whole(atoms(index))}]"
+        parts = [self.operand() for _ in range(ARITY[token.text])]
+        if text == "\\mathit" and re.fullmatch(r"\w|\\\w+(\{.*\})?", parts[0]):
+            self.add("term", parts[0], token)
+        elif text == "\\mathrm" and (_CONNECTIVE.fullmatch(parts[0]) or "for all" in parts[0]):
+            self.add("words", f"\\text{{{parts[0]}}}", token, parts[0])
+        else:
+            self.add("term", text + "".join(f"{{{part}}}" for part in parts), token)
+
+    def group(self, token: Token) -> None:
+        """Braces print nothing, so they are kept only where a command or a script needs them."""
+        tokens = self.until("}")
+        if tokens is None:
+            self.add("doubt", "a brace is never closed", token)
+            return
+        inside, before = Stream(tokens), self.out[-1] if self.out else None
+        if (above := inside.until("\\over")) is not None:
+            parts = self.whole(atoms(above)), self.whole(atoms(inside.rest()))
+            self.add("term", "\\frac{{{}}}{{{}}}".format(*parts), token)
+            return
+        found = _Mathematics(tokens).read()
+        last = last_of(found)
+        clashes = last and last.text[0] in "^_'" and self.peek() in ("^", "_", "'")
+        if before and before.note == "takes arguments":
+            self.add("term", f"{{{self.whole(found)}}}", token, before.note)
+        elif clashes or written(tokens) == ",":  # as in {x^k}^T and 1{,}000
+            self.add("term", f"{{{self.whole(found)}}}", token)
+        else:
+            if awaits_operand(self.out) and is_sum(found):
+                self.add("doubt", "braces, which print nothing, may stand for brackets", token)
+            self.out += found
+
+    def text(self, token: Token) -> None:
+        tokens = self.argument()
+        said, inside = words(tokens), Stream(tokens)
+        bold = inside.take("\\boldmath")
+        if (
+            inside.take("$")
+            and (math := inside.until("$")) is not None
+            and not written(inside.rest())
+        ):
+            marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
+            self.push([*marks[:2], *math, marks[2]] if bold else math)
+        elif said in (",", ".", ";", ""):
+            self.push([token.saying(said or " ")])
+        else:
+            is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)
+            command = "\\mathbf" if is_name and token.text == "\\textbf" else "\\text"
+            atom = self.add("term" if is_name else "words", f"{command}{{{said}}}", token, said)
+            atom.tokens = tokens
+
+    def annotate(self, sign: Atom, tokens: list[Token]) -> None:
+        """Take what stands over or under a relation sign as its reason."""
+        found = atoms(tokens)
+        self.out += [atom for atom in found if atom.kind == "label"]
+        said = re.sub(r"\\(?:text|mathrm|mathsf)\{([^{}]*)\}", r"\1", latex(found))
+        if sign.text == "=" and _DEFINES.fullmatch(said):
+            sign.text = ":="
+        elif _OTHER_SENSE.fullmatch(said):
+            self.add("doubt", f"its sign is marked with '{said}'", sign.token)
+        else:
+            sign.note = f"{sign.note} {said}".strip()
+
+    def environment(self, token: Token) -> None:
+        name = token.text[7:-1]
+        body = _Mathematics(self.until(f"\\end{{{name}}}", opening=token.text) or [])
+        name, last = name.rstrip("*"), last_of(self.out)
+        if name in LAYOUTS and re.match(r"\[[tbc]?\]", written(body.stack[:-6:-1])):
+            body.optional()
+        for _ in range(LAYOUTS.get(name, 0)):
+            body.argument()
+        if last and last.text == "\\{" and self.take("\\right"):
+            if self.take("."):
+                self.out.remove(last)
+                name, last = "cases", last_of(self.out)
+            else:
+                self.push([token.saying("\\right")])
+        stands_alone = (
+            not last or last.kind in ("row", "comma", "words", "arrow") or last.text == ":"
+        )
+        if name.endswith("cases"):
+            name = "aligned" if stands_alone else "cases"
+        elif name == "array" and last and last.kind == "open":
+            name = "matrix"
+        if not name or name in LAYOUTS:
+            self.out += body.read()
+        else:
+            rows = self.whole(body.read())
+            self.add("term", f"\\begin{{{name}}} {rows} \\end{{{name}}}", token)
+
+    def brace(self, token: Token) -> None:
+        r"""`\underbrace{term}_{name}`. The brace may or may not group its term."""
+        last, inside = last_of(self.out), atoms(self.argument())
+        remark = latex(atoms(self.argument())) if self.take("_") or self.take("^") else ""
+        name = re.sub(r"^(:=|=:|=)|(:=|=:)$", "", remark).strip()
+        if re.fullmatch(r"[(\\\w{}^)]+", name) and not name.isdigit():
+            self.add("name", name, token, latex(inside))
+        apart = last is None or last.kind not in ("term", "close", "sign") or last.text in "+\\|"
+        factor = self.peek() in ("(", "\\left", "\\cdot", "\\frac") or self.peek().isalnum()
+        if is_sum(inside) and (factor or not apart):
+            self.add("doubt", "a brace under a sum may or may not stand for brackets", token)
+        self.out += inside
+
+    def stacked(self, token: Token) -> None:
+        remark, base = self.argument(), atoms(self.argument())
+        seen = visible(base)
+        self.out += base
+        if len(seen) == 1 and seen[0].kind in ("relation", "arrow"):
+            seen[0].token = token
+            self.annotate(seen[0], remark)
+        elif token.text == "\\underset":  # as in \underset{x}{\min}
+            self.add("term", f"_{{{self.whole(atoms(remark))}}}", token)
+        else:
+            self.add("doubt", f"{latex(atoms(remark))} is set over {latex(base)}", token)
+
+    def other(self, token: Token) -> None:
+        match token.text:
+            case "\\\\":
+                self.line_break()
+                self.add("row", "\\\\", token)
+            case "\\intertext":
+                self.add("aside", " ", token).tokens = self.argument()
+            case "\\label":
+                self.optional()
+                self.add("label", self.name(), token)
+            case "\\tag" | "\\footnote":
+                self.take("*")
+                self.add("tag", words(self.argument()), token)
+            case "\\eqno" | "\\leqno":
+                self.add("tag", self.whole(atoms(self.rest())), token)
+            case "\\@ref":
+                said = printed(token, self)
+                self.add("words", f"\\text{{{said}}}", token, said)
+            case "\\overset" | "\\underset":
+                self.stacked(token)
+            case "\\underbrace" | "\\overbrace" | "\\underbracket" | "\\overbracket":
+                self.brace(token)
+            case "\\operatorname" | "\\mathop":
+                self.take("*")
+                name = self.operand()
+                plain = re.sub(
+                    r"\\(?:mathrm|text|operatorname)\b|[{} ]|\\(?=arg|min|max)", "", name
+                )
+                is_word = plain.isalnum() and (len(plain) > 1 or token.text != "\\mathop")
+                self.add("term", f"\\operatorname{{{plain}}}" if is_word else name or " ", token)
+            case "\\ensuremath" | "\\mathrel":
+                self.push(self.braced(token))
+            case "}" | "\\over" | "\\choose" | "\\atop":
+                self.add("doubt", f"it has a stray {token.text}", token)
+            case "$" | "\\qed" | "\\begingroup" | "\\endgroup" | "\\vdots" | "\\boldmath":
+                pass
+            case "−":
+                self.add("sign", "-", token)
+            case font if font in FONTS:
+                letters = self.argument()
+                while self.stack and (
+                    self.stack[-1].text.isalnum() or self.peek() in ("\\ ", "\\;")
+                ):
+                    letters.append(self.stack.pop())
+                self.push([*map(token.saying, (FONTS[font], "{")), *letters, token.saying("}")])
+            case text:
+                unknown = text[0] == "\\" and self.peek() == "{" and len(symbol(text)) != 1
+                self.add("term", text, token, "takes arguments" * unknown)

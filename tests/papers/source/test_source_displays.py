@@ -1,0 +1,176 @@
+"""How a display is cut into formulas, and when it is left in doubt."""
+
+import pytest
+
+
+def align(rows):
+    return rf"\begin{{align}}{rows}\end{{align}}"
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\[ a \leq b + c = d. \]",
+        r"$$a \le b + c = d$$",
+        r"\begin{eqnarray*} a &\le& b \\ && + c \nonumber \\[2pt] &=& d \end{eqnarray*}",
+        r"\begin{eqnarray}\lefteqn{a} \\ &\le& b + c \\ &=& d\end{eqnarray}",
+        r"\begin{IEEEeqnarray}{rCl}\IEEEeqnarraymulticol{3}{l}{a}\\&\le&b+c\\&=&d\end{IEEEeqnarray}",
+        r"\begin{alignat}{2} a &\le b + c &\quad& \text{by Young} \\ &= d \end{alignat}",
+        r"\begin{multline} a \leqslant b \\ + c = d \end{multline}",
+        r"\begin{gather} a \le b + \\ c = d \end{gather}",
+        r"\begin{equation}\begin{split} a \le{}& b + \\ & + c \\ ={}& d \end{split}\end{equation}",
+        r"\[\begin{aligned}[t] \MoveEqLeft[3] a \\ &\le b + c \\ &= d \\ \end{aligned}\]",
+        r"\[\begin{array}{rcl} a & \le & b + c \\ & = & d \end{array}\]",
+        align(r"a &\le \begin{multlined}[t] b \\ + c \end{multlined} \\ &= d"),
+        align(r"a &\le \\ &\le b + c = \\ &= d"),
+        align(r"a &\le b + c \intertext{which is} &= d"),
+        align(r"a &\le b \intertext{and the rest,} &+ c \\ &= d"),
+        align(r"a &\le b + c \\ & \text{and now we expand} \\ &= d"),
+        r"\[ a \le b + c \] which, by convexity, is \[ = d. \]",
+        r"\[ a \le b + c \] \[ \dots = d. \]",
+        r"\[ a \le \textcolor{red}{b} + {\color{blue} \cancel{c}} = \boxed{d} \]",
+        r"\[ a \le \underbrace{b + c}_{\ge 0} \todo{x = y} = d \eqno(3) \]",
+        r"\[ a \mathrel{\overset{(i)}{\leq}} b + c \stackrel{\text{Lemma 1}}= d \]",
+        r"\[ a ≤ b + c = \cdots = d \]",
+    ],
+)
+def test_a_chain_in_any_layout(formulas, display):
+    found = [f for f in formulas(display) if f.relation]
+    sides = [(f.left, f.relation, f.right.replace(" ", ""), f.doubt) for f in found]
+    assert [sides[0], sides[1][1:]] == [("a", r"\le", "b+c", ""), ("=", "d", "")]
+    assert len(found) == 2 and found[1].previous is found[0] and found[1].left == found[0].right
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        # A row that starts with a minus sign
+        (r"a &\le b \\ &\quad - c", r"a\leb-c"),
+        (r"a &\le b \\ &- c \le d", r"a\leb-c | ^\led"),
+        (r"a &\le b \\ -c &\le d", r"a\leb | -c\led"),
+        (r"&a \\ &-c \le d", r"a-c\led"),
+        (r"&a \le b, \\ &-c \le d", r"a\leb | -c\led"),
+        (r"&a \le b \\ &-c \le d", "? | ?"),
+        (r"a \le b \\ -c \le d", "? | ?"),
+        (r"a &\le b - \\ &- c", "?"),
+        (r"a \le b \qquad -c \le d", "? | ?"),
+        # A row that may be a factor
+        (r"a &\le b \\ &\quad (c + d) \\ &\le e", "? | ?"),
+        (r"a &\le b \\ &\times (c + d)", r"a\leb\times(c+d)"),
+        (r"a &\le b \times \\ &\times c", r"a\leb\timesc"),
+        (r"a &= \sum_i \\ & b_i", r"a=\sum_ib_i"),
+        (r"&a \\ &\le b \\ &c \\ &\le d", r"a\leb | c\led"),
+        (r"a \le b \quad c", "?"),
+        # Relations that are no steps
+        (r"\min_{k \le K} a = \Pr(b \ge c)", r"\min_{k\leK}a=\Pr(b\gec)"),
+        (r"C = \{x : x \le 1\}", r"C=\{x:x\le1\}"),
+        (r"a = \E[b \mid i = 1]", r"a=\E[b\midi=1]"),
+        (r"f : A \to B", r"f:A\toB"),
+        (r"a = \begin{cases} 1 & b = 0 \\ 2 \end{cases}", r"a=\begin{cases}1&b=0\\2\end{cases}"),
+        (
+            r"a = \left\{\begin{array}{ll} 1 & b = 0 \end{array}\right.",
+            r"a=\begin{cases}1&b=0\end{cases}",
+        ),
+        (r"a = 2 <b, c> + d", "? | ? | ?"),
+        # Brackets
+        (r"a &= \left( b \right. \\ &\left. - c \right) \\ &= d", "a=(b-c) | ^=d"),
+        (r"a &= \left\| b \right. \\ &\left. - c \right\|", r"a=\lVertb-c\rVert"),
+        (r"a = \left[ \left. b \right| c \right]", "a=[b|c]"),
+        (r"a = \left[ b \left| c \right. \right] = d", "a=[b|c] | ^=d"),
+        (r"a = \left[ b \middle| c \right] + \left< u, v \right>", r"a=[b\midc]+\langleu,v\rangle"),
+        (r"a &= (b \\ &= c \\ &= d", "? | ? | ^=d"),
+        (r"a \in \left]0, 1\right[, \quad b \in ]0, 1[", r"a\in(0,1) | b\in(0,1)"),
+        (r"a = -\underbrace{b + c}_{T}", "?"),
+        (r"a = \sum_i {b_i + c_i}", "?"),
+        (r"a = {x^k}^T {(b + c)}^2", "a={x^k}^T(b+c)^2"),
+        # Several formulas
+        (r"a = b, \quad c = d", "a=b | c=d"),
+        (r"a &= b & c &= d", "a=b | c=d"),
+        (r"a &= b & c &= d \\ &= e", "a=b | c=d | ?"),
+        (r"a_k = b \quad\text{and}\quad c_k = d", "a_k=b | c_k=d"),
+        (r"a = 0 \text{ or } b = 0", "? | ?"),
+        (r"\begin{cases} a = b \\ c = d \end{cases}", "a=b | c=d"),
+        (r"\left\{\begin{aligned} a &= b \\ c &= d \end{aligned}\right.", "a=b | c=d"),
+        (r"a &\le b \\ \implies -b &\le -a", r"a\leb | \implies-b\le-a"),
+        (r"a \le b \Leftrightarrow c \le d", r"a\leb | \iffc\led"),
+        (r"a = 0.5, b = 1.", "a=0.5 | b=1"),
+        (r"\mu, L > 0", r"\mu,L>0"),
+        (r"0 < a, b < 1", "? | ?"),
+        # What qualifies a formula
+        (r"a \le b \le c \quad \forall x, y", r"a\leb[\forallx,y] | ^\lec[\forallx,y]"),
+        (r"\forall x \in C: \quad f(x) \le b", r"f(x)\leb[\forallx\inC]"),
+        (r"\forall x, y \in C, \quad f(x) \le f(y)", r"f(x)\lef(y)[\forallx,y\inC]"),
+        (r"\forall x, f(x) \le 1", r"f(x)\le1[\forallx]"),
+        (r"a_k = b, \quad k = 0, 1, \ldots", r"a_k=b[k=0,1,\dots]"),
+        (r"a_k = b, \quad k = 0, 1, ...", r"a_k=b[k=0,1,\dots]"),
+        (r"a_k = b, \; c_k = d, \quad k \ge 1", r"a_k=b[k\ge1] | c_k=d[k\ge1]"),
+        (r"a_k = b \qquad (k \ge 1)", r"a_k=b[k\ge1]"),
+        (r"a_k &= b \\ c_k &= d \\ &\forall k", r"a_k=b[\forallk] | c_k=d[\forallk]"),
+        (r"a_k = b, \quad g_k \in C", r"a_k=b | g_k\inC"),
+        (r"a \le b \quad \text{if $c < 1$.}", r"a\leb[\text{if}c<1]"),
+        (r"a \le b \tag{if $c < 1$}", r"a\leb[\text{if}c<1]"),
+        (r"a \le b \text{ holds on } C", r"a\leb[\text{holdson}C]"),
+        (r"a \le b \quad \text{a.s.}", r"a\leb[\text{a.s.}]"),
+        (r"a \le b \quad \text{since } c < 1", r"a\leb"),
+        (
+            r"a &= b \\ &\le c && \text{if } d < 1 \\ &= e",
+            r"a=b | ^\lec[\text{if}d<1] | ^=e[\text{if}d<1]",
+        ),
+        (r"a_k \le b \ \forall k, \text{ where } b = c^2", r"a_k\leb[\forallk] | b=c^2"),
+        # Signs
+        (r"a \coloneqq b \overset{\rm def}{=} c =: d", "a:=b | ^:=c | ^=:d"),
+        (r"a \not= b", r"a\neb"),
+        (r"a \overset{?}{\le} b", "?"),
+        (r"a \overset{d}{=} b", "?"),
+        (r"a \le_K b", "?"),
+        (r"a = \dots \le b", r"a\leb"),
+        (r"a \le \dots = b", r"a\leb"),
+        (r"\le b", "?"),
+        (r"a = = b", "? | ?"),
+    ],
+)
+def test_cutting(cut, rows, expected):
+    assert cut(align(rows)) == expected
+
+
+def test_a_chain_does_not_go_on_from_a_part_or_into_another_proof(cut):
+    assert cut(r"\[a = b + c\] The last term is \[\le d\]") == "a=b+c | ?"
+    assert cut(r"\[a = b\] \begin{proof} \[\le d\] \end{proof}") == "a=b | ?"
+    assert cut(r"\[a = b\] \[+ c \le d\]") == "? | ?"
+
+
+def test_reasons_labels_and_lines(formulas):
+    rows = r"""a &\overset{\eqref{one},\eqref{two}}{\le} b \label{first} \\
+        &\quad + c \tag{as $\eta < 1$} \\
+        &= d && \text{by Lemma~\ref{three}} \label{second} \\
+        & \tag*{Now we use Young.} \\
+        &\le e
+        \intertext{By \cref{four,five},}
+        &< \underbrace{f^2}_{=: T_1}"""
+    assert [(f.place.line, f.labels, f.reason, f.cites) for f in formulas(align(rows))] == [
+        (2, ["first"], r"⟪one⟫,⟪two⟫ as $\eta< 1$", ["one", "two"]),
+        (4, ["second"], "by Lemma ⟪three⟫", ["three"]),
+        (6, [], "Now we use Young.", []),
+        (8, [], "By ⟪four⟫, ⟪five⟫,", ["four", "five"]),
+    ]
+    assert formulas(align(rows))[-1].names == [("T_1", "f^2")]
+
+
+def test_the_label_of_an_equation_means_its_whole_chains(formulas):
+    split = r"\begin{equation}\label{e}\begin{split}a&=b\\&=c\\d&=e\end{split}\end{equation}"
+    assert [f.labels for f in formulas(split)] == [[], ["e"], ["e"]]
+    both = r"\begin{subequations}\label{s}" + align(r"a&=b\label{t}\\c&=d") + r"\end{subequations}"
+    assert [f.labels for f in formulas(both + r"\[e=f\]")] == [["t", "s"], ["s"], []]
+
+
+def test_constraints_are_led_by_their_words(formulas):
+    found = formulas(align(r"\min_x \quad & f(x) \\ \text{s.t.} \quad & a \le 0 \\ & -b \le 0"))
+    assert [(f.left, f.lead, f.doubt) for f in found[1:]] == [("a", "s.t.", ""), ("-b", "s.t.", "")]
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [r"\begin{align} a &= b", r"\[ a = b", r"$$ a = b", r"\[ a = {b \]", r"\[ a = b } \]"],
+)
+def test_a_damaged_display_spoils_only_itself(cut, damaged):
+    assert cut(damaged + "\n\nNext " + align("c = d")) == "? | c=d"
