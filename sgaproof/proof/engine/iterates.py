@@ -101,7 +101,8 @@ def head(call: Term) -> Term:
 
 
 @lru_cache(maxsize=1 << 12)
-def _recursion(hypothesis: Term) -> Recursion | None:
+def recursion(hypothesis: Term) -> Recursion | None:
+    """A hypothesis as the rule for the values of a sequence, if it is one."""
     body, places = hypothesis, []
     while body.op == "forall" and body.data == (INT, False):
         body = open_binder(body, var := fresh(INT))
@@ -111,7 +112,7 @@ def _recursion(hypothesis: Term) -> Recursion | None:
         return None
     (k, condition), *members = places
     x, found = head(body.args[0]), indices(body.args[0])
-    if x.op != "var" or not x.random or found[1:] != [var for var, _ in members] or not found:
+    if x.op != "var" or found[1:] != [var for var, _ in members] or not found:
         return None
     if any(c is not None and (c.random or k in c.variables) for _, c in members):
         return None
@@ -123,8 +124,11 @@ def _recursion(hypothesis: Term) -> Recursion | None:
 
 def recursions(S: Scope) -> dict[Term, Recursion]:
     """The updates and the definitions of random sequences that are in force."""
-    found = (_recursion(h) for h in S.declared if h.op == "forall" and h.random)
-    return {law.state: law for law in found if law}
+    found = (recursion(h) for h in S.declared if h.op == "forall" and h.random)
+    laws: dict[Term, Recursion] = {}
+    for law in (law for law in found if law and law.state.random):
+        laws.setdefault(law.state, law)  # a later equation is a claim on the same state
+    return laws
 
 
 def behind(laws: dict[Term, Recursion], x: Term) -> set[Term]:

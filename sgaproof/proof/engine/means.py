@@ -76,9 +76,9 @@ def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theore
 def with_values(S: Scope, found: Facts, facts: Facts, *goal: Term) -> list[Theorem]:
     """Some facts, with the means that are known, or can be worked out, put in."""
     atoms = expectations_in(*goal, *(fact.statement for fact in found))
-    values = [law for atom in atoms for law in _value(S, atom, facts, atoms)]
+    values = [law for atom in atoms for law in laws_of(S, atom, facts, atoms)]
     factors = (atom for law in values for atom in expectations_in(law.statement.args[1]))
-    values += [law for atom in dict.fromkeys(factors) for law in _value(S, atom, facts, atoms)]
+    values += [law for atom in dict.fromkeys(factors) for law in laws_of(S, atom, facts, atoms)]
     equations = means_in(values)
     return with_means([*(rewrite(fact, equations) for fact in found), *values], facts)
 
@@ -157,7 +157,7 @@ def without_abs(S: Scope, term: Term) -> Iterator[Theorem]:
             yield S.show(eq(power, power.args[0].args[0] ** power.data))
 
 
-def _value(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:
+def laws_of(S: Scope, atom: Term, facts: Facts, others: Sequence[Term]) -> list[Theorem]:
     """The mean of a product, by independence or from a mean E[outer(u, v)] that is in play."""
     product, field = atom.args
     if S.picks and (laws := picks.mean(S, atom)):

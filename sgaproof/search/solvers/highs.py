@@ -27,18 +27,34 @@ def cheapest_combination(
 
     HiGHS only chooses the columns. Their weights are then solved for exactly.
     """
-    rows = {row: 0}
+    rounded = [
+        {name: float(value) if value.height_bits() < 1000 else 0.0 for name, value in c.items()}
+        for c in columns
+    ]
+    if (support := cheapest_weights(rounded, costs, {row: 1.0})) is None:
+        return None
+    weights = _exact([columns[j] for j in support], row)
+    return weights and {[*support][j]: weight for j, weight in weights.items()}
+
+
+def cheapest_weights(
+    columns: Sequence[Mapping[Hashable, float]],
+    costs: Sequence[float],
+    target: Mapping[Hashable, float],
+) -> dict[int, float] | None:
+    """Positive weights on some columns, with which they add up to a target, in floating point."""
+    rows = {name: position for position, name in enumerate(target)}
     starts, indices, values = [0], [], []
     for column in columns:
         for name, value in column.items():
             indices.append(rows.setdefault(name, len(rows)))
-            values.append(float(value) if value.height_bits() < 1000 else 0.0)
+            values.append(value)
         starts.append(len(indices))
     problem = highspy.HighsLp()
     problem.num_col_, problem.num_row_ = len(columns), len(rows)
     problem.col_cost_ = np.array(costs)
     problem.col_lower_, problem.col_upper_ = np.zeros(len(columns)), np.full(len(columns), np.inf)
-    problem.row_lower_ = problem.row_upper_ = np.eye(1, len(rows))[0]
+    problem.row_lower_ = problem.row_upper_ = np.array([target.get(name, 0.0) for name in rows])
     problem.a_matrix_.start_, problem.a_matrix_.index_ = starts, indices
     problem.a_matrix_.value_ = values
     if not hasattr(_kept, "highs"):
@@ -52,9 +68,7 @@ def cheapest_combination(
     budget.charge(150 + len(values) * (2 + iterations // 200))
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
-    support = [j for j, weight in enumerate(highs.getSolution().col_value) if weight > 1e-13]
-    weights = _exact([columns[j] for j in support], row)
-    return weights and {support[j]: weight for j, weight in weights.items()}
+    return {j: weight for j, weight in enumerate(highs.getSolution().col_value) if weight > 1e-13}
 
 
 def _exact(columns: Sequence[Mapping[Hashable, fmpq]], row: Hashable) -> dict[int, fmpq] | None:

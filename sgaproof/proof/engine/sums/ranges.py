@@ -44,7 +44,7 @@ def shifts(S: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
 
     One with no sequence is moved only if it then meets another.
     """
-    laws = {summed: _shift(summed) for summed in sums}
+    laws = {summed: shift(summed) for summed in sums}
     forms: dict[Term, set[Term]] = {}
     for summed, law in laws.items():
         forms.setdefault(_moved(summed, law), set()).add(canonical(summed.args[0]))
@@ -62,7 +62,8 @@ def _moved(summed: Term, law: Theorem | None) -> Term:
 
 
 @lru_cache(maxsize=1 << 12)
-def _shift(summed: Term) -> Theorem | None:
+def shift(summed: Term) -> Theorem | None:
+    """The law that makes the first sequence of a sum u(j), or None if it is so already."""
     j = fresh(INT)
     if (argument := _leading(summed.args[0](j), j)) is None or same(argument, j):
         return None

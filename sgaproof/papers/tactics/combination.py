@@ -1,0 +1,243 @@
+"""Prove a line as a combination of facts, with multipliers that are functions of the parameters.
+
+A linear program chooses a few facts at one sample of the parameters. Their multipliers are then
+solved for as formulas, and held against the other samples. Only then is anything proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.certificate import Certificate, Summand
+from sgaproof.kernel.normal import by_order, gap, normal, to_term
+from sgaproof.kernel.polynomials import Monomial, Polynomial
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import ZERO, add_up, eq
+from sgaproof.kernel.terms import Term
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.papers.tactics import fractions
+from sgaproof.papers.tactics.equations import identical, joined, on_parameters
+from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.fractions import Factored
+from sgaproof.papers.tactics.laws import Candidate
+from sgaproof.papers.tactics.samples import Samples, on_numbers
+from sgaproof.proof.engine.certificates import combine
+from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.logic import follows, reverse
+from sgaproof.proof.errors import ProofError, note, trying
+from sgaproof.search import budget
+from sgaproof.search.solvers.highs import cheapest_weights
+from sgaproof.semantics.floating import Array
+
+TRIES, SLACK = 8, 1e-7
+NOTHING = Polynomial()
+
+
+class Column(NamedTuple):
+    """A comparison, by the coefficient of each quantity in its gap, and their values."""
+
+    source: Candidate
+    coefficients: dict[Monomial, Polynomial]
+    values: dict[Monomial, Array]
+
+
+class Table:
+    """Comparisons as columns of numbers. The `linear` symbols count as quantities."""
+
+    def __init__(self, forms: Forms, samples: Samples, linear: frozenset[Term]) -> None:
+        self.forms, self.samples, self.linear = forms, samples, linear
+        self._columns: dict[Term, Column | None] = {}
+        self.unproved: set[Term] = set()
+
+    def is_quantity(self, atom: Term) -> bool:
+        if atom.op == "sum":
+            return not on_numbers(atom) or not self.linear.isdisjoint(atom.variables)
+        return not on_numbers(atom) or head(atom) in self.linear
+
+    def column(self, source: Candidate) -> Column | None:
+        if source.formula not in self._columns:
+            self._columns[source.formula] = None
+            with trying("put {} in normal form", source.formula):
+                groups = self.forms.polynomial(gap(source.formula)).split(self.is_quantity)
+                ordered = sorted(groups, key=lambda m: sorted(map(by_order, m)))
+                values = {m: self.samples.value(groups[m]) for m in ordered}
+                values = {m: x for m, x in values.items() if x.any()}
+                self._columns[source.formula] = Column(source, groups, values)
+        column = self._columns[source.formula]
+        return column and column._replace(source=source)
+
+
+def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theorem | None:
+    """The goal from some of the candidates, or None."""
+    if not (target := table.column(Candidate(goal, _unproved, 0))):
+        return None
+    sort = goal.args[0].sort in SCALARS
+    usable = (c for c in candidates if (c.formula.args[0].sort in SCALARS) == sort)
+    usable = (c for c in usable if c.formula not in table.unproved)
+    usable = (c for c in usable if goal.op != "eq" or c.formula.op == "eq")
+    columns = [column for c in usable if (column := table.column(c)) and column.values]
+    if sort:
+        one = Candidate(ZERO["scalar"] <= 1, _unproved, 0.01)
+        columns += filter(None, [table.column(one)] if goal.op == "le" else [])
+    columns = _useful(target, columns)
+    seen: list[int] = []
+    sample = next((n for n in range(len(table.samples)) if _is_finite(target, n)), None)
+    for _ in range(TRIES):
+        if sample is None or (plan := _plan(target, columns, sample)) is None:
+            return None
+        seen.append(sample)
+        if (failing := _failing(table.samples, target, plan)).any():
+            note("a combination of {} fails at another sample" , goal)
+            sample = next((n for n in np.argsort(-failing) if failing[n] and n not in seen), None)
+            continue
+        facts = []
+        for column, multiplier in plan:
+            if column.source.prove is not _unproved:
+                try:
+                    facts.append((column.source.prove(), multiplier))
+                except ProofError:
+                    note("could not prove {}", column.source.formula)
+                    table.unproved.add(column.source.formula)
+                    columns = [other for other in columns if other is not column]
+                    break
+        else:
+            with trying("combine some facts into {}", goal):
+                return _finished(table, goal, facts)
+            return None
+    return None
+
+
+def _unproved() -> Theorem:
+    raise ProofError(ZERO["scalar"] <= 1)
+
+
+def _is_finite(column: Column, sample: int) -> bool:
+    return all(np.isfinite(x[sample]) for x in column.values.values())
+
+
+def _useful(target: Column, columns: list[Column]) -> list[Column]:
+    """Without the columns that have a quantity which nothing could make up for."""
+    while True:
+        count: dict[Monomial, int] = dict.fromkeys(target.values, 1)
+        for quantity in (m for column in columns for m in column.values):
+            count[quantity] = count.get(quantity, 0) + 1
+        kept = [column for column in columns if all(count[m] > 1 for m in column.values)]
+        if len(kept) == len(columns):
+            return kept
+        columns = kept
+
+
+def _plan(target: Column, columns: Sequence[Column], n: int) -> list[tuple[Column, Factored]] | None:
+    """The cheapest combination at one sample, with its multipliers as formulas."""
+    if not target.values:
+        return []
+    columns = [column for column in columns if _is_finite(column, n)]
+    rows = list(dict.fromkeys(m for column in (target, *columns) for m in column.values))
+    place = {m: i for i, m in enumerate(rows)}
+    matrix = np.zeros((len(rows), len(columns) + 1))
+    for j, column in enumerate([*columns, target]):
+        for m, x in column.values.items():
+            matrix[place[m], j] = x[n]
+    budget.charge(100 + matrix.size // 10)
+    for axis in (0, 1, 0):
+        matrix /= np.maximum(abs(matrix).max(axis=axis, keepdims=True), 1e-300)
+    signed = [(j, 1) for j in range(len(columns))]
+    signed += [(j, -1) for j, column in enumerate(columns) if column.source.formula.op == "eq"]
+
+    def entries(j: int, sign: int) -> dict[Hashable, float]:
+        return {int(i): sign * matrix[i, j] for i in np.flatnonzero(matrix[:, j])}
+
+    costs = [columns[j].source.cost * (1 + 0.02 * len(columns[j].values)) for j, _ in signed]
+    weights = signed and cheapest_weights([entries(*x) for x in signed], costs, entries(-1, 1))
+    if not weights:
+        return None
+    chosen = sorted({signed[i][0] for i, weight in weights.items() if weight > 1e-10})
+    support = [columns[j] for j in chosen]
+
+    def size(i: int) -> int:
+        return sum(len(c.coefficients.get(rows[i], NOTHING).coefficients) for c in (target, *support))
+
+    system, basis = [], np.zeros((0, len(chosen)))
+    for i in sorted(np.flatnonzero(abs(matrix[:, chosen]).sum(axis=1)), key=size):
+        row = matrix[i, chosen] / np.linalg.norm(matrix[i, chosen])
+        if (length := np.linalg.norm(new := row - basis.T @ (basis @ row))) > 1e-7:
+            basis = np.vstack([basis, new / length])
+            m = rows[i]
+            system.append([c.coefficients[m] if m in c.values else NOTHING for c in (*support, target)])
+    if len(system) != len(support) or (multipliers := fractions.solution(system)) is None:
+        return None
+    return [pair for pair in zip(support, multipliers, strict=True) if pair[1].number]
+
+
+@np.errstate(all="ignore")
+def _value(samples: Samples, multiplier: Factored) -> Array:
+    value = np.full(len(samples), float(multiplier.number))
+    for factor in multiplier.above:
+        value = value * samples.value(normal(factor))
+    for factor in multiplier.below:
+        value = value / samples.value(normal(factor))
+    return value
+
+
+@np.errstate(all="ignore")
+def _failing(samples: Samples, target: Column, plan: Sequence[tuple[Column, Factored]]) -> Array:
+    """For each sample, how many multipliers have the wrong sign and how many rows are left over."""
+    count = np.zeros(len(samples))
+    rest = {m: (x, abs(x)) for m, x in target.values.items()}
+    for column, multiplier in plan:
+        value = _value(samples, multiplier)
+        count += (value < 0) * (column.source.formula.op != "eq")
+        for m, x in column.values.items():
+            total, size = rest.get(m, (0, 0))
+            rest[m] = total - value * x, size + abs(value * x)
+    return count + sum(abs(total) > SLACK * size for total, size in rest.values())
+
+
+def _sign(table: Table, multiplier: Factored) -> Theorem:
+    """That a multiplier is not negative: factor by factor, if each keeps its sign."""
+    forms, goal = table.forms, 0 <= multiplier.term
+    facts, above, below = [], [], []
+    for factors, strict in ((multiplier.above, False), (multiplier.below, True)):
+        for factor in dict.fromkeys(factors):
+            odd, values = factors.count(factor) % 2, table.samples.value(normal(factor))
+            if (values < 0).any() and (values > 0).any() and (odd or strict):
+                return on_parameters(forms.scope, goal, forms.signs)
+            signed = -factor if (values < 0).any() else factor
+            if strict:
+                facts.append(on_parameters(forms.scope, 0 < signed, forms.signs))
+                below += [0 < signed] * factors.count(factor)
+            elif odd:
+                facts.append(on_parameters(forms.scope, 0 <= signed, forms.signs))
+                above += [0 <= signed] * factors.count(factor)
+            else:
+                above.append(factor ** factors.count(factor))
+    summands = Summand(Fraction(1), (multiplier.term < 0, *below)), Summand(abs(multiplier.number), tuple(above))
+    return follows(goal, *facts, certificate=Certificate((), summands))
+
+
+def _finished(table: Table, goal: Term, plan: Sequence[tuple[Theorem, Factored]]) -> Theorem:
+    """The goal, once the facts are proved. What is left of it speaks of parameters alone."""
+    forms, sort = table.forms, goal.args[0].sort
+    uses: list[tuple[Theorem | Term | None, Theorem]] = []
+    for fact, multiplier in plan:
+        note("uses {} times {}", multiplier.term, fact.statement)
+        if fact.statement.op == "eq":
+            uses.append((multiplier.term, fact))
+        else:
+            uses.append((_sign(table, multiplier), follows(Term.__le__(*fact.statement.args), fact)))
+    rest = add_up([gap(goal), *(-(m.term * gap(fact.statement)) for fact, m in plan)], sort)
+    simple, constant = forms.simple(rest), ZERO[sort]
+    if goal.op != "eq":
+        left = fractions.factored(normal(simple).split(table.is_quantity).get((), NOTHING))
+        if left.number:
+            constant = left.term
+            uses.append((None, _sign(table, left)))
+    law = joined(forms.proof(rest), identical(forms.scope, simple, constant, forms.signs))
+    if not uses:
+        return follows(goal, law)
+    return combine(goal, [*uses, (None, reverse(law))])

@@ -1,0 +1,183 @@
+"""Take a general fact at the indices, members and points that a line speaks of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import islice, product
+from typing import NamedTuple
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.signature import INT, LINEAR, VECTOR
+from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.language.sets import SET
+from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.samples import on_numbers
+from sgaproof.proof.engine.logic import conjuncts, tidy_indices
+from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.errors import ProofError
+from sgaproof.search import budget
+
+COMPARISONS = ("le", "lt", "eq")
+MAX_POINTS, MAX_INSTANCES = 7, 150
+Slot = tuple[Term, int]  # a function or a sequence, and which of its arguments is meant
+
+
+class Candidate(NamedTuple):
+    """A comparison that may serve a line. It is proved only if it is chosen."""
+
+    formula: Term
+    prove: Callable[[], Theorem]
+    cost: float
+
+    @staticmethod
+    def of(theorem: Theorem, cost: float) -> Iterator[Candidate]:
+        for part in conjuncts(theorem):
+            if part.statement.op in COMPARISONS:
+                yield Candidate(part.statement, partial(rules.restate, part.statement, part), cost)
+
+
+@lru_cache(maxsize=1 << 14)
+def _arguments(call: Term) -> list[tuple[Slot, Term]]:
+    """The arguments of x(k, i) or of grad f(y), each with its slot."""
+    function, found = call, list[Term]()
+    while function.op in ("call", "grad", "hessian"):
+        function, found = function.args[0], [*function.args[1:], *found]
+    return [((function, position), argument) for position, argument in enumerate(found)]
+
+
+@lru_cache(maxsize=1 << 14)
+def values_in(term: Term) -> frozenset[Term]:
+    """The values of sequences and functions in a term, other than parameters."""
+    found = (t for t in calls(term) if t.sort in LINEAR and t.args[0].sort != SET)
+    return frozenset(canonical(t) for t in found if not on_numbers(t))
+
+
+class InPlay:
+    """The calls in some terms, as they are written and in normal form."""
+
+    def __init__(self, forms: Forms, terms: Sequence[Term]) -> None:
+        self.forms, simple = forms, [forms.simple(term) for term in terms]
+        self.terms = [*terms, *simple]
+        self.values = frozenset().union(*map(values_in, simple))
+        self.slots: dict[Slot, dict[Term, None]] = {}
+        points = {}
+        for call in calls(*self.terms):
+            for slot, argument in _arguments(call):
+                self.slots.setdefault(slot, {})[tidy_indices(argument)] = None
+            if call.args[1].sort == VECTOR:
+                points[call.args[1]] = None
+        solutions = (a.solution for a in forms.S._assumptions if a.solution is not None)
+        vectors = (t for t in subterms(*terms) if t.op in ("var", "call") and t.sort == VECTOR)
+        plain = (t for t in vectors if not t.loose and (t.op == "var" or t.args[0].op != "grad"))
+        self.points = self.distinct([*points, *solutions])
+        self.vectors = self.distinct([*self.points, *plain])
+
+    def distinct(self, terms: Iterable[Term]) -> list[Term]:
+        found: dict[Term, Term] = {}
+        for term in terms:
+            found.setdefault(canonical(self.forms.simple(term)), term)
+        return list(found.values())[:MAX_POINTS]
+
+    def missing(self, wanted: Iterable[Term]) -> int:
+        """How many values of functions some calls would bring in."""
+        simple = (canonical(self.forms.simple(call)) for call in wanted)
+        new = frozenset().union(*map(values_in, simple)) - self.values
+        return sum(any(x.random for x in call.variables) or not call.variables or _moves(call) for call in new)
+
+
+def _moves(call: Term) -> bool:
+    return any(x.sort == INT for x in call.variables)
+
+
+class Law:
+    """A fact with its free indices and its quantifiers opened."""
+
+    def __init__(self, scope: Scope, theorem: Theorem, cost: float, using: Facts = ()) -> None:
+        self.theorem, self.cost, self.using = theorem, cost, using
+        body = theorem.statement
+        indices = (scope.index, *scope.running)
+        self.free = [k for k in indices if k in body.variables]
+        self.bound: list[Term] = []
+        self.conditions: list[Term] = []
+        while body.op in ("forall", "implies", "always"):
+            if body.op == "forall":
+                self.bound.append(fresh(*body.data))
+            self.conditions += body.args[:1] if body.op == "implies" else []
+            body = open_binder(body, self.bound[-1]) if body.op == "forall" else body.args[-1]
+        parts = body.args if body.op == "and" else [body]
+        self.parts = [part for part in parts if part.op in COMPARISONS]
+        self.variables = [*self.free, *self.bound]
+        self.conditions += [h for h in theorem.hypotheses if h.variables & {*self.free}]
+        self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
+        self.on_numbers = all(map(on_numbers, self.parts))
+
+    def _choices(self, var: Term, play: InPlay) -> list[Term]:
+        places = [(s, x) for call in self.calls for s, x in _arguments(call) if var in x.variables]
+        found: dict[Term, None] = {}
+        for slot, argument in places:
+            if argument is var:
+                found |= play.slots.get(slot, {})
+            elif var.sort == INT == argument.sort and normal(argument - var).constant() is not None:
+                found |= {canonical(x - argument + var): None for x in play.slots.get(slot, ())}
+        if var.sort == VECTOR:
+            called = any(argument is var for _, argument in places)
+            found = dict.fromkeys(play.distinct([*found, *(play.points if called else play.vectors)]))
+        elif var.sort == INT:
+            return list(dict.fromkeys(map(canonical, found or [var] * (var in self.free))))
+        return [x for x in found if var.random or not x.random]
+
+    def instances(self, play: InPlay, allowed: int, plainly: bool = False) -> Iterator[Candidate]:
+        """The instances that bring in no more than `allowed` new values.
+
+        One that is taken `plainly`, at an index that is a mere variable, may bring in any number.
+        """
+        scope, choices = play.forms.scope, [self._choices(x, play) for x in self.variables]
+        for chosen in islice(product(*choices), MAX_INSTANCES):
+            values = dict(zip(self.variables, chosen, strict=True))
+            points = [x for x in chosen if x.sort == VECTOR]
+            if len({*points}) < len(points):
+                continue
+            budget.charge(40 + 25 * len(self.calls))
+            at = partial(_at, values)
+            if any(x.random for x in chosen if x.sort == INT) and any(t.op == "expect" for t in subterms(*self.parts)):
+                continue
+            if any(_fails(scope, at(condition)) for condition in self.conditions):
+                continue
+            plain = plainly and all(x.op == "var" and x.sort == INT for x in chosen)
+            if plain or play.missing(map(at, self.calls)) <= allowed:
+                for part in map(at, self.parts):
+                    yield Candidate(part, partial(self._prove, scope, values, part), self.cost)
+
+    def _prove(self, scope: Scope, values: Mapping[Term, Term], part: Term) -> Theorem:
+        fixed = {k: values[k] for k in self.free if values[k] is not k and not values[k].random}
+        picked = {k: fresh(INT) for k in self.free if values[k].random}
+        theorem = self.theorem
+        for i in picked:
+            theorem = scope.at_member(theorem, i, values[i])
+        if fixed:
+            admitted = theorem.hypotheses - scope.declared.keys()
+            theorem = scope.reuse(theorem, fixed, admitted=admitted or None, effort=1)
+        theorem = scope.instantiate(theorem, [values[x] for x in self.bound], self.using, 1)
+        while theorem.statement.op == "implies":
+            theorem = scope.detach(theorem, self.using, 1)
+        for fact in conjuncts(theorem):
+            if fact.statement.op == part.op and same(fact.statement, part):
+                return rules.restate(part, fact)
+        raise ProofError(part)
+
+
+def _at(values: Mapping[Term, Term], term: Term) -> Term:
+    return tidy_indices(substitute(term, values, pathwise=True))
+
+
+def _fails(scope: Scope, condition: Term) -> bool:
+    """Whether a condition on indices, or on what is known, is not plainly met."""
+    if condition.op == "and":
+        return any(_fails(scope, part) for part in condition.args)
+    on_indices = condition.op in COMPARISONS and all(side.sort == INT for side in condition.args)
+    if on_indices or condition.op == "known":
+        return scope.attempt(condition, effort=0) is None
+    return False
