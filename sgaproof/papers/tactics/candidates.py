@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -17,14 +17,14 @@ from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
-from sgaproof.papers.tactics.equations import on_parameters
-from sgaproof.papers.tactics.forms import Forms, offset
+from sgaproof.papers.tactics.equations import joined
+from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.laws import Candidate, InPlay, Law, values_in
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof import suggestions
-from sgaproof.proof.engine.certificates import by_certificate, combine
+from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import both_sides, follows, rewrite
+from sgaproof.proof.engine.logic import both_sides, follows, reverse
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.gathering import mention
@@ -67,8 +67,7 @@ def candidates(
         for member, inner, own, others in _ranges(forms, stated, beside):
             termwise = candidates(inner, own, others, stock, depth + 1)
             found += _added_up(member, inner, termwise, [*own, *others])
-    fields = dict.fromkeys(canonical(t.args[1]) for t in expectations_in(*stated, *beside))
-    fields = {G: None for G in fields if j is None or j in G.variables}
+    fields = [G for G in fields_in(*stated, *beside) if j is None or j in G.variables]
     found += [mean for G in fields for c in found for mean in _averaged(forms, c, G)]
     found += _products(forms, found, play) if forms.simple(stated[0]).sort in SCALARS else []
     return list({c.formula: c for c in sorted(found, key=lambda c: -c.cost)}.values())
@@ -110,7 +109,7 @@ def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iter
         vectors += [a + b, a - b]
     for term in stated:
         vectors += _completed_squares(term)
-    fields = dict.fromkeys(t.args[1] for t in expectations_in(*stated, *beside))
+    fields = fields_in(*stated, *beside)
     averages = forms.parent and any(s.sort == VECTOR for s in sums_in(*beside))
     for v in [*own, *vectors_in(*beside)]:
         vectors += [v - E(v, G) for G in fields if G is not TRIVIAL and not forms.knows(v, G)]
@@ -122,8 +121,8 @@ def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iter
     for product in (t for t in subterms(*stated) if t.op == "dot" and lengths and not t.loose):
         for signed in (product, -product):
             claim = signed <= norm(product.args[0]) * norm(product.args[1])
-            law = dot(U, V) <= norm(U) * norm(V)
-            values = {U: product.args[0] * (1 if signed is product else -1), V: product.args[1]}
+            law = (dot(U, V) if signed is product else -dot(U, V)) <= norm(U) * norm(V)
+            values = {U: product.args[0], V: product.args[1]}
             yield Candidate(claim, partial(_from_lemma, claim, law, values), SQUARE)
     for term in simple:
         inside = [term, *(mean.args[0] for mean in expectations_in(term))]
@@ -170,7 +169,9 @@ def _completed_squares(term: Term) -> Iterator[Term]:
                 yield 2 * d * a + c * b
     for (c, a), (d, b) in combinations(squares[:MAX_PAIRED], 2):
         if fractions.factored(normal(c / d))[1:] != ((), ()) or canonical(c) is not canonical(d):
-            if any(canonical(v) in map(canonical, (a + b, a - b, b - a, -a - b)) for _, v in squares):
+            if any(
+                canonical(v) in map(canonical, (a + b, a - b, b - a, -a - b)) for _, v in squares
+            ):
                 yield from (c * a + d * b, c * a - d * b)
 
 
@@ -185,7 +186,12 @@ def _squared_bounds(forms: Forms, found: Sequence[Candidate]) -> Iterator[Candid
 def _squared(c: Candidate) -> Theorem:
     (low, high), (x, y) = c.formula.args, (dot(v, v) for v in (U, V))
     fact = c.prove()
-    factors = [(c.formula, c.formula), (c.formula, 0 <= low), (c.formula, 0 <= low), (high**2 < low**2,)]
+    factors = [
+        (c.formula, c.formula),
+        (c.formula, 0 <= low),
+        (c.formula, 0 <= low),
+        (high**2 < low**2,),
+    ]
     summands = tuple(Summand(Fraction(1), f) for f in factors)
     return follows(low**2 <= high**2, fact, certificate=Certificate((), summands))
 
@@ -196,7 +202,9 @@ def _products(forms: Forms, found: Sequence[Candidate], play: InPlay) -> Iterato
     for c in (c for c in found if c.formula.args[0].sort == VECTOR):
         difference = forms.polynomial(gap(c.formula))
         if not fractions.vanishes(difference):
-            for v in sorted((x for x in basis | difference.atoms() if x.sort == VECTOR), key=by_order):
+            for v in sorted(
+                (x for x in basis | difference.atoms() if x.sort == VECTOR), key=by_order
+            ):
                 formula = eq(*(dot(v, side) for side in c.formula.args))
                 yield Candidate(formula, partial(_times_a_vector, v, c), c.cost)
 
@@ -208,10 +216,20 @@ def _times_a_vector(v: Term, c: Candidate) -> Theorem:
 # Means
 
 
+def fields_in(*terms: Term) -> list[Term]:
+    """The sigma-fields given which some terms take means, beneath sums too."""
+    fields = (t.args[1] for t in subterms(*terms) if t.op == "expect")
+    return list(dict.fromkeys(canonical(G) for G in fields if not G.loose))
+
+
 def _averaged(forms: Forms, c: Candidate, field: Term) -> Iterator[Candidate]:
     if c.formula.random and not forms.knows(difference := gap(c.formula), field):
         mean = E(difference, field)
-        yield Candidate(eq(0, mean) if c.formula.op == "eq" else 0 <= mean, partial(_mean, forms, c, field), c.cost)
+        yield Candidate(
+            eq(0, mean) if c.formula.op == "eq" else 0 <= mean,
+            partial(_mean, forms, c, field),
+            c.cost,
+        )
 
 
 def _mean(forms: Forms, c: Candidate, field: Term) -> Theorem:
@@ -224,8 +242,8 @@ def averaged(forms: Forms, fact: Theorem, field: Term) -> Theorem:
     zero = eq(0, difference).args[0]
     nothing = expectation.linear(zero, field)
     if fact.statement.op == "eq":
-        law = both_sides(lambda t: E(t, field), follows(eq(zero, difference), fact))
-        return rules.restate(eq(0, E(difference, field)), rewrite(law, [nothing]))
+        law = both_sides(lambda t: E(t, field), follows(eq(difference, zero), fact))
+        return reverse(joined(law, nothing))
     simple, equation = forms.simple(difference), forms.proof(difference)
     sign = combine(0 <= simple, [(None, follows(0 <= difference, fact)), (None, equation)])
     exist = expectation.integrable(zero, field), forms.exists(simple, field)
@@ -248,7 +266,13 @@ def _ranges(
         for summed in sums_in(*terms):
             key = canonical(summed.args[1]), canonical(summed.args[2])
             if terms is simple:  # its range may have been shifted
-                near = (k for k in groups if all(normal(a - b).constant() is not None for a, b in zip(k, key, strict=True)))
+                near = (
+                    k
+                    for k in groups
+                    if all(
+                        normal(a - b).constant() is not None for a, b in zip(k, key, strict=True)
+                    )
+                )
                 key = next(near, key)
             if (j is None or j in summed.variables) and not any(end.random for end in key):
                 groups.setdefault(key, ([], []))[side].append(summed)
@@ -283,7 +307,7 @@ def _coefficients(forms: Forms, term: Term, j: Term) -> list[tuple[Term, Term]]:
     """Each quantity of a term that moves with j, without its mean, and its coefficient."""
     found = []
     for m, c in forms.polynomial(term).split(lambda atom: not on_numbers(atom)).items():
-        if len(m) == 1 and j in m[0].variables:
+        if len(m) == 1 and j in m[0].variables and not fractions.vanishes(c):
             found.append((m[0].args[0] if m[0].op == "expect" else m[0], to_term(c)))
     return sorted(found, key=lambda item: item[0].order)
 

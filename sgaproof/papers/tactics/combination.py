@@ -6,25 +6,25 @@ solved for as formulas, and held against the other samples. Only then is anythin
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Sequence
-from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from sgaproof.kernel import rules
-from sgaproof.kernel.certificate import Certificate, Summand
-from sgaproof.kernel.normal import by_order, gap, normal, to_term
+from sgaproof.kernel.normal import by_order, gap, normal
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO, add_up, eq
+from sgaproof.kernel.syntax import ZERO, add_up
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
-from sgaproof.papers.tactics.equations import identical, joined, on_parameters
+from sgaproof.papers.tactics.equations import identical, joined
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.laws import Candidate
+from sgaproof.papers.tactics.parameters import on_parameters, sign
 from sgaproof.papers.tactics.samples import Samples, on_numbers
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.iterates import head
@@ -86,13 +86,20 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
         columns += filter(None, [table.column(one)] if goal.op == "le" else [])
     columns = _useful(target, columns)
     seen: list[int] = []
+    if os.environ.get("COLS"):
+        for c in (target, *columns):
+            print(
+                str(c.source.formula)[:200],
+                "\n    ",
+                {m: round(float(x[0]), 3) for m, x in c.values.items()},
+            )
     sample = next((n for n in range(len(table.samples)) if _is_finite(target, n)), None)
     for _ in range(TRIES):
         if sample is None or (plan := _plan(target, columns, sample)) is None:
             return None
         seen.append(sample)
         if (failing := _failing(table.samples, target, plan)).any():
-            note("a combination of {} fails at another sample" , goal)
+            note("a combination of {} fails at another sample", goal)
             sample = next((n for n in np.argsort(-failing) if failing[n] and n not in seen), None)
             continue
         facts = []
@@ -132,7 +139,9 @@ def _useful(target: Column, columns: list[Column]) -> list[Column]:
         columns = kept
 
 
-def _plan(target: Column, columns: Sequence[Column], n: int) -> list[tuple[Column, Factored]] | None:
+def _plan(
+    target: Column, columns: Sequence[Column], n: int
+) -> list[tuple[Column, Factored]] | None:
     """The cheapest combination at one sample, with its multipliers as formulas."""
     if not target.values:
         return []
@@ -149,8 +158,8 @@ def _plan(target: Column, columns: Sequence[Column], n: int) -> list[tuple[Colum
     signed = [(j, 1) for j in range(len(columns))]
     signed += [(j, -1) for j, column in enumerate(columns) if column.source.formula.op == "eq"]
 
-    def entries(j: int, sign: int) -> dict[Hashable, float]:
-        return {int(i): sign * matrix[i, j] for i in np.flatnonzero(matrix[:, j])}
+    def entries(j: int, times: int) -> dict[Hashable, float]:
+        return {int(i): times * matrix[i, j] for i in np.flatnonzero(matrix[:, j])}
 
     costs = [columns[j].source.cost * (1 + 0.02 * len(columns[j].values)) for j, _ in signed]
     weights = signed and cheapest_weights([entries(*x) for x in signed], costs, entries(-1, 1))
@@ -160,7 +169,9 @@ def _plan(target: Column, columns: Sequence[Column], n: int) -> list[tuple[Colum
     support = [columns[j] for j in chosen]
 
     def size(i: int) -> int:
-        return sum(len(c.coefficients.get(rows[i], NOTHING).coefficients) for c in (target, *support))
+        return sum(
+            len(c.coefficients.get(rows[i], NOTHING).coefficients) for c in (target, *support)
+        )
 
     system, basis = [], np.zeros((0, len(chosen)))
     for i in sorted(np.flatnonzero(abs(matrix[:, chosen]).sum(axis=1)), key=size):
@@ -168,7 +179,9 @@ def _plan(target: Column, columns: Sequence[Column], n: int) -> list[tuple[Colum
         if (length := np.linalg.norm(new := row - basis.T @ (basis @ row))) > 1e-7:
             basis = np.vstack([basis, new / length])
             m = rows[i]
-            system.append([c.coefficients[m] if m in c.values else NOTHING for c in (*support, target)])
+            system.append(
+                [c.coefficients[m] if m in c.values else NOTHING for c in (*support, target)]
+            )
     if len(system) != len(support) or (multipliers := fractions.solution(system)) is None:
         return None
     return [pair for pair in zip(support, multipliers, strict=True) if pair[1].number]
@@ -198,28 +211,6 @@ def _failing(samples: Samples, target: Column, plan: Sequence[tuple[Column, Fact
     return count + sum(abs(total) > SLACK * size for total, size in rest.values())
 
 
-def _sign(table: Table, multiplier: Factored) -> Theorem:
-    """That a multiplier is not negative: factor by factor, if each keeps its sign."""
-    forms, goal = table.forms, 0 <= multiplier.term
-    facts, above, below = [], [], []
-    for factors, strict in ((multiplier.above, False), (multiplier.below, True)):
-        for factor in dict.fromkeys(factors):
-            odd, values = factors.count(factor) % 2, table.samples.value(normal(factor))
-            if (values < 0).any() and (values > 0).any() and (odd or strict):
-                return on_parameters(forms.scope, goal, forms.signs)
-            signed = -factor if (values < 0).any() else factor
-            if strict:
-                facts.append(on_parameters(forms.scope, 0 < signed, forms.signs))
-                below += [0 < signed] * factors.count(factor)
-            elif odd:
-                facts.append(on_parameters(forms.scope, 0 <= signed, forms.signs))
-                above += [0 <= signed] * factors.count(factor)
-            else:
-                above.append(factor ** factors.count(factor))
-    summands = Summand(Fraction(1), (multiplier.term < 0, *below)), Summand(abs(multiplier.number), tuple(above))
-    return follows(goal, *facts, certificate=Certificate((), summands))
-
-
 def _finished(table: Table, goal: Term, plan: Sequence[tuple[Theorem, Factored]]) -> Theorem:
     """The goal, once the facts are proved. What is left of it speaks of parameters alone."""
     forms, sort = table.forms, goal.args[0].sort
@@ -229,15 +220,20 @@ def _finished(table: Table, goal: Term, plan: Sequence[tuple[Theorem, Factored]]
         if fact.statement.op == "eq":
             uses.append((multiplier.term, fact))
         else:
-            uses.append((_sign(table, multiplier), follows(Term.__le__(*fact.statement.args), fact)))
+            uses.append(
+                (
+                    sign(forms, table.samples, multiplier),
+                    follows(Term.__le__(*fact.statement.args), fact),
+                )
+            )
     rest = add_up([gap(goal), *(-(m.term * gap(fact.statement)) for fact, m in plan)], sort)
     simple, constant = forms.simple(rest), ZERO[sort]
     if goal.op != "eq":
         left = fractions.factored(normal(simple).split(table.is_quantity).get((), NOTHING))
         if left.number:
             constant = left.term
-            uses.append((None, _sign(table, left)))
-    law = joined(forms.proof(rest), identical(forms.scope, simple, constant, forms.signs))
+            uses.append((None, sign(forms, table.samples, left)))
+    law = joined(forms.proof(rest), identical(simple, constant, partial(on_parameters, forms)))
     if not uses:
         return follows(goal, law)
     return combine(goal, [*uses, (None, reverse(law))])

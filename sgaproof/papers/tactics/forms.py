@@ -8,7 +8,7 @@ is computed first. Its proof is made only for the few terms that a line turns ou
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -16,12 +16,18 @@ from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import E, add_up, coarser, eq, finite, total
-from sgaproof.kernel.terms import Term, as_term, fresh, make, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
-from sgaproof.papers.tactics.equations import congruent, identical, joined, remembered
+from sgaproof.papers.tactics.equations import (
+    by_hypotheses,
+    congruent,
+    identical,
+    joined,
+    remembered,
+)
 from sgaproof.papers.tactics.samples import on_numbers
-from sgaproof.proof.context import Context
+from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import expectations, means, sum_laws
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
 from sgaproof.proof.engine.logic import at, both_sides, conjuncts, follows, occurrences, reverse
@@ -76,6 +82,7 @@ class Forms:
         self.S, self.scope, self.back, self.parent = S, S._scope, back, parent
         self.signs, self.about = signs, about  # earlier facts on parameters; the terms to come
         self.recursions = parent[0].recursions if parent else _recursions(S)
+        self.unproved: set[Term] = set()  # claims on parameters
         self._simple: dict[Term, Term] = {}
         self._rules: dict[Term, tuple[Term, Rule | None]] = {}
         self._proofs: dict[Term, Theorem] = {}
@@ -90,6 +97,9 @@ class Forms:
             S = self.S._within(member.scope)
             self._members[key] = member, Forms(S, self.back, self.signs, self.about, (self, member))
         return self._members[key]
+
+    def result(self, theorem: Theorem) -> Result:
+        return Result(self.S, theorem.statement, theorem, "a fact at hand")
 
     def _owner(self, term: Term) -> Forms:
         if self.parent and self.parent[1].index not in term.variables:
@@ -154,11 +164,13 @@ class Forms:
             yield from self._of_a_mean(atom)
         elif atom.op == "call":
             yield from self._of_a_call(atom)
+        elif atom.op == "power" and not self.parent:
+            yield from self._of_a_power(*atom.args)
         elif atom.op == "var" and not self.parent:
             yield from self._by_an_equation(atom)
 
     def _identity(self, old: Term, new: Term) -> Theorem:
-        return identical(self.scope, old, new, self.signs)
+        return identical(old, new, lambda goal: by_hypotheses(self.scope, goal, self.signs))
 
     # Definitions
 
@@ -179,13 +191,23 @@ class Forms:
                 return
         yield from self._by_an_equation(call)
 
+    def _of_a_power(self, r: Term, n: Term) -> Iterator[Rule]:
+        if n.sort == INT and not n.random and (not n.variables or offset(n) > 0) and offset(n) < 9:
+            first, step = conjuncts(axioms.power_means(r, canonical(n - 1)))
+            if n is as_term(0):
+                yield Rule.of(first)
+            elif sign := self.scope.attempt(step.statement.args[0], effort=0):
+                yield Rule.of(rules.modus_ponens(step, sign))
+
     def _by_an_equation(self, atom: Term) -> Iterator[Rule]:
         for law in self.scope.about([atom], ["eq"]):
             left, right = law.statement.args
             if atom.op == "expect" and right.op == "expect" and left.op != "expect":
                 law, left, right = reverse(law), right, left
             if left.op == atom.op and same(left, atom) and not occurrences(atom, right):
-                opens = any(t.op in ("sum", "expect") and not on_numbers(t) for t in subterms(right))
+                opens = any(
+                    t.op in ("sum", "expect") and not on_numbers(t) for t in subterms(right)
+                )
                 if on_numbers(right) or atom.op == "expect" or not (opens or on_numbers(atom)):
                     yield Rule.of(law)
 
@@ -215,7 +237,9 @@ class Forms:
         scope = self._owner(goal).scope
         if unit.op == "expect" and (order := scope.attempt(coarser(field, unit.args[1]))):
             law = axioms.tower(unit.args[0], field, unit.args[1])
-            return rules.restate(goal, rules.modus_ponens(law, order, self.exists(unit.args[0], field)))
+            return rules.restate(
+                goal, rules.modus_ponens(law, order, self.exists(unit.args[0], field))
+            )
         times = [n for n in goal.variables if n.sort == INT and n not in scope.members]
         if len(times) == 1 and k is not times[0]:
             # What is shown at the present index is remembered, and serves at every other.
@@ -301,7 +325,9 @@ class Forms:
         if not same(new := inner.simple(term), term):
             yield Rule(member.total(new), lambda: member.summed(inner.proof(term)))
         if any(t.op == "if" and j in t.args[0].variables for t in subterms(term)):
-            yield from map(Rule.of, filter(None, [SumForms(self.scope, (), *self.about).law(summed)]))
+            yield from map(
+                Rule.of, filter(None, [SumForms(self.scope, (), *self.about).law(summed)])
+            )
         if not same(new := fractions.in_partial_fractions(term, j), term):
             yield Rule(member.total(new), lambda: member.summed(inner._identity(term, new)))
         if law := expanded(summed):
@@ -314,7 +340,9 @@ class Forms:
                     yield Rule(mean, lambda: reverse(self._termwise(mean)))
         powers = [t for t in subterms(term) if t.op == "power" and j in t.args[1].variables]
         if offset(stop) > 0 and any(t.args[1].variables & stop.variables for t in powers):
-            if self.scope.attempt(start <= stop - 1, effort=0):  # r**(k - j) is then r*r**(k - 1 - j)
+            if self.scope.attempt(
+                start <= stop - 1, effort=0
+            ):  # r**(k - j) is then r*r**(k - 1 - j)
                 yield self._moved(summed, start, canonical(stop - 1))
         for lowered in factors.of_powers(member.scope, term, j):
             whole = congruent(term, {lowered.statement.args[0]: lowered})
@@ -344,7 +372,9 @@ class Forms:
             if at_start:
                 law = self.scope.detach(sum_laws.split(whole, part.args[1]), effort=1)
                 single = sum_laws.written_out(total(terms, place, part.args[1]), 1)
-                law = joined(law, congruent(law.statement.args[1], {single.statement.args[0]: single}))
+                law = joined(
+                    law, congruent(law.statement.args[1], {single.statement.args[0]: single})
+                )
             else:
                 _, step = conjuncts(axioms.sum_means(*part.args))
                 law = self.scope.detach(step, effort=1)

@@ -16,7 +16,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.search import budget
 
 Ratio = tuple[fmpq_mpoly, fmpq_mpoly]
@@ -49,7 +49,7 @@ class Ring:
 
     def __init__(self, polynomials: Iterable[Polynomial]) -> None:
         found = {atom for p in polynomials for atom in atoms_in(p) if atom.op != "div"}
-        self.atoms = sorted(found, key=by_order)
+        self.atoms = sorted(found, key=by_order, reverse=True)
         self.ring = fmpq_mpoly_ctx.get([f"x{n}" for n in range(len(found) or 1)], "lex")
         self.generators = dict(zip(self.atoms, self.ring.gens(), strict=False))
         self.zero, self.one = self.ring.constant(0), self.ring.constant(1)
@@ -71,7 +71,9 @@ class Ring:
 
     def term(self, p: fmpq_mpoly) -> Term:
         products = (
-            Polynomial.of(*(x for x, n in zip(self.atoms, e, strict=False) for _ in range(n)), times=c)
+            Polynomial.of(
+                *(x for x, n in zip(self.atoms, e, strict=False) for _ in range(n)), times=c
+            )
             for e, c in p.terms()
         )
         return to_term(Polynomial.sum(products))
@@ -96,6 +98,22 @@ def factored(polynomial: Polynomial) -> Factored:
 def vanishes(polynomial: Polynomial) -> bool:
     """Whether it is 0 once its denominators are cleared."""
     return bool(Ring([polynomial]).ratio(polynomial)[0].is_zero())
+
+
+def by_roots(polynomial: Polynomial) -> dict[Term, Term] | None:
+    """For each root r of some x, a multiple of x - r**n, such that these add up to a polynomial."""
+    roots = [t for t in subterms(to_term(polynomial)) if t.op == "root" and not t.loose]
+    laws = {r: normal(r.args[0]) - Polynomial.of(*[r] * r.data) for r in map(canonical, roots)}
+    ring, found = Ring([polynomial, *laws.values()]), {}
+    top, bottom = ring.ratio(polynomial)
+    for root in sorted(laws, key=by_order, reverse=True):
+        law, below = ring.ratio(laws[root])
+        for _ in range(top.degrees()[ring.atoms.index(root)] // root.data):
+            top, bottom = top * below, bottom * below
+        quotient, top = divmod(top, law)
+        if not quotient.is_zero():
+            found[root] = ring.factored(quotient * below, bottom).term
+    return found if top.is_zero() else None
 
 
 def solution(rows: Sequence[Sequence[Polynomial]]) -> list[Factored] | None:
@@ -170,8 +188,9 @@ def _reduced(monomial: Monomial, j: Term) -> Polynomial | None:
     inverses = [atom for atom in moving if atom.op == "div"]
     for inverse in inverses:
         below = normal(inverse.args[1])
-        if (root := inverse.args[1]).op == "root" and powers[inverse] >= root.data:
-            return without(*[inverse] * root.data) * normal(factored(normal(1 / root.args[0])).term)
+        if (root := inverse.args[1]).op == "root":
+            radicand = normal(factored(normal(1 / root.args[0])).term)
+            return without(inverse) * Polynomial.of(*[root] * (root.data - 1)) * radicand
         groups = below.split(lambda atom: j in atom.variables)
         top = max(groups, key=lambda m: (len(m), sorted(map(by_order, m))))
         if Counter(top) <= powers:

@@ -85,11 +85,7 @@ class InPlay:
         """How many values of functions some calls would bring in."""
         simple = (canonical(self.forms.simple(call)) for call in wanted)
         new = frozenset().union(*map(values_in, simple)) - self.values
-        return sum(any(x.random for x in call.variables) or not call.variables or _moves(call) for call in new)
-
-
-def _moves(call: Term) -> bool:
-    return any(x.sort == INT for x in call.variables)
+        return sum(call.random or any(x.sort == INT for x in call.variables) for call in new)
 
 
 class Law:
@@ -99,7 +95,10 @@ class Law:
         self.theorem, self.cost, self.using = theorem, cost, using
         body = theorem.statement
         indices = (scope.index, *scope.running)
-        self.free = [k for k in indices if k in body.variables]
+        special = [h for h in theorem.hypotheses if not on_numbers(h)]  # as in an induction
+        self.free = [
+            k for k in indices if k in body.variables and not any(k in h.variables for h in special)
+        ]
         self.bound: list[Term] = []
         self.conditions: list[Term] = []
         while body.op in ("forall", "implies", "always"):
@@ -124,7 +123,9 @@ class Law:
                 found |= {canonical(x - argument + var): None for x in play.slots.get(slot, ())}
         if var.sort == VECTOR:
             called = any(argument is var for _, argument in places)
-            found = dict.fromkeys(play.distinct([*found, *(play.points if called else play.vectors)]))
+            found = dict.fromkeys(
+                play.distinct([*found, *(play.points if called else play.vectors)])
+            )
         elif var.sort == INT:
             return list(dict.fromkeys(map(canonical, found or [var] * (var in self.free))))
         return [x for x in found if var.random or not x.random]
@@ -142,7 +143,9 @@ class Law:
                 continue
             budget.charge(40 + 25 * len(self.calls))
             at = partial(_at, values)
-            if any(x.random for x in chosen if x.sort == INT) and any(t.op == "expect" for t in subterms(*self.parts)):
+            if any(x.random for x in chosen if x.sort == INT) and any(
+                t.op == "expect" for t in subterms(*self.parts)
+            ):
                 continue
             if any(_fails(scope, at(condition)) for condition in self.conditions):
                 continue
@@ -158,7 +161,8 @@ class Law:
         for i in picked:
             theorem = scope.at_member(theorem, i, values[i])
         if fixed:
-            admitted = theorem.hypotheses - scope.declared.keys()
+            others = theorem.hypotheses - scope.declared.keys()
+            admitted = [h for h in others if h.variables.isdisjoint(fixed)]
             theorem = scope.reuse(theorem, fixed, admitted=admitted or None, effort=1)
         theorem = scope.instantiate(theorem, [values[x] for x in self.bound], self.using, 1)
         while theorem.statement.op == "implies":

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
-from sgaproof.errors import InputError, LimitError, Rejected
+from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import moves
-from sgaproof.papers.tactics.problem import Line, attempt
+from sgaproof.papers.tactics.equations import attempt
+from sgaproof.papers.tactics.problem import Line
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
@@ -32,7 +32,7 @@ def establish(
 
     def prove() -> Result:
         line = Line(S, goal, _adopted(S, cited), _adopted(S, earlier), reason)
-        theorem = moves.prove(line, thorough=work > CHEAP)
+        theorem = moves.prove(line)
         return S._record(rules.restate(goal, theorem), "as in the paper")
 
     with budget.collecting_seldom():

@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from sgaproof.errors import InputError, LimitError, Rejected
+from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import by_order, canonical, gap, normal
+from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import INT, SCALARS
-from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.candidates import ASSUMED, Stock, candidates
 from sgaproof.papers.tactics.combination import Table, combined
 from sgaproof.papers.tactics.equations import remembered
-from sgaproof.papers.tactics.forms import FOLDED, UNFOLDED, Forms
-from sgaproof.papers.tactics.laws import COMPARISONS, InPlay, Law
-from sgaproof.papers.tactics.samples import Samples, on_numbers, unknowns
+from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.laws import COMPARISONS, Candidate, Law
+from sgaproof.papers.tactics.samples import Samples, on_numbers
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.logic import conclusion, conjuncts
-from sgaproof.proof.engine.relevance import linked, objects, symbols
+from sgaproof.proof.engine.relevance import objects, symbols
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.errors import ProofError, note
 from sgaproof.search import budget
@@ -34,21 +34,6 @@ from sgaproof.theories.functions import convex, costs, smooth
 T = TypeVar("T")
 CITED, EARLIER = 1.5, 3.0  # what it costs to use one
 NEAR, FAR = 10, 40  # how many earlier lines are looked at, at first and at most
-
-
-def attempt(S: Context, work: float, job: Callable[[], T]) -> T | None:
-    """What a job gives within some work, or None if it fails."""
-    scope = S._scope
-    try:
-        return budget.within(min(work, budget.left()), job)
-    except (ProofError, InputError, Rejected, LimitError, RecursionError) as error:
-        if isinstance(error, budget.OutOfBudget):  # what was under way has not failed
-            scope.failed.clear()
-            scope._instances = {key: facts for key, facts in scope._instances.items() if facts}
-        if DEBUG and not isinstance(error, (ProofError, budget.OutOfBudget)):
-            import traceback; traceback.print_exc(limit=-4)
-        return None
-import os; DEBUG = os.environ.get("DEBUG")
 
 
 @dataclass(eq=False)
@@ -70,7 +55,9 @@ class Line:
     def signs(self) -> list[Theorem]:
         """The author's facts on parameters alone."""
         facts = {f.statement: f for f in (*self.cited, *self.earlier[:FAR])}
-        plain = [f for f in facts.values() if on_numbers(f.statement) and f.statement.op in ARITHMETIC]
+        plain = [
+            f for f in facts.values() if on_numbers(f.statement) and f.statement.op in ARITHMETIC
+        ]
         return [f for f in plain if self.linear.isdisjoint(f.statement.variables)][:NEAR]
 
     @cached_property
@@ -86,19 +73,27 @@ class Line:
     def linear(self) -> frozenset[Term]:
         """The numbers and sequences of numbers that are bounded here, and are no coefficients."""
         formulas = [self.goal, *(f.statement for f in (*self.cited, *self.earlier[:NEAR]))]
-        sides = [t for t in subterms(*formulas) if t.op in COMPARISONS or t.op in ("lambda", "expect")]
+        sides = [
+            t for t in subterms(*formulas) if t.op in COMPARISONS or t.op in ("lambda", "expect")
+        ]
         terms = [gap(t) if t.op in COMPARISONS else t.args[0] for t in sides]
-        monomials = [m for t in terms if not isinstance(t.sort, tuple) for m in normal(t).coefficients]
+        monomials = [
+            m for t in terms if not isinstance(t.sort, tuple) for m in normal(t).coefficients
+        ]
         hypotheses = [conclusion(f.statement) for f in self.S._scope.facts]
         bounded = [h for h in hypotheses if on_numbers(h) and h.op in ARITHMETIC]
-        barred = {x for h in bounded for x in h.variables if x.sort in SCALARS or h.op in ("lt", "eq")}
+        barred = {
+            x for h in bounded for x in h.variables if x.sort in SCALARS or h.op in ("lt", "eq")
+        }
         found: set[Term] = set()
         atoms = {a for m in monomials for a in m if on_numbers(a)}
         barred |= {x for a in atoms if a.op not in ("var", "call", "sum") for x in a.variables}
         heads = {head(a) for a in atoms if a.op in ("var", "call") and a.sort != INT}
         for x in sorted(heads - barred, key=lambda x: (x.sort in SCALARS, x.order)):
+
             def others(m: tuple[Term, ...]) -> int:
                 return sum(not on_numbers(a) or head(a) in found or head(a) is x for a in m)
+
             if all(others(m) == 1 for m in monomials if any(head(a) is x for a in m)):
                 found.add(x)
         return frozenset(found)
@@ -108,8 +103,15 @@ class Line:
         scope = self.S._scope
         assumed = (r.proof for a in self.S._assumptions for r in a.assumed)
         facts = {p.statement: p for f in (*scope.facts, *assumed) for p in conjuncts(f)}
-        useful = (f for formula, f in facts.items() if conclusion(formula).op in (*COMPARISONS, "and"))
-        return [self.law(f, ASSUMED) for f in useful]
+        seldom = {a.assumed[1].statement for a in self.S._assumptions if type(a) is smooth.Smooth}
+        useful = (
+            f for formula, f in facts.items() if conclusion(formula).op in (*COMPARISONS, "and")
+        )
+        return [self.law(f, ASSUMED * (1 + 2 * (f.statement in seldom))) for f in useful]
+
+    @cached_property
+    def has_quantities(self) -> bool:
+        return not on_numbers(self.goal) or not self.linear.isdisjoint(self.goal.variables)
 
     def law(self, fact: Theorem, cost: float) -> Law:
         return Law(self.S._scope, fact, cost, self.memberships)
@@ -117,6 +119,7 @@ class Line:
     @cached_property
     def memberships(self) -> list[Theorem]:
         from sgaproof.language.sets import membership_in
+
         facts = (*self.cited, *self.earlier[:FAR])
         return [f for f in facts if f.statement.op == "le" and membership_in(f.statement)]
 
@@ -133,8 +136,7 @@ class Line:
                 steps.append(partial(costs.gradient_bound, S, f, U))
             for n, step in enumerate(steps):
                 with suppress(ProofError, InputError):
-                    name = variable(f"{step.func.__name__}_of", (f.sort, "scalar"))(f)
-                    found.append(remembered(S, name, lambda: _closed(step().proof)))
+                    found.append(remembered(S, (step.func, f), lambda: _closed(step().proof)))
         return [self.law(fact, ASSUMED) for fact in found]
 
     def table(self, back: int | None) -> Table | None:
@@ -145,7 +147,14 @@ class Line:
         return self._tables[back] if len(self._tables[back].samples) else None
 
     def _samples(self, forms: Forms) -> Samples:
-        stated = [gap(self.goal), *(gap(f.statement) for f in (*self.cited, *self.related[:NEAR]) if f.statement.op in COMPARISONS)]
+        stated = [
+            gap(self.goal),
+            *(
+                gap(f.statement)
+                for f in (*self.cited, *self.related[:NEAR])
+                if f.statement.op in COMPARISONS
+            ),
+        ]
         scope = self.S._scope
         terms = [*stated, *map(forms.simple, stated[:1])]
         found = [f.statement for f in scope.about(terms, ARITHMETIC) if on_numbers(f.statement)]
@@ -160,18 +169,22 @@ class Line:
         """The goal from ever more facts: none; the cited; the nearest; all, and the theories'."""
         if self.goal.op not in ("le", "eq") or not (table := self.table(back)):
             return None
-        if not level:
-            return combined(table, self.goal, [])
+        return combined(table, self.goal, self.candidates(back, level) if level else [])
+
+    def candidates(self, back: int | None, level: int) -> list[Candidate]:
         earlier = self.related[: (0, 0, NEAR, FAR)[level]]
         results = [self.law(f, CITED) for f in self.cited]
         results += [self.law(f, EARLIER + n / 10) for n, f in enumerate(earlier)]
         laws = [*self.hypotheses, *(self.derived if level > 1 else ())]
-        laws, results = ([x for x in some if not x.on_numbers or self.linear & x.theorem.statement.variables] for some in (laws, results))
+        laws, results = (
+            [x for x in some if not x.on_numbers or self.linear & x.theorem.statement.variables]
+            for some in (laws, results)
+        )
         beside = [gap(f.statement) for f in self.cited if f.statement.op in COMPARISONS]
         stock = Stock(results, laws, (0, 0, 1, 2)[level], level > 2)
-        found = candidates(table.forms, [gap(self.goal)], beside, stock)
+        found = candidates(self._tables[back].forms, [gap(self.goal)], beside, stock)
         note(f"tried {len(found)} candidates at level {level}, back {back}")
-        return combined(table, self.goal, found)
+        return found
 
 
 @budget.remembered

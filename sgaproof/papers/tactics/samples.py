@@ -132,7 +132,9 @@ class Samples:
     def _lesser(self, x: Term, values: Array) -> Array:
         """Now and then a value that only a hypothesis would ask for."""
         rare = self.random.random(COUNT) < 0.15
-        return np.where(rare, self.random.integers(3, size=COUNT) if x.sort == INT else -values, values)
+        return np.where(
+            rare, self.random.integers(3, size=COUNT) if x.sort == INT else -values, values
+        )
 
     def _meets(self, bounds: Iterable[Term], met: Array) -> Array:
         for bound in bounds:
@@ -153,7 +155,8 @@ class Samples:
     def of(self, atom: Term) -> Array:
         if atom not in self._values:
             try:
-                self._values[atom] = self._at(atom, self.point)
+                with budget.uncharged():  # the samples outlive the search
+                    self._values[atom] = self._at(atom, self.point)
             except InputError:
                 self._values[atom] = np.full(len(self), np.nan)
         return self._values[atom]

@@ -1,0 +1,119 @@
+"""Claims on the parameters alone: the sign of a multiplier, and what is left of a line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from sgaproof.kernel import rules
+from sgaproof.kernel.certificate import Certificate, Summand
+from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.terms import Term, fresh, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.papers.tactics.equations import attempt, by_hypotheses
+from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.fractions import Factored
+from sgaproof.papers.tactics.samples import Samples
+from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite
+from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.errors import ProofError, trying
+from sgaproof.theories.functions.exponentials import power_below_exp
+from sgaproof.theories.sums import closed_forms
+
+WORK = 500_000  # for one claim
+
+
+def on_parameters(forms: Forms, goal: Term) -> Theorem:
+    """A claim in normal form, in which sums with a formula are known by their values and bounds."""
+    if goal not in forms.unproved and (
+        found := attempt(forms.S, WORK, partial(_prove, forms, goal))
+    ):
+        return found
+    forms.unproved.add(goal)
+    raise ProofError(goal)
+
+
+def _prove(forms: Forms, goal: Term) -> Theorem:
+    scope, sums = forms.scope, sums_in(goal)
+    if not sums:
+        return by_hypotheses(scope, goal, [*forms.signs, *_on_powers(forms, goal)])
+    facts = [*forms.signs, *(fact for summed in sums for fact in _signs(forms, summed))]
+    for law in (None, closed_forms.geometric, closed_forms.harmonic):
+        before = len(facts)
+        for summed in sums if law else ():
+            with trying("work out {}", summed):
+                facts += [in_normal_form(forms, fact) for fact in law(scope, summed, sums, ())]
+        if not law or len(facts) > before:
+            with trying("prove {} with its sums left whole", goal):
+                more = _on_powers(forms, goal, *(fact.statement for fact in facts))
+                return _with_sums_whole(scope, goal, [*facts, *more], 2 if law else 0)
+    return scope.show(goal, forms.signs)
+
+
+def in_normal_form(forms: Forms, fact: Theorem) -> Theorem:
+    """A comparison, as the sign of the normal form of its gap."""
+    difference = gap(fact.statement)
+    zero = eq(0, difference).args[0]
+    sign = follows(fact.statement.with_args([zero, difference]), fact)
+    return rewrite(sign, [forms.proof(difference)])
+
+
+def _signs(forms: Forms, summed: Term) -> Iterator[Theorem]:
+    """The sign of a sum whose terms are positive, or not negative."""
+    member, _ = forms.member(*summed.args[1:])
+    term = member.term(summed)
+    if sign := member.scope.attempt(0 < term) or member.scope.attempt(0 <= term, effort=0):
+        with trying("add up {}", sign.statement):
+            yield in_normal_form(forms, member.summed(sign))
+
+
+def _on_powers(forms: Forms, *formulas: Term) -> Iterator[Theorem]:
+    """0 <= (1 - x)**n <= exp(-n*x), of which the second is wanted only beside an exp."""
+    parts = [t for t in subterms(*formulas) if not t.loose]
+    for r, n in (t.args for t in parts if t.op == "power" and t.args[1].sort == "integer"):
+        with trying("bound the power {} of {}", n, r):
+            signs = [by_hypotheses(forms.scope, 0 <= x, forms.signs) for x in (r, n)]
+            law = power_below_exp(
+                forms.S, canonical(1 - r), n, using=[forms.result(s) for s in signs]
+            )
+            low, high = conjuncts(law.proof)
+            yield from [low, high] if any(t.op == "exp" for t in parts) else [low]
+
+
+def _with_sums_whole(scope: Scope, goal: Term, facts: Facts, effort: int) -> Theorem:
+    names = {
+        canonical(s): fresh("scalar", s.random)
+        for s in sums_in(goal, *(f.statement for f in facts))
+    }
+
+    def whole(formula: Term) -> Term:
+        return replace(formula, lambda t: names[canonical(t)] if t.op == "sum" else None)
+
+    inner = scope.branch()
+    supposed = [inner.declare(whole(fact.statement), automatic=False) for fact in facts]
+    general = by_hypotheses(inner, whole(goal), supposed, effort)
+    theorem = rules.substitute(general, *(x for s, name in names.items() for x in (name, s)))
+    owed = theorem.hypotheses - scope.declared.keys()
+    return rules.restate(goal, rules.cut(theorem, *(rules.restate(h, *facts) for h in owed)))
+
+
+def sign(forms: Forms, samples: Samples, multiplier: Factored) -> Theorem:
+    """That a multiplier is not negative: factor by factor, if each keeps its sign."""
+    goal, facts, above, below = 0 <= multiplier.term, [], [], []
+    for factors, strict in ((multiplier.above, False), (multiplier.below, True)):
+        for factor in dict.fromkeys(factors):
+            times, values = factors.count(factor), samples.value(normal(factor))
+            signed = -factor if (values < 0).any() else factor
+            if not strict and times % 2 == 0:
+                above.append(factor**times)
+            elif (values < 0).any() and (values > 0).any():
+                return on_parameters(forms, goal)
+            else:
+                facts.append(on_parameters(forms, 0 < signed if strict else 0 <= signed))
+                (below if strict else above).extend([facts[-1].statement] * times)
+    denial = Summand(Fraction(1), (multiplier.term < 0, *below))
+    summands = denial, Summand(abs(multiplier.number), tuple(above))
+    return follows(goal, *facts, certificate=Certificate((), summands))

@@ -1,0 +1,160 @@
+"""Lines that no linear combination gives: what both sides share is cancelled, the rest searched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up
+from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.papers.tactics import fractions
+from sgaproof.papers.tactics.candidates import ASSUMED, averaged
+from sgaproof.papers.tactics.forms import FOLDED
+from sgaproof.papers.tactics.laws import values_in
+from sgaproof.papers.tactics.parameters import in_normal_form
+from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.samples import on_numbers
+from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine.certificates import certified
+from sgaproof.proof.engine.logic import follows, rewrite_goal
+from sgaproof.proof.errors import note, trying
+
+Prove = Callable[[Line], Theorem]
+ONE = as_term(1)
+MAX_FACTS = 8
+NONLINEAR = frozenset({"div", "root", "abs", "min", "max", "if", "exp", "log", "power", "norm"})
+
+
+def _items(term: Term, scale: Term = ONE) -> Iterator[tuple[Term, Term]]:
+    """A term as coefficients times the quantities in which it is written."""
+    match term.op, term.args:
+        case _ if on_numbers(term) and term.op != "sum":
+            yield scale * term, ONE
+        case "add", parts:
+            yield from (item for part in parts for item in _items(part, scale))
+        case "neg", [x]:
+            yield from _items(x, -scale)
+        case "mul", [a, b] if on_numbers(a) or on_numbers(b):
+            c, x = (a, b) if on_numbers(a) else (b, a)
+            yield from _items(x, c if scale is ONE else scale * c)
+        case "div", [x, c] if on_numbers(c):
+            yield from _items(x, scale / c)
+        case _:
+            yield scale, term
+
+
+def cancelled(difference: Term) -> list[tuple[Term, Term]]:
+    """The items of a difference, less those that cancel."""
+    groups: dict[Term, tuple[list[Term], Term]] = {}
+    for c, quantity in _items(difference):
+        groups.setdefault(canonical(quantity), ([], quantity))[0].append(c)
+    sums = ((add_up(cs), quantity) for cs, quantity in groups.values())
+    return [(c, quantity) for c, quantity in sums if not fractions.vanishes(normal(c))]
+
+
+def _compared(op: str, items: list[tuple[Term, Term]]) -> Term:
+    difference = add_up(c if quantity is ONE else c * quantity for c, quantity in items)
+    return (
+        (0 <= difference).with_args([as_term(0), difference]) if op == "le" else _zero(difference)
+    )
+
+
+def _zero(term: Term) -> Term:
+    from sgaproof.kernel.syntax import eq
+
+    return eq(0, term)
+
+
+def beneath(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
+    """The goal from the same comparison without its outermost mean, or without its sum."""
+    table, goal = line.table(FOLDED), line.goal
+    if table is None or goal.args[0].sort not in SCALARS:
+        return
+    forms, items = table.forms, cancelled(gap(goal))
+
+    def finished(lemma: Theorem) -> Theorem | None:
+        last = Line(line.S, goal, [lemma], line.signs)
+        return last.by_combination(FOLDED, 1)
+
+    def by_its_mean(inside: Term, field: Term) -> Theorem | None:
+        note("without its mean: {}", inside)
+        return finished(averaged(forms, prove(line.asking(inside)), field))
+
+    def by_its_terms(summed: Term) -> Theorem | None:
+        member, inner = forms.member(*summed.args[1:])
+        count = member.stop - member.start
+        terms = (c * (q / count if q is ONE or q not in sums else member.term(q)) for c, q in items)
+        termwise = _compared(goal.op, cancelled(add_up(terms)))
+        note("term by term: {}", termwise)
+        return finished(member.summed(prove(line.asking(termwise, S=inner.S))))
+
+    fields = {canonical(q.args[1]) for _, q in items if q.op == "expect"}
+    if len(fields) == 1 and all(q.op == "expect" or forms.knows(q, *fields) for _, q in items):
+        [field], past = fields, line.S.past
+        inside = cancelled(add_up(c * (q.args[0] if q.op == "expect" else q) for c, q in items))
+        drawn = field is TRIVIAL and not all(forms.knows(q, past) for _, q in inside)
+        if drawn and {n for n in goal.variables if n.sort == "integer"} >= {line.S.index}:
+            given = [(c, q if forms.knows(q, past) else E(q, past)) for c, q in inside]
+            yield partial(by_its_mean, _compared(goal.op, given), field)
+        yield partial(by_its_mean, _compared(goal.op, inside), field)
+    sums = [q for _, q in items if q.op == "sum"]
+    if len({(canonical(q.args[1]), canonical(q.args[2])) for q in sums}) == 1:
+        yield partial(by_its_terms, sums[0])
+
+
+def nearest(line: Line) -> list[Theorem]:
+    """The cited facts, and a few earlier ones that speak of nothing which the goal does not."""
+    own = values_in(line.goal).union(*(values_in(f.statement) for f in line.cited))
+    inside = (
+        f for f in line.related if values_in(f.statement) <= own and f.statement.op != "forall"
+    )
+    return [*line.cited, *islice(inside, 3), *line.signs]
+
+
+def by_the_engine(line: Line, facts: bool) -> Theorem | None:
+    """What is left once both sides are rid of what they share, by the steps of `prove`."""
+    goal, scope = line.goal, line.S._scope
+    using = nearest(line) if facts else []
+    if facts and not using:
+        return None
+    if goal.op in ("le", "eq") and goal.args[0].sort in SCALARS:
+        items = cancelled(gap(goal))
+        if len(items) < len({canonical(q) for _, q in _items(gap(goal))}) and line.has_quantities:
+            lemma = scope.show(_compared(goal.op, items), using)
+            return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, 1)
+    return scope.show(goal, using)
+
+
+def by_certificate(line: Line, back: int | None) -> Theorem | None:
+    """A goal with products, roots or quotients of quantities, from the facts on those alone."""
+    if not (table := line.table(back)) or line.goal.args[0].sort not in SCALARS:
+        return None
+    forms = table.forms
+    monomials = forms.polynomial(gap(line.goal)).split(table.is_quantity)
+    if all(len(m) < 2 and not any(atom.op in NONLINEAR for atom in m) for m in monomials):
+        return None
+    aim, back_again = rewrite_goal(0 <= gap(line.goal), [forms.proof(gap(line.goal))])
+    inside = {t for t in subterms(canonical(aim)) if not t.loose}
+    inside |= {x for t in inside if t.op == "norm" for x in normal(t**2).atoms()}
+    own = {canonical(t) for t in subterms(line.goal)}
+    chosen = []
+    for c in sorted(line.candidates(back, 2), key=lambda c: c.cost):
+        if (column := table.column(c)) and any(column.values) and c.formula.args[0].sort in SCALARS:
+            stated = c.cost >= ASSUMED or canonical(c.formula.args[1]) in own
+            if stated and all(atom in inside for m in column.values for atom in m):
+                chosen.append(c)
+    facts = []
+    for c in chosen[:MAX_FACTS]:
+        with trying("prove {}", c.formula):
+            facts.append(in_normal_form(forms, c.prove()))
+    numbers = [
+        f for f in line.S._scope.about([aim], gathering.ARITHMETIC) if on_numbers(f.statement)
+    ]
+    facts += gathering.related(line.S._scope, [*numbers, *line.signs], aim, *facts)
+    goal = aim if line.goal.op == "le" else None
+    found = goal is not None and certified(aim, facts, 1)
+    return follows(line.goal, back_again(found)) if found else None
