@@ -1,0 +1,259 @@
+"""What each symbol of a setting is: a constant, a state that the past knows, or a draw."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+
+from sgaproof.kernel.normal import by_order
+from sgaproof.kernel.signature import FIELD, INT, LINEAR, SCALARS, VECTOR
+from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.papers.notation import Vocabulary
+from sgaproof.papers.settings.clock import Clock, ahead, values_in
+from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
+from sgaproof.papers.settings.reading import Missed
+from sgaproof.papers.settings.said import Said
+from sgaproof.proof.engine.iterates import head, indices
+
+DRAWN = ("", "pick", "sample", "operator", "coin")  # the roles of draws, in their order in a step
+FRESH = ("independent", "iid")
+OF_DRAWS = (
+    *FRESH, "random", "unbiased", "zero mean", "bounded variance", "bounded second moment",
+    "distributed", "uniform index", "coin", "compressor", "contractive compressor",
+)  # fmt: skip
+
+
+class Cast:
+    """The symbols here are the paper's own. `twins` has those that a setting makes random."""
+
+    def __init__(
+        self,
+        V: Vocabulary,
+        givens: Sequence[Said],
+        claims: Sequence[Said],
+        missed: Sequence[Missed],
+    ) -> None:
+        self.V, self.k, self.givens, self.missed = V, V.index, givens, missed
+        everything = [*givens, *claims]
+        symbols = {x for said in everything for x in said.symbols}
+        self.choices = {g: f for said in everything for g, f in said.choices.items()}
+        self.timed = {x for x in symbols if self._indices(x)[:1] == ("time",)}
+        self.timed |= {head(g) for g, f in self.choices.items() if head(f) in self.timed}
+        self.definitions = D = Definitions(V, givens, claims, self.timed)
+        self.updates = {x: e._replace(value=D.expand(e.value)) for x, e in D.updates.items()}
+        self.steps = [equation.value for equation in self.updates.values()]
+        self.assumed = [D.expand(t, said.variables) for said in D.rest for t in said.terms]
+        self.claimed = [D.expand(t) for said in claims for t in said.terms]
+        self.terms = [*self.steps, *self.assumed, *self.claimed]
+        self.means = [t for t in subterms(*self.terms) if t.op == "expect"]
+        self.maps = {made.symbol: made for said in everything for made in said.maps}
+        used = {x for term in self.terms for x in term.variables if x in symbols}
+        used |= {*self.updates, *(y for x in used for y in self.of(x))}
+        used |= {y for made in self.maps.values() for y in made.of if y is not None}
+        used |= {head(f) for g, f in self.choices.items() if head(g) in used}
+        self.choices = {g: f for g, f in self.choices.items() if head(g) in used}
+        used = {x for x in used if x.sort != (INT, FIELD)}
+        self.symbols = sorted(used - D.names.keys() - {self.k}, key=by_order)
+        self.draws = self._in_order([x for x in self.symbols if self._is_drawn(x)])
+        self.states = self._states()
+        self.twins = {x: variable(x.name, x.sort, x in self.states) for x in self.states}
+        self.twins |= {x: variable(x.name, x.sort, True) for x in self.draws}
+        self.twins |= {x: variable(x.name, x.sort, True) for x in self._points_in_means()}
+        self.sizes = self._sizes()
+        self.begins = {x: self._begins(equation) for x, equation in self.updates.items()}
+        self.clock = self._clock()
+
+    def role(self, x: Term) -> str:
+        """What the notation, or a phrase, makes of a symbol."""
+        if self.said_of(x, "uniform index"):
+            return "pick" if value_sort(x) == INT else self._role(x)
+        return "coin" if self.said_of(x, "coin") else self._role(x)
+
+    def _role(self, x: Term) -> str:
+        return symbol.role if (symbol := self.V.symbols.get(x.name)) else ""
+
+    def _indices(self, x: Term) -> tuple[str, ...]:
+        symbol = self.V.symbols.get(x.name)
+        return tuple(symbol.indices) if symbol and symbol.sort == x.sort else ()
+
+    def of(self, x: Term) -> list[Term]:
+        """The symbol, if any, from which one is made: the set of a projection, the cost of a sample."""
+        names = symbol.of[:1] if (symbol := self.V.symbols.get(x.name)) else ()
+        return [self.V.symbols[name].term for name in names if name in self.V.symbols]
+
+    def with_role(self, *roles: str) -> list[Term]:
+        return [x for x in self.symbols if self._role(x) in roles]
+
+    def said_of(self, x: Term, *names: str) -> list[Said]:
+        """The givens that give a symbol one of some properties."""
+        found = (said for said in self.givens if said.says(*names))
+        return [said for said in found if x in said.named or x is subject_of(said)]
+
+    def is_missed(self, x: Term) -> bool:
+        return any(x.name in (missed.names or ()) for missed in self.missed)
+
+    # States and draws
+
+    def _is_drawn(self, x: Term) -> bool:
+        if x not in self.timed or x in self.updates or self.said_of(x, "known", "deterministic"):
+            return False
+        if x in map(head, self.choices) or self._role(x) == "helper":
+            return False
+        if self.said_of(x, *OF_DRAWS) or (x.random and self._role(x) in DRAWN[1:]):
+            return True
+        if not self.means or not (x.random or value_sort(x) == VECTOR):
+            return False
+        # With no update, an iterate shows by being the point of a function, or by standing
+        # outside the means of an assumption. The past is not taken to know anything else.
+        if any(x.name in (m.names or ()) and m.statement.role == "definition" for m in self.missed):
+            return True
+        calls = (t for t in subterms(*self.terms) if t.op == "call")
+        if any(t.args[1].sort == VECTOR and head(t.args[1]) is x for t in calls):
+            return False
+        if any(x in t.variables and t.args[1].op != "trivial" for t in self.means):
+            laws = (t for t in self.assumed if any(p.op == "expect" for p in subterms(t)))
+            return not any(x is y for law in laws for y in outside_means(law))
+        return value_sort(x) == VECTOR
+
+    def _states(self) -> list[Term]:
+        """The random sequences that are not drawn: those of vectors, and what depends on them."""
+        others = [x for x in self.symbols if x in self.timed and x not in self.draws]
+        others = [x for x in others if value_sort(x) in (*SCALARS, *LINEAR)]
+        found = {x for x in others if value_sort(x) == VECTOR or x.random}
+        while new := {
+            x
+            for x, equation in self.updates.items()
+            if x not in found and any(y.random or y in found for y in equation.value.variables)
+        }:
+            found |= new
+        return [x for x in others if x in found and self._role(x) != "helper"]
+
+    def _points_in_means(self) -> Iterator[Term]:
+        """Free vectors beneath a conditional mean. What holds of them is to serve at iterates."""
+        fixed = {x for said in self.givens for x in said.symbols}
+        conditional = (mean for mean in self.means if mean.args[1].op != "trivial")
+        for x in {x for mean in conditional for x in mean.variables} - fixed:
+            if x.sort == VECTOR and not x.random and "_" not in x.name:
+                yield x
+
+    def _in_order(self, draws: list[Term]) -> list[Term]:
+        """A map is drawn after what it is applied to."""
+        draws.sort(key=lambda x: DRAWN.index(self.role(x)) if self.role(x) in DRAWN else 0)
+        inside: dict[Term, set[Term]] = {x: set() for x in draws}
+        for call in subterms(*self.terms) if len(draws) > 1 else ():
+            if call.op == "call" and call.args[1].sort == VECTOR:
+                for x in call.args[0].variables & inside.keys():
+                    inside[x] |= call.args[1].variables & inside.keys() - call.args[0].variables
+        depth = dict.fromkeys(draws, 0)
+        with suppress(CycleError):
+            for x in TopologicalSorter(inside).static_order():
+                depth[x] = max((depth[y] + 1 for y in inside[x]), default=0)
+        return sorted(draws, key=lambda x: (self.role(x) == "coin", depth[x], "half" in x.name))
+
+    def earlier(self, draw: Term) -> Term | None:
+        """The draw after which one comes. Of a bare noise, only what the paper says is known."""
+        position = self.draws.index(draw)
+        is_later = position and (self.role(draw) or "half" in draw.name)
+        return self.draws[position - 1] if is_later else None
+
+    # Families
+
+    def _sizes(self) -> dict[Term, Term]:
+        """The number of values of each member index."""
+        known = [n for n in self.V.members.values() if n is not None]
+        any_size = known[0] if len({*known}) == 1 else variable("members", INT)
+        is_needed = any("member" in self._indices(x) or x in self.V.members for x in self.symbols)
+        members = self.V.members.items() if is_needed or self.with_role("pick") else ()
+        return {i: any_size if n is None else n for i, n in members}
+
+    def over(self, x: Term) -> list[Term]:
+        """The member indices of a family."""
+        chosen: list[Term] = []
+        for position, kind in enumerate(self._indices(x)):
+            if kind == "member":
+                calls = (t for t in subterms(*self.terms) if head(t) is x)
+                used = (indices(t)[position] for t in calls if len(indices(t)) > position)
+                size = self._size_at(list(used), x, position)
+                free = [i for i in self.sizes if i not in chosen]
+                chosen += ([i for i in free if self.sizes[i] is size] or free)[:1]
+        return chosen
+
+    def _size_at(self, used: list[Term], x: Term, position: int) -> Term | None:
+        if len({*self.sizes.values()}) < 2:
+            return next(iter(self.sizes.values()), None)
+        for part in (t for t in subterms(*self.terms) if t.op == "sum" and x in t.variables):
+            for i in (i for i, n in self.sizes.items() if ahead(part.args[2], n) == 1):
+                calls = (t for t in subterms(part.args[0](i)) if head(t) is x)
+                used += [i for t in calls if indices(t)[position : position + 1] == [i]]
+        sizes = Counter(self.sizes[i] for i in used if i in self.sizes)
+        return max(sizes, key=sizes.__getitem__, default=None)
+
+    def among(self, pick: Term) -> Term | None:
+        """The member index of the families from which a pick chooses."""
+        for call in subterms(*self.terms):
+            if call.op == "call" and head(call.args[1]) is pick and self.over(head(call)):
+                return self.over(head(call))[-1]
+        return next(iter(self.sizes), None)
+
+    # Time
+
+    def _begins(self, update: Equation) -> int | None:
+        """The first index at which an update is made, if the paper shows it."""
+        x, lead, D = update.symbol, update.lead or 0, self.definitions
+        if update.said.since is not None:
+            return update.said.since
+        if given := [n for n in D.initial_values(x) if n <= 2]:
+            return max(given) + 1 - lead
+        named = [n + 1 - lead for n in D.literals(x)]
+        if named and (lead <= 0 or self.V.first is None) and min(named) <= 1:
+            return max(min(named), self.V.first or 0)
+        return self.V.first if lead > 0 else None
+
+    def leads(self, x: Term) -> list[int]:
+        """How far ahead of the index the updates take a sequence."""
+        times = (ahead(time, self.k) for _, time in values_in([x], *self.steps))
+        return [lead for lead in times if lead is not None]
+
+    def _clock(self) -> Clock:
+        begins = {x: n for x, n in self.begins.items() if n is not None}
+        main = [n for x, n in begins.items() if value_sort(x) == VECTOR] or [*begins.values()]
+        first, offsets = min(main, default=self.V.first or 0), {}
+        for x in self.timed.difference(self.definitions.names):
+            if x in self.updates:
+                lead = (self.updates[x].lead or 0) - 1
+            elif x in self.draws or x in self.states:
+                lead = max(self.leads(x), default=0)
+            else:
+                lead = min([0, *self.leads(x)])
+            offsets[self.twins.get(x, x)] = first + lead
+        return Clock(self.k, first, offsets, {*self.sizes.values()})
+
+    def looks_back(self, x: Term) -> int:
+        """How many values of a state come before its present one, in the first update."""
+        present = self.clock.offsets[self.twins.get(x, x)] - self.clock.first
+        return max([0, *(present - lead for lead in self.leads(x))])
+
+    def starts(self) -> dict[Term, int]:
+        """The first index of each sequence, as the setting counts."""
+        found, first = dict.fromkeys(self.clock.offsets, 0), self.clock.first
+        for x in self.updates:
+            begins = self.begins[x]
+            late = 0 if begins is None else begins - first
+            found[self.twins.get(x, x)] = late if late > 0 else late - self.looks_back(x)
+        return found
+
+
+def subject_of(said: Said) -> Term | None:
+    """The symbol of which a property is said."""
+    subject = said.property.arguments[0] if said.property else None
+    return None if subject is None else head(subject)
+
+
+def outside_means(term: Term) -> Iterator[Term]:
+    """The parts of a term that lie beneath no mean."""
+    if term.op != "expect":
+        yield term
+        for part in term.args:
+            yield from outside_means(part)

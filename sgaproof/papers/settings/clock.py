@@ -1,0 +1,146 @@
+"""A paper starts each sequence where it likes. In a setting, all of them count from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sgaproof.kernel.normal import canonical, normal
+from sgaproof.kernel.signature import BINDERS, INT
+from sgaproof.kernel.syntax import sequence, total
+from sgaproof.kernel.terms import Term, bind, fresh, open_binder, rebuild, substitute, subterms
+
+
+def ahead(index: Term, of: Term | int = 0) -> int | None:
+    """By how much one integer exceeds another, if that is a plain number."""
+    lead = normal(index - of).constant() if index.sort == INT else None
+    return None if lead is None else int(lead)
+
+
+def tidy(term: Term) -> Term:
+    """A term with each sum of integers in one canonical form, beneath binders too."""
+
+    def visit(part: Term, _: int) -> Term | None:
+        is_index = part.sort == INT and part.op in ("add", "neg")
+        return canonical(part) if is_index else None
+
+    return rebuild(term, visit)
+
+
+def upwards(term: Term, change: Callable[[Term], Term], wanted: Callable[[Term], bool]) -> Term:
+    """Change the parts that are `wanted`, innermost first, with their binders opened."""
+    if not any(map(wanted, subterms(term))):
+        return term
+    if term.op in BINDERS:
+        var = fresh(*term.data)
+        return bind(term.op, var, upwards(open_binder(term, var), change, wanted))
+    term = term.with_args(upwards(arg, change, wanted) for arg in term.args)
+    return change(term) if wanted(term) else term
+
+
+def values_in(sequences: Collection[Term], *terms: Term) -> Iterator[tuple[Term, Term]]:
+    """Each sequence in some terms with its time. In a sum, that is the time of the first term."""
+    for part in subterms(*terms):
+        if part.op == "call" and part.args[0] in sequences and not part.loose:
+            yield part.args[0], part.args[1]
+        elif part.op == "sum" and not part.loose:
+            yield from values_in(sequences, part.args[0](part.args[1]))
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The paper's index is that of the setting plus `first`; likewise for each sequence."""
+
+    index: Term
+    first: int
+    offsets: Mapping[Term, int]
+    sizes: Collection[Term]  # of families, whose sums are not over time
+
+    def inward(self, term: Term) -> Term:
+        return self._moved(term, 1)
+
+    def outward(self, term: Term) -> Term:
+        return self._moved(term, -1)
+
+    def _moved(self, term: Term, sign: int) -> Term:
+        if by := sign * self.first:
+            term = substitute(term, {self.index: self.index + by})
+            term = upwards(term, lambda part: self._rebound(part, by), self._is_over_time)
+        used = (x for x in term.variables if self.offsets.get(x))
+        values = {x: _later(x, -sign * self.offsets[x]) for x in used}
+        return tidy(substitute(term, values))
+
+    def _is_over_time(self, part: Term) -> bool:
+        if part.op != "sum":
+            return part.op in ("forall", "exists") and part.data == (INT, False)
+        return not any(ahead(part.args[2], n) == 1 for n in self.sizes)
+
+    def _rebound(self, part: Term, by: int) -> Term:
+        """A sum or a quantifier whose variable counts as the index does."""
+        j = fresh(INT)
+        body = part.args[0](j) if part.op == "sum" else open_binder(part, j)
+        calls = (t for t in subterms(body) if t.op == "call" and t.args[1].sort == INT)
+        timed = [t.args[0] in self.offsets for t in calls if j in t.args[1].variables]
+        body = substitute(body, {j: j + by})
+        if part.op != "sum":
+            return bind(part.op, j, body) if any(timed) else part
+        start, stop = part.args[1:]
+        # With no sequence in it, a sum from 0 is a geometric one, and is left as it is.
+        is_time = any(timed) or (not timed and (ahead(start, max(by, 0)) or 0) >= 0)
+        return total(bind("lambda", j, body), start - by, stop - by) if is_time else part
+
+
+def _later(x: Term, by: int) -> Term:
+    return sequence(lambda j: x(j + by))
+
+
+class Range(NamedTuple):
+    """Where a formula makes sense."""
+
+    since: int | None  # the least index, if anything bounds it
+    conditions: list[Term]  # on other integers
+    early: set[Term]  # the sequences that it takes before their start
+
+
+def range_of(term: Term, k: Term, starts: Mapping[Term, int], least: Mapping[Term, int]) -> Range:
+    """The indices at which each sequence has begun, no sum is reversed and nothing is 1/0.
+
+    Some integers are known to have a `least` value.
+    """
+    needs = [(x, time - starts[x]) for x, time in _unguarded(term, starts)]
+    for part in (t for t in subterms(term) if not t.loose):
+        if part.op == "sum":
+            needs.append((part, part.args[2] - part.args[1]))
+        elif part.op in ("div", "log") and k in part.variables and _vanishes(part.args[-1], k):
+            needs.append((part, k - 1))
+    bounds, conditions, early = [], [], set()
+    for x, need in needs:
+        lowest = ahead(substitute(need, {n: 0 * n + least[n] for n in need.variables & least.keys()}))
+        if (lead := ahead(need, k)) is not None:
+            bounds.append(-lead)
+        elif not need.variables:
+            early |= {x} if lowest is not None and lowest < 0 else set()
+        elif not need.random and (lowest is None or lowest < 0 or not _grows(need)):
+            conditions.append(0 <= canonical(need))
+    return Range(max(bounds, default=None), list(dict.fromkeys(conditions)), early)
+
+
+def _unguarded(term: Term, sequences: Collection[Term]) -> Iterator[tuple[Term, Term]]:
+    def without_cases(part: Term, _: int) -> Term | None:
+        is_timed = part.op == "if" and not part.args[0].random and not part.loose
+        return fresh(part.sort, part.random) if is_timed else None
+
+    return values_in(sequences, rebuild(term, without_cases))
+
+
+def _grows(term: Term) -> bool:
+    return all(c > 0 for monomial, c in normal(term).coefficients.items() if monomial)
+
+
+def _vanishes(term: Term, k: Term) -> bool:
+    """Whether a term is plainly 0 at the first index."""
+    if term.op in ("mul", "div", "root", "pow", "abs", "neg"):
+        return any(_vanishes(x, k) for x in term.args[: 1 + (term.op == "mul")])
+    term = term.args[2] - term.args[1] if term.op == "sum" else term
+    return normal(substitute(term, {k: 0 * k})).constant() == 0

@@ -1,0 +1,204 @@
+"""The givens of some statements, as one setting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel import rules
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import TRUE, all_of, implies
+from sgaproof.kernel.terms import Term, substitute
+from sgaproof.language import to_text
+from sgaproof.papers.document import Place
+from sgaproof.papers.notation import Vocabulary, infer
+from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
+from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.plan import Entry, Plan
+from sgaproof.papers.settings.reading import Missed
+from sgaproof.papers.settings.said import Said, latex_in, said_by
+from sgaproof.papers.statements import Phrase, Statement
+from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.forms import at_index
+from sgaproof.setting import Result, Setting
+
+Extension = Callable[[Setting, "Scene"], Sequence[tuple[Term, Place]]]
+
+
+class Passage:
+    """A theorem with its proof, or other statements in which each letter has one meaning."""
+
+    def __init__(self, statements: list[Statement], whole: Sequence[Statement]) -> None:
+        self.statements, self.whole = statements, whole
+        self._said: dict[tuple[Statement, bool], list[Said] | str] = {}
+
+    @cached_property
+    def V(self) -> Vocabulary:
+        lists = {id(s.givens): s.givens for s in self.statements}.values()
+        givens = dict.fromkeys(given for givens in lists for given in givens)
+        return infer([*dict.fromkeys([*givens, *self.statements])], self.whole)
+
+    def said(self, statement: Statement, given: bool) -> list[Said]:
+        """Raises `InputError` if it cannot be read."""
+        if (statement, given) not in self._said:
+            try:
+                self._said[statement, given] = said_by(self.V, statement, given)
+            except (InputError, Rejected) as error:
+                self._said[statement, given] = str(error)
+        if isinstance(found := self._said[statement, given], str):
+            raise InputError(found)
+        return found
+
+    def claims(self, givens: Sequence[Statement] | None = None) -> Iterator[Said]:
+        """Those that can be read, of all the claims or of those that need no more than `givens`."""
+        available, fits = {*(givens or ())}, dict[int, bool]()
+        for statement in (s for s in self.statements if s.role == "claim"):
+            if (key := id(statement.givens)) not in fits:
+                fits[key] = givens is None or available.issuperset(statement.givens)
+            with suppress(InputError):
+                yield from self.said(statement, False) if fits[key] else ()
+
+    def missed(self, statement: Statement, cause: str) -> Missed:
+        pieces = list(latex_in(statement))
+        names = frozenset(symbol.name for latex in pieces for symbol in self.V.names(latex))
+        return Missed(statement, cause.splitlines()[0], names if pieces else None)
+
+
+class Scene:
+    """Nothing is declared until the setting is asked for."""
+
+    def __init__(
+        self,
+        passage: Passage,
+        givens: Sequence[Statement],
+        roots: dict[tuple[str, str], Built],
+        extend: Extension | None,
+    ) -> None:
+        self.passage, self.givens, self.roots, self.extend = passage, givens, roots, extend
+        self.added: dict[Term, Place] = {}  # by the user's own setting
+
+    @cached_property
+    def plan(self) -> Plan:
+        passage, givens, missed = self.passage, list[Said](), list[Missed]()
+        for statement in self.givens:
+            try:
+                givens += passage.said(statement, given=True)
+            except InputError as error:
+                missed.append(passage.missed(statement, str(error)))
+        claims = list(passage.claims(self.givens))
+        return planned(passage.V, givens, claims, missed, list(passage.claims()))
+
+    @cached_property
+    def _built(self) -> tuple[Setting, list[tuple[Entry, Made]]]:
+        index, step = self.plan.k.name, next((x.name for x in step_sizes(self.plan)), "gamma")
+        if (index, step) not in self.roots:
+            self.roots[index, step] = Built(Setting(index=index, step=step))
+        built, made = self.roots[index, step], {}
+        for entry in self.plan.ordered():
+            if entry.declaration not in made:
+                built = built.then(entry.declaration)
+                made[entry.declaration] = built.made
+        S = built.setting.branch()
+        S._book = S._book.copy(S._scope.declared)
+        return S, [(entry, made[entry.declaration]) for entry in self.plan.ordered()]
+
+    @cached_property
+    def setting(self) -> Setting:
+        S = self._built[0]
+        if self.extend is not None:
+            S = S.branch()
+            self.added = dict(self.extend(S, self))
+        return S
+
+    @cached_property
+    def missed(self) -> list[Missed]:
+        found = list(self.plan.missed)
+        for entry, made in self._built[1]:
+            if made.fault and entry.statement is not None:
+                found.append(self.passage.missed(entry.statement, made.fault))
+        return found
+
+    @cached_property
+    def unknown(self) -> set[str]:
+        """The names of which the setting may lack what the paper means."""
+        plan, V = self.plan, self.passage.V
+        names = {x.name for x in plan.unknown} | {s.name for s in V.symbols.values() if s.opaque}
+        for entry, made in self._built[1]:
+            if made.fault and entry.statement is None:
+                for x in entry.declaration.arguments:
+                    names |= {y.name for y in x.variables} if isinstance(x, Term) else {str(x)}
+        return names
+
+    @cached_property
+    def introduced(self) -> set[str]:
+        """The names of which a given, or a convention, speaks."""
+        plan = self.plan
+        given = {x.name for said in (*plan.givens, *plan.on_the_index) for x in said.symbols}
+        made = (m for e, m in self._built[1] if e.words or e.statement or m.hypotheses)
+        described = (h for m in made for h in m.hypotheses if not _only_shapes(h))
+        return given | {x.name for h in (*described, *self.added) for x in h.variables}
+
+    @cached_property
+    def sources(self) -> dict[Term, list[Statement]]:
+        """The givens behind each hypothesis."""
+        found: dict[Term, list[Statement]] = {}
+        for entry, made in self._built[1]:
+            for hypothesis in made.hypotheses if entry.statement else ():
+                found.setdefault(hypothesis, []).append(entry.statement)  # type: ignore[arg-type]
+        return found
+
+    def result(self, hypothesis: Term) -> Result:
+        """A hypothesis, at the present index and member if it is one for all of them."""
+        S = self.setting
+        theorem = rules.assume(hypothesis)
+        if at_index(hypothesis, S.index) is not hypothesis:
+            theorem = S._scope.detach(rules.specialize(theorem, S.index))
+        return Result(S, theorem.statement, theorem, "assumed", kind="assumption")
+
+    @cached_property
+    def equations(self) -> list[Result]:
+        def gives_a_number(formula: Term) -> bool:
+            x = head(formula.args[0]) if formula.op == "eq" else formula
+            return x.op == "var" and value_sort(x) in SCALARS and not formula.random
+
+        k = self.setting.index
+        return [self.result(h) for h in self.sources if gives_a_number(at_index(h, k))]
+
+    @cached_property
+    def assumptions(self) -> list[tuple[Place, str]]:
+        lost = {missed.statement for missed in self.missed}
+        found = [(s.place, self.words(s)) for s in self.givens if s not in lost]
+        here = self.passage.statements[0].place
+        notes = [(said.statement, note) for said in self.plan.givens for note in said.notes]
+        notes += self.plan.notes
+        notes += [(None, e.words) for e, made in self._built[1] if e.words and made.hypotheses]
+        found += [(s.place if s else here, f"{words} (by convention)") for s, words in notes]
+        found += [(place, self.plan.translation.text(h)) for h, place in self.added.items()]
+        return [item for item in dict.fromkeys(found) if item[1]]
+
+    def words(self, statement: Statement) -> str:
+        """A given as it was read."""
+        parts, k = self.passage.said(statement, given=True), self.plan.k
+        if isinstance(statement.says, Phrase):
+            named = [text for text in statement.says.arguments if text]
+            found = parts[0].property
+            named = [str(t) for t in parts[0].terms] if found and parts[0].terms else named
+            return f"{statement.says.name}: {', '.join(named)}"
+        [said] = self.passage.said(statement, given=False)
+        if said.term is TRUE:
+            return ""
+        conditions = [*said.conditions, *said.until]
+        conditions += [] if said.since is None else [said.since <= k]
+        points = [x.name for x in said.variables if x in said.term.variables and x is not k]
+        text = self.plan.translation.as_written(said.term)
+        text += f" for all {', '.join(points)}" * bool(points)
+        return text + (f", if {self.plan.translation.as_written(all_of(conditions))}" if conditions else "")
+
+
+def _only_shapes(hypothesis: Term) -> bool:
+    """Whether a hypothesis only says what is known when, or what is finite."""
+    while hypothesis.op in ("forall", "implies", "and") and hypothesis.args:
+        hypothesis = hypothesis.args[-1]
+    return hypothesis.op in ("known", "finite", "coarser", "differentiable")
