@@ -14,7 +14,7 @@ from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import Clock, ahead, values_in
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.reading import Missed
-from sgaproof.papers.settings.said import Said
+from sgaproof.papers.settings.said import Said, is_plain
 from sgaproof.proof.engine.iterates import head, indices
 
 DRAWN = ("", "pick", "sample", "operator", "coin")  # the roles of draws, in their order in a step
@@ -135,7 +135,7 @@ class Cast:
         fixed = {x for said in self.givens for x in said.symbols}
         conditional = (mean for mean in self.means if mean.args[1].op != "trivial")
         for x in {x for mean in conditional for x in mean.variables} - fixed:
-            if x.sort == VECTOR and not x.random and "_" not in x.name:
+            if x.sort == VECTOR and is_plain(x):
                 yield x
 
     def _in_order(self, draws: list[Term]) -> list[Term]:

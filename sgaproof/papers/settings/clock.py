@@ -9,7 +9,16 @@ from typing import NamedTuple
 from sgaproof.kernel.normal import canonical, normal
 from sgaproof.kernel.signature import BINDERS, INT
 from sgaproof.kernel.syntax import sequence, total
-from sgaproof.kernel.terms import Term, bind, fresh, open_binder, rebuild, substitute, subterms
+from sgaproof.kernel.terms import (
+    Term,
+    as_term,
+    bind,
+    fresh,
+    open_binder,
+    rebuild,
+    substitute,
+    subterms,
+)
 
 
 def ahead(index: Term, of: Term | int = 0) -> int | None:
@@ -19,13 +28,27 @@ def ahead(index: Term, of: Term | int = 0) -> int | None:
 
 
 def tidy(term: Term) -> Term:
-    """A term with each sum of integers in one canonical form, beneath binders too."""
+    """A term with its indices in one canonical form, and with k + 1 - 1 as k everywhere."""
 
     def visit(part: Term, _: int) -> Term | None:
-        is_index = part.sort == INT and part.op in ("add", "neg")
-        return canonical(part) if is_index else None
+        if part.op == "sum" or (part.op == "call" and part.args[1].sort == INT):
+            return part.with_args([tidy(part.args[0]), *map(canonical, part.args[1:])])
+        if part.sort != INT or part.op != "add":
+            return None
+        if sum(not x.variables and not x.loose for x in _summands(part)) < 2:
+            return None
+        number = int(normal(part).coefficients.get((), 0))
+        rest = canonical(part - number)
+        if not (rest.variables or rest.loose):
+            return as_term(number)
+        return rest + number if number > 0 else rest - -number if number else rest
 
     return rebuild(term, visit)
+
+
+def _summands(term: Term) -> Iterator[Term]:
+    for part in term.args:
+        yield from _summands(part) if part.op in ("add", "neg") else [part]
 
 
 def upwards(term: Term, change: Callable[[Term], Term], wanted: Callable[[Term], bool]) -> Term:
@@ -116,7 +139,9 @@ def range_of(term: Term, k: Term, starts: Mapping[Term, int], least: Mapping[Ter
             needs.append((part, k - 1))
     bounds, conditions, early = [], [], set()
     for x, need in needs:
-        lowest = ahead(substitute(need, {n: 0 * n + least[n] for n in need.variables & least.keys()}))
+        lowest = ahead(
+            substitute(need, {n: 0 * n + least[n] for n in need.variables & least.keys()})
+        )
         if (lead := ahead(need, k)) is not None:
             bounds.append(-lead)
         elif not need.variables:

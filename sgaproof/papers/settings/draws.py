@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, INT, LINEAR, REAL, VECTOR
@@ -16,8 +15,8 @@ from sgaproof.papers.settings.clock import ahead, tidy, values_in
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.functions import Functions, Maybe, x
-from sgaproof.papers.settings.said import Said
-from sgaproof.proof.engine.iterates import head, indices
+from sgaproof.papers.settings.said import Said, is_plain
+from sgaproof.proof.engine.iterates import head
 from sgaproof.theories.declaring import MAP
 
 LAWS = ("unbiased", "zero mean", "bounded variance", "bounded second moment")
@@ -30,7 +29,11 @@ def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said
     symbols = {V.symbols.get(y.name) for said in (*givens, *claims) for y in said.symbols}
     samples = sorted((s for s in symbols if s and s.role == "sample"), key=lambda s: s.name)
     timed = {s.term for s in symbols if s and s.indices[:1] == ("time",)}
-    general = [said for said in givens if len(said.symbols & timed) == 1 and said.statement.role != "update"]
+    general = [
+        said
+        for said in givens
+        if len(said.symbols & timed) == 1 and said.statement.role != "update"
+    ]
     drawn = {y for said in (*givens, *claims) if said not in general for y in said.symbols}
     found = []
     for said in givens:
@@ -71,7 +74,9 @@ class Draws:
         named = {"over": over, "after": after}
         first = len(plan.entries)
         if role == "pick":
-            plan.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), self._chances(draw), **named)
+            plan.call(
+                Stage.DRAWS, "pick", draw.name, cast.among(draw), self._chances(draw), **named
+            )
         elif role == "coin":
             self._coin(draw, **named)
         elif sort == COST and (found := self._mean_of(draw)):
@@ -84,8 +89,12 @@ class Draws:
         else:
             plan.unknown.add(draw)
         is_averaged = any(draw in t.variables for t in subterms(*cast.assumed) if t.op == "expect")
-        is_described = any(draw in said.symbols for said in plan.givens if said.says("sample of", *LAWS))
-        if role not in ("pick", "coin") and not (is_averaged or is_described or self._mean_of(draw)):
+        is_described = any(
+            draw in said.symbols for said in plan.givens if said.says("sample of", *LAWS)
+        )
+        if role not in ("pick", "coin") and not (
+            is_averaged or is_described or self._mean_of(draw)
+        ):
             plan.unknown.add(draw)
         if role and not cast.said_of(draw, *FRESH) and len(plan.entries) > first:
             plan.notes.append((None, f"{draw.name} is drawn afresh in each step"))
@@ -100,7 +109,11 @@ class Draws:
         return None
 
     def _coin(self, coin: Term, **named: object) -> None:
-        laws = (t for t in self.cast.assumed + self._facts() if t.op == "eq" and t.args[0].op == "expect")
+        laws = (
+            t
+            for t in self.cast.assumed + self._facts()
+            if t.op == "eq" and t.args[0].op == "expect"
+        )
         chances = [t.args[1] for t in laws if head(t.args[0].args[0]) is coin]
         chances += [said.terms[1] for said in self.cast.said_of(coin, "coin") if said.terms[1:]]
         if not chances:
@@ -118,7 +131,9 @@ class Draws:
         """The cost of which a drawn one is an unbiased sample, and the given that says so."""
         if value_sort(draw) != COST:
             return None
-        laws = [said for said in self.plan.givens if draw in said.symbols or self._defines(said, draw)]
+        laws = [
+            said for said in self.plan.givens if draw in said.symbols or self._defines(said, draw)
+        ]
         for said in laws:
             if said.says("sample of"):
                 return said, head(said.terms[1])
@@ -173,7 +188,9 @@ class Draws:
         if other is None:
             stated = (t for t in subterms(*map(self.T.term, self.cast.assumed)) if t.op == "expect")
             if not any(g.variables & {*self.T.draws} & t.variables for t in stated):
-                raise InputError(f"it does not say in a formula how {self.T.text(g)} is {said.property.name}")
+                raise InputError(
+                    f"it does not say in a formula how {self.T.text(g)} is {said.property.name}"
+                )
             return None
         if said.says("unbiased"):
             return self.functions.everywhere(eq(mean(g), other))
@@ -201,10 +218,16 @@ class Draws:
     def _centre(self, g: Term, field: Term) -> Term:
         """The mean of a draw, as a given states it."""
         for draw in self.cast.draws:
-            if (found := self._mean_of(draw)) and head(g).op == "grad" and draw in head(g).variables:
+            if (
+                (found := self._mean_of(draw))
+                and head(g).op == "grad"
+                and draw in head(g).variables
+            ):
                 return grad(self.plan.member(found[1]))(g.args[1])
         for entry in self.plan.entries:
-            for law in entry.declaration.arguments if entry.declaration.declare is declaring.assume else ():
+            for law in (
+                entry.declaration.arguments if entry.declaration.declare is declaring.assume else ()
+            ):
                 if law.op == "eq" and law.args[0] is E(g, field):
                     return law.args[1]  # type: ignore[no-any-return]
         return E(g, field)
@@ -222,7 +245,7 @@ class Draws:
         for term in (*cast.steps, *averaged):
             for call in self._calls(term):
                 with self.plan.reading(None):
-                    if (call := T.term(call)).random and not any(p.random for p in _points(call)):
+                    if not _points(call) and (call := T.term(call)).random:
                         leads = [ahead(time, self.k) for _, time in values_in(T.random, call)]
                         lead = min((n for n in leads if n is not None), default=0)
                         call = tidy(substitute(call, {self.k: self.k - lead}))
@@ -241,4 +264,4 @@ class Draws:
 
 
 def _points(term: Term) -> list[Term]:
-    return [y for y in term.variables if y.sort == VECTOR and "_" not in y.name]
+    return [y for y in term.variables if y.sort == VECTOR and is_plain(y)]

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from sgaproof.errors import InputError
-from sgaproof.kernel.signature import FORMULA
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.document import Formula, Place, Region
-from sgaproof.papers.settings.said import Said, is_plain
+from sgaproof.papers.document import Place
 from sgaproof.papers.settings.scene import Scene
 from sgaproof.papers.statements import Outline
 from sgaproof.setting import Setting

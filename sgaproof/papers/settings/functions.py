@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cached_property
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.signature import COST, INT, OPERATOR, SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRUE, dot, eq, grad, implies, norm, transpose
-from sgaproof.kernel.terms import Term, as_term, bind, substitute, subterms, variable
-from sgaproof.language.sets import SET, inside
+from sgaproof.kernel.signature import COST, SCALARS, VECTOR
+from sgaproof.kernel.syntax import dot, eq, grad, implies, norm, transpose
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
+from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import subject_of
 from sgaproof.papers.settings.clock import ahead, tidy, values_in
@@ -21,7 +21,6 @@ from sgaproof.papers.settings.translation import for_all
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.theories.composite.convex import ConvexOn
-from sgaproof.theories.composite.divergences import Bregman
 from sgaproof.theories.composite.geometry import Diameter, NamedSet
 from sgaproof.theories.composite.laws import within
 from sgaproof.theories.composite.smooth import SmoothInNorm
@@ -71,7 +70,9 @@ class Functions:
         sequences = self.cast.clock.offsets
         for _, time in values_in(sequences, *(t for t in found[:1] if t is not None)):
             if lead := ahead(time, self.k):
-                return [t if t is None else tidy(substitute(t, {self.k: self.k - lead})) for t in found]
+                return [
+                    t if t is None else tidy(substitute(t, {self.k: self.k - lead})) for t in found
+                ]
         return found
 
     def assume(self, stage: Stage, kind: Callable[..., Assumption], *arguments: object) -> None:
@@ -192,10 +193,14 @@ class Functions:
             return self.assume(Stage.SMOOTH, Lipschitz, f, G)
         there = within(on, x, y)
         if f.sort == MAP:
-            return self.everywhere(implies(*there, norm(f(x) - f(y)) ** 2 <= G**2 * norm(x - y) ** 2))
+            return self.everywhere(
+                implies(*there, norm(f(x) - f(y)) ** 2 <= G**2 * norm(x - y) ** 2)
+            )
         self.everywhere(implies(*there, f(x) - f(y) <= G * self.size(x - y)))
         if on is not None:
-            self.plan.note(f"{f} is Lipschitz around {on}, so that its subgradients there are bounded")
+            self.plan.note(
+                f"{f} is Lipschitz around {on}, so that its subgradients there are bounded"
+            )
         return self.bounded_gradients(f, G, on)
 
     def bounded_gradients(self, f: Term, G: Maybe, on: Maybe) -> None:
@@ -237,18 +242,24 @@ class Functions:
         self.plan.sign(0 < mu, 0 <= mu)
         if on is None and F.sort == MAP:
             return self.assume(Stage.CONVEX, Monotone, F, mu)
-        return self.everywhere(implies(*within(on, x, y), mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y)))
+        return self.everywhere(
+            implies(*within(on, x, y), mu * norm(x - y) ** 2 <= dot(F(x) - F(y), x - y))
+        )
 
     def cocoercive(self, F: Term, beta: Maybe) -> None:
         if not self.has(F, "beta-cocoercive"):
             raise InputError(f"its constant may stand on either side of the inequality for {F}")
 
     def beta_cocoercive(self, F: Term, beta: Term, on: Maybe) -> None:
-        self.plan.sign(0 < (beta.args[1] if beta.op == "div" and not beta.args[0].variables else beta))
+        self.plan.sign(
+            0 < (beta.args[1] if beta.op == "div" and not beta.args[0].variables else beta)
+        )
         if on is None:
             return self.assume(Stage.SMOOTH, Cocoercive, F, beta)
         change = F(x) - F(y)
-        return self.everywhere(implies(*within(on, x, y), beta * norm(change) ** 2 <= dot(change, x - y)))
+        return self.everywhere(
+            implies(*within(on, x, y), beta * norm(change) ** 2 <= dot(change, x - y))
+        )
 
     def nonexpansive(self, T: Term) -> None:
         self.lipschitz(T, as_term(1), None)
@@ -286,9 +297,16 @@ class Functions:
         plan, cast = self.plan, self.cast
         if (N := self.norms[0]) is not None:
             plan.call(Stage.SETS, "abstract_norm", N.name, dual=str(self.norms[1]))
-        maps = {P: (cast.role(P), tuple(cast.of(P))) for P in cast.with_role("projection", "prox", "bregman")}
+        maps = {
+            P: (cast.role(P), tuple(cast.of(P)))
+            for P in cast.with_role("projection", "prox", "bregman")
+        }
         for said in plan.givens:
-            if said.says("projection", "prox", "Bregman") and said.property and len(said.terms) == 2:
+            if (
+                said.says("projection", "prox", "Bregman")
+                and said.property
+                and len(said.terms) == 2
+            ):
                 maps[head(said.terms[0])] = said.property.name.lower(), (said.terms[1],)
         made = {P: (role, of) for P, (_, role, of) in cast.maps.items()}
         for P, (role, of) in (maps | made).items():
@@ -298,7 +316,11 @@ class Functions:
                 plan.unknown.discard(P)
         for g, f in cast.choices.items():
             with plan.reading(None):
-                over = dict(zip([i for i in indices(f) if i in cast.sizes], cast.over(head(f)), strict=False))
+                over = dict(
+                    zip(
+                        [i for i in indices(f) if i in cast.sizes], cast.over(head(f)), strict=False
+                    )
+                )
                 places = [self.k if i not in cast.sizes else over.get(i, i) for i in indices(f)]
                 g, f = head(g)(*places), head(f)(*places)
                 self._a_convex_function(f)
@@ -306,7 +328,9 @@ class Functions:
         for f in plan.costs():
             is_smooth = self.has(f, "smooth", "differentiable", "twice differentiable")
             has_subgradients = any(self._name(of) == self._name(f) for of in cast.choices.values())
-            if self._name(f) in self._with_gradients and not (is_smooth or has_subgradients or f.random):
+            if self._name(f) in self._with_gradients and not (
+                is_smooth or has_subgradients or f.random
+            ):
                 words = f"{f} is differentiable"
                 plan.convention(words, Stage.GRADIENTS, declaring.with_a_gradient, plan.member(f))
             elif self.has(f, "smooth") and not f.random:
@@ -317,7 +341,9 @@ class Functions:
             raise InputError(f"it is not known what {P} is made of")
         if role in ("projection", "linear_oracle"):
             self.a_set(of)
-            self.plan.call(Stage.MAPS, role, P.name, **{"onto" if role == "projection" else "over": of})
+            self.plan.call(
+                Stage.MAPS, role, P.name, **{"onto" if role == "projection" else "over": of}
+            )
         elif role == "mirror_step":
             if over is not None:
                 self.a_set(over)
@@ -337,7 +363,9 @@ class Functions:
         if not self.has(f, "convex", "strongly convex", "strictly convex"):
             if self.has(f, "weakly convex") or self.cast.is_missed(head(f)):
                 raise InputError(f"{f} is not known to be convex")
-            self.plan.convention(f"{head(f)} is convex", Stage.CONVEX, declaring.of_class, ConvexOn, f)
+            self.plan.convention(
+                f"{head(f)} is convex", Stage.CONVEX, declaring.of_class, ConvexOn, f
+            )
 
     def declare(self, said: Said) -> bool:
         """Declare a property, if it is one of these."""

@@ -159,7 +159,9 @@ class Plan:
         cast, own, over = self.cast, self.cast.twins[x], tuple(self.cast.over(x))
         start = self.translation.text(own(0, *over))
         given = cast.definitions.initial_values(x).get(cast.clock.offsets[own])
-        drawn = given is not None and self.translation.term(given).variables & {*self.translation.draws}
+        drawn = given is not None and self.translation.term(given).variables & {
+            *self.translation.draws
+        }
         named = keywords(over=over, start=2 if drawn else None)
         sort = declaring.member_sort(x, 1 + len(over))
         words = f"{start} is not random" if cast.draws and not drawn else ""
@@ -209,7 +211,9 @@ class Plan:
         if said.statement.local:
             self.add(Stage.LOCAL, declaring.case, formula)
         elif formula.op != "eq" or formula.args[0] is not formula.args[1]:
-            is_on_numbers = all(value_sort(x) in SCALARS and not x.random for x in formula.variables)
+            is_on_numbers = all(
+                value_sort(x) in SCALARS and not x.random for x in formula.variables
+            )
             self.add(Stage.NUMBERS if is_on_numbers else Stage.FORMULAS, declaring.assume, formula)
 
     def _generalised(self, said: Said) -> Said:
@@ -232,7 +236,9 @@ class Plan:
     def _is_fixed(self, x: Term, said: Said) -> bool:
         """Whether another given makes a point a particular one."""
         others = (other for other in self.givens if other is not said and x in other.symbols)
-        return any(other.property or other.term.op == "eq" and x in other.term.args for other in others)
+        return any(
+            other.property or other.term.op == "eq" and x in other.term.args for other in others
+        )
 
     def declare_facts(self) -> None:
         for said in (*self.givens, *self.claims):

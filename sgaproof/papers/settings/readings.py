@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
-from sgaproof.kernel.syntax import TRUE, all_of
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.papers.document import Place, Region
 from sgaproof.papers.settings.building import Built
@@ -110,7 +108,9 @@ class StatementReading:
         translation, said = self._scene.plan.translation, self._claim(self.statement)
         text = translation.as_claimed(said)
         is_limited = goal.op == "implies" and said.term.op != "implies"
-        parts = (goal.args[0].args if goal.args[0].op == "and" else goal.args[:1]) if is_limited else ()
+        parts = (
+            (goal.args[0].args if goal.args[0].op == "and" else goal.args[:1]) if is_limited else ()
+        )
         conditions = [translation.condition(part) for part in parts if part.op != "known"]
         return f"{text}, if {' and '.join(conditions)}" if conditions else text
 
@@ -148,7 +148,9 @@ class StatementReading:
 
     def general(self, result: Result) -> Result:
         theorem = result.proof
-        fixed = {x for h in (*theorem.hypotheses, *self.setting._scope.declared) for x in h.variables}
+        fixed = {
+            x for h in (*theorem.hypotheses, *self.setting._scope.declared) for x in h.variables
+        }
         points = (x for x in theorem.statement.variables - fixed if x.sort == VECTOR)
         if not (free := sorted(points, key=by_order, reverse=True)):
             return result

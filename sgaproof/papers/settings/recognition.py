@@ -134,7 +134,9 @@ def _lipschitz(formula: Term, x: Term, y: Term, on: Term | None) -> Property | N
     if left.op not in ("norm", "abs") or right.op != "mul" or right.args[1].op != "norm":
         return None
     L, apart = right.args
-    if not L.variables.isdisjoint([x, y]) or not any(same(apart.args[0], d) for d in (x - y, y - x)):
+    if not L.variables.isdisjoint([x, y]) or not any(
+        same(apart.args[0], d) for d in (x - y, y - x)
+    ):
         return None
     for f in _functions(formula, x):
         if f.sort == COST and left.op == "norm" and same(left.args[0], grad(f)(x) - grad(f)(y)):

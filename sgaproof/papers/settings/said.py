@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -255,7 +256,7 @@ def _recognised(V: Vocabulary, said: Said) -> Property | None:
 
 def is_plain(x: Term) -> bool:
     """Whether a name has no star or other mark, and so may stand for any point."""
-    return "_" not in x.name.removesuffix("_prime") and not x.random
+    return not x.random and "_" not in re.sub("_(bold|prime)|_+$", "", x.name)
 
 
 def latex_in(statement: Statement) -> Iterator[str]:

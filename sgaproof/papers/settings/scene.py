@@ -9,9 +9,8 @@ from functools import cached_property
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import TRUE, all_of, implies
-from sgaproof.kernel.terms import Term, substitute
-from sgaproof.language import to_text
+from sgaproof.kernel.syntax import TRUE, all_of
+from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Place
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
@@ -194,7 +193,9 @@ class Scene:
         points = [x.name for x in said.variables if x in said.term.variables and x is not k]
         text = self.plan.translation.as_written(said.term)
         text += f" for all {', '.join(points)}" * bool(points)
-        return text + (f", if {self.plan.translation.as_written(all_of(conditions))}" if conditions else "")
+        return text + (
+            f", if {self.plan.translation.as_written(all_of(conditions))}" if conditions else ""
+        )
 
 
 def _only_shapes(hypothesis: Term) -> bool:

@@ -61,7 +61,9 @@ class Solutions:
         parts |= {f for P in self.cast.with_role("bregman", "prox") for f in self.cast.of(P)}
         found = [f for v in self.cast.with_role("least") for f in self.cast.of(v) if f.sort == COST]
         found = found or [f for f in costs if f not in parts]
-        is_composite = bool(self.cast.with_role("prox")) and not any(f in D.equations for f in found)
+        is_composite = bool(self.cast.with_role("prox")) and not any(
+            f in D.equations for f in found
+        )
         if len({*found}) != 1 or (is_composite and len(costs) > 1):
             raise InputError("it is not clear which function is minimised")
         return found[0]
@@ -69,7 +71,9 @@ class Solutions:
     def _starred(self) -> list[Term]:
         """The points that are marked as solutions, of which no given says what they are."""
         points = (p for p in self.cast.symbols if p.sort == VECTOR and p.name.endswith(STARS))
-        said = [s for s in self.plan.givens if s.property or s.term.op == "eq" or s.term.op == "forall"]
+        said = [
+            s for s in self.plan.givens if s.property or s.term.op == "eq" or s.term.op == "forall"
+        ]
         about = {t for s in said for t in (s.terms[:1] if s.property else s.symbols)}
         return [p for p in points if p not in about and not self.cast.is_missed(p)]
 
@@ -90,8 +94,12 @@ class Solutions:
                 return
             point = next(iter(self._starred()), variable("minimiser", VECTOR))
         if f is None:
-            equations = (s for s in self.plan.givens if point in s.symbols and s.term.op in ("eq", "le"))
-            if not self.plan.costs() and (any(equations) or any(s.says("zero", "fixed point") for s in self.plan.givens)):
+            equations = (
+                s for s in self.plan.givens if point in s.symbols and s.term.op in ("eq", "le")
+            )
+            if not self.plan.costs() and (
+                any(equations) or any(s.says("zero", "fixed point") for s in self.plan.givens)
+            ):
                 return  # the next formula says of what
             f = self._objective()
         if over is None and len(self.sets) == 1 and self._is_constrained(self.sets[0]):
@@ -101,12 +109,16 @@ class Solutions:
         best, value = self.term(point), self.term(f(x))
         whole = self.cast.definitions.equations.get(f)
         if whole and f not in self.cast.definitions.names and len(whole.parameters) == 1:
-            self._least_at(best, self.term(whole.value, whole.parameters), whole.parameters[0], over)
+            self._least_at(
+                best, self.term(whole.value, whole.parameters), whole.parameters[0], over
+            )
         self._least_at(best, value, x, over)
 
     def _is_constrained(self, X: Term) -> bool:
         maps = (*self.cast.with_role("projection"), *self.cast.maps)
-        return any(X in (self.cast.maps[P].of if P in self.cast.maps else self.cast.of(P)) for P in maps)
+        return any(
+            X in (self.cast.maps[P].of if P in self.cast.maps else self.cast.of(P)) for P in maps
+        )
 
     def _least_at(self, best: Term, value: Term, at: Term, over: Maybe) -> None:
         parts = value.args if value.op == "add" else (value,)
@@ -141,7 +153,9 @@ class Solutions:
             self._bounded_below(f, value, over)
             if self.plan.current is None:
                 words = f"{value} is a lower bound of {head(f)}"
-                self.plan.entries[before:] = [e._replace(words=words) for e in self.plan.entries[before:]]
+                self.plan.entries[before:] = [
+                    e._replace(words=words) for e in self.plan.entries[before:]
+                ]
 
     def _bounded_below(self, f: Maybe, bound: Maybe, over: Maybe = None) -> None:
         if f is None or bound is None:

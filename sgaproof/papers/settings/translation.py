@@ -164,7 +164,11 @@ class Translation:
     def _after(self, draw: Term, time: Term) -> Term:
         """What is known after a draw: within the present step, that is short of the later ones."""
         later = self.draws[self.draws.index(draw) + 1 :]
-        if later and ahead(time, self.k) == 0 and self.before(later[0], time) is not FILTRATION(time):
+        if (
+            later
+            and ahead(time, self.k) == 0
+            and self.before(later[0], time) is not FILTRATION(time)
+        ):
             return self.before(later[0], time)
         return FILTRATION(canonical(time + 1))
 
