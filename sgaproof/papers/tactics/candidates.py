@@ -21,6 +21,7 @@ from sgaproof.papers.tactics.equations import joined
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.laws import Candidate, InPlay, Law, values_in
 from sgaproof.papers.tactics.samples import on_numbers
+from sgaproof.papers.tactics.written import cancelled, fields_in, vectors_in
 from sgaproof.proof import suggestions
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.lemmas import applied, lemma
@@ -95,12 +96,6 @@ def _square(v: Term) -> Candidate:
     return Candidate(0 <= square, prove, SQUARE)
 
 
-def vectors_in(*terms: Term) -> list[Term]:
-    """The vectors in the norms and inner products of some terms, as they are written."""
-    products = (t for t in subterms(*terms) if t.op in ("norm", "dot") and not t.loose)
-    return list({canonical(v): v for t in products for v in t.args}.values())
-
-
 def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iterator[Candidate]:
     """Squares, among them those behind Young's and Jensen's inequalities, and plain signs."""
     own, simple = vectors_in(*stated), [canonical(forms.simple(t)) for t in stated]
@@ -137,31 +132,9 @@ def _from_lemma(claim: Term, law: Term, values: dict[Term, Term]) -> Theorem:
     return rules.restate(claim, applied(lemma(law), values))
 
 
-def written(term: Term, scale: Term = ONE) -> Iterator[tuple[Term, Term]]:
-    """A term as coefficients times the quantities that it is written in; beneath means too."""
-    match term.op, term.args:
-        case "add", parts:
-            yield from (item for part in parts for item in written(part, scale))
-        case "neg", [x]:
-            yield from written(x, -scale)
-        case "mul", [a, b] if on_numbers(a) or on_numbers(b):
-            c, x = (a, b) if on_numbers(a) else (b, a)
-            yield from written(x, scale * c)
-        case "div", [x, c] if on_numbers(c):
-            yield from written(x, scale / c)
-        case "expect", [x, _]:
-            yield from written(x, scale)
-        case _:
-            yield scale, term
-
-
 def _completed_squares(term: Term) -> Iterator[Term]:
     """The vectors whose squares make Young's inequality with the weights that a term has."""
-    items: dict[Term, tuple[Term, Term]] = {}
-    for c, quantity in written(term) if term.sort in SCALARS else ():
-        before, _ = items.get(canonical(quantity), (ZERO, quantity))
-        items[canonical(quantity)] = before + c, quantity
-    kept = [(c, q) for c, q in items.values() if not fractions.vanishes(normal(c))]
+    kept = cancelled(term, inside_means=True) if term.sort in SCALARS else []
     squares = [(c, q.args[0].args[0]) for c, q in kept if q.op == "pow" and q.args[0].op == "norm"]
     for c, product in ((c, q) for c, q in kept if q.op == "dot"):
         for (d, v), (a, b) in ((s, p) for s in squares for p in (product.args, product.args[::-1])):
@@ -216,14 +189,9 @@ def _times_a_vector(v: Term, c: Candidate) -> Theorem:
 # Means
 
 
-def fields_in(*terms: Term) -> list[Term]:
-    """The sigma-fields given which some terms take means, beneath sums too."""
-    fields = (t.args[1] for t in subterms(*terms) if t.op == "expect")
-    return list(dict.fromkeys(canonical(G) for G in fields if not G.loose))
-
-
 def _averaged(forms: Forms, c: Candidate, field: Term) -> Iterator[Candidate]:
-    if c.formula.random and not forms.knows(difference := gap(c.formula), field):
+    difference = gap(c.formula)
+    if not all(forms.knows(atom, field) for atom in forms.polynomial(difference).atoms()):
         mean = E(difference, field)
         yield Candidate(
             eq(0, mean) if c.formula.op == "eq" else 0 <= mean,

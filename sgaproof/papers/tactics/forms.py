@@ -8,14 +8,14 @@ is computed first. Its proof is made only for the few terms that a line turns ou
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import E, add_up, coarser, eq, finite, total
+from sgaproof.kernel.polynomials import Monomial, Polynomial
+from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, coarser, eq, finite, total
 from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
@@ -32,6 +32,7 @@ from sgaproof.proof.engine import expectations, means, sum_laws
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
 from sgaproof.proof.engine.logic import at, both_sides, conjuncts, follows, occurrences, reverse
 from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums import factors, ranges
 from sgaproof.proof.engine.sums.forms import Forms as SumForms
@@ -84,6 +85,7 @@ class Forms:
         self.recursions = parent[0].recursions if parent else _recursions(S)
         self.unproved: set[Term] = set()  # claims on parameters
         self._simple: dict[Term, Term] = {}
+        self._polynomials: dict[Term, Polynomial] = {}
         self._rules: dict[Term, tuple[Term, Rule | None]] = {}
         self._proofs: dict[Term, Theorem] = {}
         self._known: dict[tuple[Term, Term], bool] = {}
@@ -107,16 +109,51 @@ class Forms:
         return self
 
     def polynomial(self, term: Term) -> Polynomial:
-        found = normal(self.simple(term))
-        budget.charge(20 + 15 * len(found.coefficients))
-        return found
+        """The normal form. It is put together from those of the monomials, which recur."""
+        if (owner := self._owner(term)) is not self:
+            return owner.polynomial(term)
+        if term not in self._polynomials:
+            self._polynomials[term] = found = self._polynomial(term)
+            budget.charge(20 + 5 * len(found.coefficients))
+        return self._polynomials[term]
+
+    def _polynomial(self, term: Term) -> Polynomial:
+        match term.op, term.args:
+            case "add", parts:
+                return Polynomial.sum(map(self.polynomial, parts))
+            case "neg", [x]:
+                return -self.polynomial(x)
+            case "mul", [a, b] if on_numbers(a) or on_numbers(b):
+                return self.polynomial(a) * self.polynomial(b)
+            case "div", [x, c] if on_numbers(c):
+                return self.polynomial(x) * normal(self.simple(1 / c))
+            case "expect", [x, field]:
+                groups = self.polynomial(x).split(lambda a: a.random or a.sort not in SCALARS)
+                return self._of_each(groups, lambda unit: E(unit, field), x)
+            case "sum", [_, start, stop] if not (start.random or stop.random):
+                member, inner = self.member(start, stop)
+                j, x = member.index, member.term(term)
+                groups = inner.polynomial(x).split(
+                    lambda a: j in a.variables or a.sort not in SCALARS
+                )
+                return self._of_each(groups, member.total, x)
+        return normal(self.simple(term))
+
+    def _of_each(
+        self, groups: dict[Monomial, Polynomial], linear: Callable[[Term], Term], whole: Term
+    ) -> Polynomial:
+        ordered = sorted(groups, key=lambda m: sorted(map(by_order, m)))
+        images = (self.simple(linear(_product(m, whole.sort))) for m in ordered)
+        return Polynomial.sum(groups[m] * normal(x) for m, x in zip(ordered, images, strict=True))
 
     def simple(self, term: Term) -> Term:
         """A term whose polynomial is the normal form."""
         if (owner := self._owner(term)) is not self:
             return owner.simple(term)
         if term not in self._simple:
-            budget.charge(15)
+            budget.charge(
+                40 if term.op in ARITHMETIC else 400 if term.op in ("sum", "expect") else 80
+            )
             self._simple[term] = term  # equations may go round in a circle
             new = term if term.op == "sum" else term.with_args(map(self.simple, term.args))
             if term.op == "lambda":
@@ -279,9 +316,12 @@ class Forms:
                 if law.statement.op == "eq" and same(law.statement.args[0], mean):
                     if not occurrences(mean, law.statement.args[1]):
                         yield Rule.of(law)
+        if field is not TRIVIAL and sums_in(term):
+            laws = (rule.value(scope, mean, ()) for rule in scope.rules)
+            yield from map(Rule.of, filter(None, laws))
         for later in self._later_fields(term, field):
             inner = self.simple(E(term, later))
-            if not any(t.op == "expect" and same(t.args[1], later) for t in subterms(inner)):
+            if not same(inner, E(term, later)):
                 yield Rule(E(inner, field), partial(self._in_stages, term, later, field))
 
     def _later_fields(self, term: Term, field: Term) -> Iterator[Term]:
@@ -397,6 +437,11 @@ class Forms:
                             scaled = reverse(both_sides(partial(Term.__mul__, c), law))
                             back = partial(self._identity, summed, c * value)
                             yield Rule(c * name, lambda: joined(back(), scaled))  # noqa: B023
+
+
+@lru_cache(maxsize=1 << 14)
+def _product(monomial: Monomial, sort: Sort) -> Term:
+    return to_term(Polynomial.of(*monomial), sort)
 
 
 def _sign(difference: Term) -> int:

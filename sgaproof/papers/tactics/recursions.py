@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
-from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import E, power, total
 from sgaproof.kernel.terms import Term, as_term, bind, subterms
@@ -15,6 +14,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.forms import FOLDED, offset
 from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.written import cancelled, total_of
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.means import expectations_in
@@ -111,47 +111,30 @@ def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]
 def _solution(line: Line, formula: Term, n: Term) -> Term | None:
     """What a recursion with a constant rate gives at the horizon n."""
     k, table = line.S.index, line.table(FOLDED)
-    if table is None or formula.op not in ("le", "eq") or formula.args[0].sort not in SCALARS:
+    if not table or formula.op not in ("le", "eq") or formula.args[0].sort not in SCALARS:
         return None
-    if expectations_in(line.goal) or expectations_in(formula):
-        formula = formula.with_args(E(side) if side.random else side for side in formula.args)
-    following, right = (canonical(table.forms.simple(side)) for side in formula.args)
-    if k not in following.variables:
+    given = cancelled(gap(formula), inside_means=True)
+    rates = {canonical(q): c for c, q in given if k in q.variables}
+    ahead = [(-c, q) for c, q in given if k in q.variables and canonical(at(q, k, k - 1)) in rates]
+    if not ahead or any(t.op == "expect" for _, q in given for t in subterms(q)):
         return None
-    before = at(following, k, k - 1)
-    old, new = (normal(side).split(table.is_quantity) for side in (before, right))
-    states = [
-        m
-        for m in old
-        if any(k in atom.variables for atom in m)
-        and m not in normal(following).split(table.is_quantity)
-    ]
-    if not states or not all(m in new for m in states):
-        return None
-    rates = (
-        fractions.factored(new[m] * normal(1 / to_term(old[m]))).term
-        for m in sorted(states, key=lambda m: [*map(by_order, m)])
-    )
-    rate = max(rates, key=lambda r: table.samples.value(normal(r)).sum())
-    forcing = normal(right - rate * before).split(table.is_quantity).get((), Polynomial())
+    ratios = (rates[canonical(at(q, k, k - 1))] / at(c, k, k - 1) for c, q in ahead)
+    choices = (fractions.factored(normal(ratio)).term for ratio in ratios)
+    rate = max(choices, key=lambda r: table.samples.value(normal(r)).sum())
     if k in rate.variables:
         return None
-    c = fractions.factored(forcing).term
-    latest = max(
-        (
-            offset(t.args[1])
-            for t in calls(line.goal)
-            if n in t.args[1].variables and t.args[1].sort == INT and t.random
-        ),
-        default=0,
-    )
-    steps = canonical(n + latest)
-    if not same(rate, as_term(1)):
-        weight = power(rate, k if k not in c.variables else steps - 1 - k) if n is not k else None
-        j = line.S._scope.unused(INT, False, formula, line.goal)
-        weight = power(rate, j if k not in c.variables else steps - 1 - j)
-        first = power(rate, steps) * at(before, k, 0)
-        return at(before, k, steps) <= first + total(
-            bind("lambda", j, weight * at(c, k, j)), 0, steps
-        )
-    return at(before, k, steps) <= at(before, k, 0) + total(bind("lambda", k, c), 0, steps)
+    following = total_of(ahead)
+    present = at(following, k, k - 1)
+    forcing = total_of(cancelled(total_of(given) + following - rate * present))
+    if expectations_in(line.goal, formula):
+        present, forcing = (E(term) if term.random else term for term in (present, forcing))
+    times = (indices(t)[0] for t in calls(line.goal) if head(t) in present.variables)
+    last = canonical(n + max((offset(t) for t in times if n in t.variables), default=0))
+    j = line.S._scope.unused(INT, False, formula, line.goal)
+
+    def decayed(steps: Term, term: Term) -> Term:
+        return term if same(rate, as_term(1)) else power(rate, steps) * term
+
+    term = decayed(last - 1 - j if k in forcing.variables else j, at(forcing, k, j))
+    start = decayed(last, at(present, k, 0))
+    return at(present, k, last) <= start + total(bind("lambda", j, term), 0, last)

@@ -8,65 +8,29 @@ from itertools import islice
 
 from sgaproof.kernel.normal import canonical, gap, normal
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.tactics import fractions
+from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import ASSUMED, averaged
 from sgaproof.papers.tactics.forms import FOLDED
 from sgaproof.papers.tactics.laws import values_in
 from sgaproof.papers.tactics.parameters import in_normal_form
 from sgaproof.papers.tactics.problem import Line
 from sgaproof.papers.tactics.samples import on_numbers
+from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import certified
 from sgaproof.proof.engine.logic import follows, rewrite_goal
 from sgaproof.proof.errors import note, trying
 
 Prove = Callable[[Line], Theorem]
-ONE = as_term(1)
 MAX_FACTS = 8
 NONLINEAR = frozenset({"div", "root", "abs", "min", "max", "if", "exp", "log", "power", "norm"})
 
 
-def _items(term: Term, scale: Term = ONE) -> Iterator[tuple[Term, Term]]:
-    """A term as coefficients times the quantities in which it is written."""
-    match term.op, term.args:
-        case _ if on_numbers(term) and term.op != "sum":
-            yield scale * term, ONE
-        case "add", parts:
-            yield from (item for part in parts for item in _items(part, scale))
-        case "neg", [x]:
-            yield from _items(x, -scale)
-        case "mul", [a, b] if on_numbers(a) or on_numbers(b):
-            c, x = (a, b) if on_numbers(a) else (b, a)
-            yield from _items(x, c if scale is ONE else scale * c)
-        case "div", [x, c] if on_numbers(c):
-            yield from _items(x, scale / c)
-        case _:
-            yield scale, term
-
-
-def cancelled(difference: Term) -> list[tuple[Term, Term]]:
-    """The items of a difference, less those that cancel."""
-    groups: dict[Term, tuple[list[Term], Term]] = {}
-    for c, quantity in _items(difference):
-        groups.setdefault(canonical(quantity), ([], quantity))[0].append(c)
-    sums = ((add_up(cs), quantity) for cs, quantity in groups.values())
-    return [(c, quantity) for c, quantity in sums if not fractions.vanishes(normal(c))]
-
-
-def _compared(op: str, items: list[tuple[Term, Term]]) -> Term:
-    difference = add_up(c if quantity is ONE else c * quantity for c, quantity in items)
-    return (
-        (0 <= difference).with_args([as_term(0), difference]) if op == "le" else _zero(difference)
-    )
-
-
-def _zero(term: Term) -> Term:
-    from sgaproof.kernel.syntax import eq
-
-    return eq(0, term)
+def _compared(op: str, some: list[Item]) -> Term:
+    return 0 <= total_of(some) if op == "le" else eq(0, total_of(some))
 
 
 def beneath(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
@@ -123,7 +87,10 @@ def by_the_engine(line: Line, facts: bool) -> Theorem | None:
         return None
     if goal.op in ("le", "eq") and goal.args[0].sort in SCALARS:
         items = cancelled(gap(goal))
-        if len(items) < len({canonical(q) for _, q in _items(gap(goal))}) and line.has_quantities:
+        if (
+            len(items) < len({canonical(q) for _, q in written.items(gap(goal))})
+            and line.has_quantities
+        ):
             lemma = scope.show(_compared(goal.op, items), using)
             return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, 1)
     return scope.show(goal, using)
