@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, normal, same
+from sgaproof.kernel.normal import canonical, gap, normal, same
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import E, power, total
 from sgaproof.kernel.terms import Term, as_term, bind, subterms
