@@ -155,7 +155,9 @@ class Cast:
     def earlier(self, draw: Term) -> Term | None:
         """The draw after which one comes. Of a bare noise, only what the paper says is known."""
         position = self.draws.index(draw)
-        is_later = position and (self.role(draw) or "half" in draw.name)
+        is_later = position and (
+            self.role(draw) or "half" in draw.name or self.said_of(draw, *FRESH)
+        )
         return self.draws[position - 1] if is_later else None
 
     # Families

@@ -46,6 +46,11 @@ def tidy(term: Term) -> Term:
     return rebuild(term, visit)
 
 
+def moved(term: Term, k: Term, by: int) -> Term:
+    """A term at a later index, or an earlier one."""
+    return tidy(substitute(term, {k: k + by if by > 0 else k - -by})) if by else term
+
+
 def _summands(term: Term) -> Iterator[Term]:
     for part in term.args:
         yield from _summands(part) if part.op in ("add", "neg") else [part]

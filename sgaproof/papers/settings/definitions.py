@@ -14,7 +14,7 @@ from sgaproof.kernel.signature import INT, LINEAR, SCALARS, VECTOR, fits
 from sgaproof.kernel.syntax import eq, if_else, sqrt
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms
 from sgaproof.papers.notation import Vocabulary
-from sgaproof.papers.settings.clock import ahead, tidy, values_in
+from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
 from sgaproof.papers.settings.said import Said, is_plain
 from sgaproof.proof.engine.iterates import head, indices
 
@@ -217,7 +217,7 @@ class Definitions:
         for y in reversed(parameters):
             value = bind("lambda", y, value)
         if lead is not None:
-            value = bind("lambda", self.k, tidy(substitute(value, {self.k: self.k - lead})))
+            value = bind("lambda", self.k, moved(value, self.k, -lead))
         self.meanings[x] = value
 
     def places(self, symbols: Collection[Term]) -> Iterator[Said]:

@@ -11,7 +11,7 @@ from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.papers.notation import Vocabulary, fields
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import FRESH
-from sgaproof.papers.settings.clock import ahead, tidy, values_in
+from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.functions import Functions, Maybe, x
@@ -248,7 +248,7 @@ class Draws:
                     if not _points(call) and (call := T.term(call)).random:
                         leads = [ahead(time, self.k) for _, time in values_in(T.random, call)]
                         lead = min((n for n in leads if n is not None), default=0)
-                        call = tidy(substitute(call, {self.k: self.k - lead}))
+                        call = moved(call, self.k, -lead)
                         yield finite(norm(call) ** 2 if call.sort == VECTOR else call)
 
     def _calls(self, term: Term) -> Iterator[Term]:

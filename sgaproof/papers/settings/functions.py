@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import subject_of
-from sgaproof.papers.settings.clock import ahead, tidy, values_in
+from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Descent, Stage
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.plan import Plan
@@ -70,9 +70,7 @@ class Functions:
         sequences = self.cast.clock.offsets
         for _, time in values_in(sequences, *(t for t in found[:1] if t is not None)):
             if lead := ahead(time, self.k):
-                return [
-                    t if t is None else tidy(substitute(t, {self.k: self.k - lead})) for t in found
-                ]
+                return [t if t is None else moved(t, self.k, -lead) for t in found]
         return found
 
     def assume(self, stage: Stage, kind: Callable[..., Assumption], *arguments: object) -> None:
@@ -289,7 +287,7 @@ class Functions:
         return a if a.sort in SCALARS else a(self.k)
 
     def _next(self, a: Term) -> Term:
-        return tidy(substitute(self._now(a), {self.k: self.k + 1}))
+        return moved(self._now(a), self.k, 1)
 
     # The symbols that stand for a construction
 

@@ -16,7 +16,7 @@ from sgaproof.language.sets import SET
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import Cast
-from sgaproof.papers.settings.clock import ahead, tidy, values_in
+from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
 from sgaproof.papers.settings.declaring import Declaration, Stage, keywords
 from sgaproof.papers.settings.definitions import Equation, value_sort
 from sgaproof.papers.settings.reading import Missed
@@ -25,6 +25,7 @@ from sgaproof.papers.settings.said import Said, is_plain
 from sgaproof.papers.settings.translation import Translation
 from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.members import in_range
 
 
 class Entry(NamedTuple):
@@ -188,7 +189,7 @@ class Plan:
             value, late = if_else(1 <= k, value, T.term(first.args[1])), 0
         formula = tidy(eq(following, value))
         if late > 0:
-            self.add(Stage.UPDATES, declaring.assume, tidy(substitute(formula, {k: k + late})))
+            self.add(Stage.UPDATES, declaring.assume, moved(formula, k, late))
             return
         self.add(Stage.UPDATES, declaring.update, own, formula.args[1], formula)
         for n in range(late, 0):
@@ -199,7 +200,8 @@ class Plan:
 
     def declare_formula(self, said: Said) -> None:
         """A given that is no standard assumption, as it stands."""
-        if said.term is TRUE:
+        ranges = (in_range(i, n).args for i, n in self.cast.sizes.items())
+        if said.term is TRUE or any(said.term in ends for ends in ranges):
             return
         for g, f in said.every.items():
             rest = replace(said, every={h: e for h, e in said.every.items() if h is not g})

@@ -11,13 +11,13 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
 from sgaproof.kernel.terms import Term, variable
-from sgaproof.papers.document import Place, Region
+from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said
 from sgaproof.papers.settings.scene import Passage, Scene
-from sgaproof.papers.statements import Formula, Outline, Statement
+from sgaproof.papers.statements import Outline, Statement
 from sgaproof.setting import Result, Setting
 
 

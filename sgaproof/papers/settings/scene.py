@@ -11,7 +11,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import TRUE, all_of
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.document import Place
+from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
 from sgaproof.papers.settings.definitions import value_sort
@@ -53,7 +53,9 @@ class Passage:
     def claims(self, givens: Sequence[Statement] | None = None) -> Iterator[Said]:
         """Those that can be read, of all the claims or of those that need no more than `givens`."""
         available, fits = {*(givens or ())}, dict[int, bool]()
-        for statement in (s for s in self.statements if s.role == "claim"):
+        for statement in (
+            s for s in self.statements if s.role == "claim" and isinstance(s.says, Formula)
+        ):
             if (key := id(statement.givens)) not in fits:
                 fits[key] = givens is None or available.issuperset(statement.givens)
             with suppress(InputError):
@@ -135,6 +137,7 @@ class Scene:
         """The names of which a given, or a convention, speaks."""
         plan = self.plan
         given = {x.name for said in (*plan.givens, *plan.on_the_index) for x in said.symbols}
+        given |= {x.name for said in plan.nearby for x in said.variables}
         made = (m for e, m in self._built[1] if e.words or e.statement or m.hypotheses)
         described = (h for m in made for h in m.hypotheses if not _only_shapes(h))
         return given | {x.name for h in (*described, *self.added) for x in h.variables}

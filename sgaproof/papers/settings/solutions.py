@@ -37,7 +37,9 @@ class Solutions:
         for said in (said for said in plan.givens if said.says(*PHRASES[:2]) and said.property):
             with plan.reading(said):
                 point, f, over = (*said.property.arguments, None, None)[:3]  # type: ignore[union-attr]
-                self._minimiser(point, f, over)
+                others = (s for s in (*plan.givens, *plan.nearby) if s is not said)
+                is_idle = f is not None and all(f.variables.isdisjoint(s.symbols) for s in others)
+                self._minimiser(point, None if is_idle and not self._has_costs(f) else f, over)
         self._unintroduced_solution()
         values = {v: (f, None, None) for v in self.cast.with_role("least") for f in self.cast.of(v)}
         found: dict[Term, tuple[Term, Maybe, Said | None]] = {**values}
@@ -52,6 +54,9 @@ class Solutions:
         for said in (said for said in plan.givens if said.says("bounded below") and said.property):
             with plan.reading(said):
                 self._bounded_below(*said.property.arguments)  # type: ignore[union-attr]
+
+    def _has_costs(self, f: Maybe) -> bool:
+        return f is not None and not any(F.sort == MAP for F in self.cast.symbols)
 
     def _objective(self) -> Term:
         """The function that the paper minimises, if only one can be meant."""

@@ -14,7 +14,7 @@ from sgaproof.kernel.syntax import TRIVIAL, E, all_of, implies, known
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms, variable
 from sgaproof.language import to_text
 from sgaproof.papers.settings.cast import FRESH, Cast, outside_means
-from sgaproof.papers.settings.clock import Range, ahead, range_of, tidy, upwards, values_in
+from sgaproof.papers.settings.clock import Range, ahead, moved, range_of, tidy, upwards, values_in
 from sgaproof.papers.settings.said import Said
 from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.filtration import FILTRATION
@@ -62,7 +62,7 @@ class Translation:
         formula = for_all(bound, implies(*more, *conditions, parts[-1]))
         if said.statement.local:
             return formula
-        return tidy(substitute(formula, {self.k: self.k + since})) if since else formula
+        return moved(formula, self.k, since)
 
     def goal(self, said: Said) -> tuple[Term, set[Term]]:
         """A claim where it makes sense, and the sequences that it takes before their start."""
@@ -72,7 +72,7 @@ class Translation:
             parts[-1] = self._beside_states(parts[-1])
         since, more, early = self.range(said, all_of(parts))
         if since < 0 and said.since is not None:
-            parts, since = [tidy(substitute(t, {self.k: self.k + since})) for t in parts], 0
+            parts, since = [moved(t, self.k, since) for t in parts], 0
         points = [x for x in self.cast.twins.values() if x.sort == VECTOR]
         more += [c for x in points for c in _knowing(x, parts[-1])]
         return implies(*[since <= self.k] * (since > 0), *more, *parts), early
@@ -157,8 +157,8 @@ class Translation:
         return ahead(in_the_paper, time) == self.clock.offsets[x]
 
     def _offset_of_states(self, kind: str) -> int:
-        moved = (self.cast.twins.get(x, x) for x in self.cast.updates)
-        offset = max((self.clock.offsets[x] for x in moved), default=self.clock.first)
+        states = (self.cast.twins.get(x, x) for x in self.cast.updates)
+        offset = max((self.clock.offsets[x] for x in states), default=self.clock.first)
         return offset - (kind == "after")
 
     def _after(self, draw: Term, time: Term) -> Term:
