@@ -24,7 +24,8 @@ from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import to_float
 from sgaproof.semantics.coordinates import variables_of
 
-SIFTING = 1_500_000  # work, to hold all the edits of a step against its instances
+SIFTING = 1_000_000  # work, to hold all the edits of a step against its instances
+EDIT = 1500  # for one on one instance, besides its outcomes
 FACTORS = 2, Fraction(1, 2), 4, Fraction(1, 4)
 SUMMED = variable("_summed", INT)
 
@@ -123,6 +124,7 @@ def plausible(
         for edit in sorted(dict.fromkeys(edits(goal, place)), key=lambda e: ORDER[e.kind]):
             slack = 0.0
             for instance, indices in places:
+                budget.charge(EDIT)
                 found = findings.along(instance.tree, edit.term, indices)
                 if not found:
                     break

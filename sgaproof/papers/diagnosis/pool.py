@@ -1,50 +1,49 @@
 """Exact instances on which a step fails: a few that serve the whole setting, and then a search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import lru_cache
-from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.search.backtracking import Refutation, Search
 from sgaproof.instances.search.refutations import refute, verified
 from sgaproof.instances.search.requirements import Requirements
-from sgaproof.kernel.signature import INT
+from sgaproof.instances.search.telling import Telling
 from sgaproof.kernel.terms import Term
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.setting import Setting
 
-FILLING = 25, 5_000_000  # attempts and work, for one instance of the pool
-LOOKING = 400_000  # work for one step on one instance
-SEARCHING = 5_000_000
+T = TypeVar("T")
+
+LOOKING = 300_000  # work for one step on one instance
+SEARCHING = 1_500_000  # for one step, near one instance
 INDICES = range(3)
-CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
-COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
 
 
-class _Uneven(Search):
-    """Prefers values that differ from each other and from 1, so that few errors cancel."""
+class Kind(NamedTuple):
+    """A way to find instances: the attempts and work for the pool, and the attempts for a step."""
 
-    def __init__(self, needs: Requirements, **options: Any) -> None:
-        self._constants, self._coefficients = cycle(CONSTANTS), cycle(COEFFICIENTS)
-        self._taken: dict[Term, Fraction] = {}
-        super().__init__(needs, **options)
+    search: type[Search]
+    dimension: int
+    filling: tuple[int, int]
+    attempts: int
 
-    def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
-        if unknown.sort == INT:
-            return simplest + 1
-        if unknown.name == self.S._step:
-            return Fraction(1, 20)
-        if unknown not in self._taken:
-            values = self._constants if unknown.name in self.S._names else self._coefficients
-            self._taken[unknown] = simplest * next(values)
-        return self._taken[unknown]
+
+PLAIN = Kind(Search, 1, (40, 6_000_000), 10)
+TELLING = Kind(Telling, 1, (12, 2_500_000), 2)
+PLANE = Kind(Telling, 2, (4, 600_000), 1)
+ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
+
+
+class _Entry(NamedTuple):
+    instance: Instance
+    families: Mapping[Term, Any]
+    kind: Kind
 
 
 @dataclass(frozen=True)
@@ -56,42 +55,59 @@ class _Wanted:
     S: Setting = field(compare=False)
 
 
-def pool(S: Setting, goal: Term) -> Iterator[Instance]:
-    """Instances of a setting with a value for each symbol of a goal: a plain and an uneven one."""
+def _entries(S: Setting, goal: Term, kinds: Sequence[Kind]) -> Iterator[_Entry]:
     assumed = tuple(S._scope.declared)
-    own = set(variables_of(assumed))
+    own = {S.index, *variables_of(assumed)}
     wanted = _Wanted(assumed, tuple(x for x in variables_of([goal]) if x not in own), S)
-    for kind in (Search, _Uneven):
-        if (instance := _instance(wanted, kind)) is None:
-            return
-        yield instance
+    if _entry(wanted, PLAIN):
+        yield from filter(None, (_entry(wanted, kind) for kind in kinds))
 
 
 @lru_cache(maxsize=256)
-def _instance(wanted: _Wanted, kind: type[Search]) -> Instance | None:
+def _entry(wanted: _Wanted, kind: Kind) -> _Entry | None:
     with budget.uncharged(), suppress(InputError):
         needs = Requirements(wanted.S, wanted.assumed, wanted.symbols)
-        return found.instance if (found := kind(needs).run(*FILLING)) else None
+        search = kind.search(needs, dimension=kind.dimension)
+        if found := search.run(*kind.filling):
+            chosen = search.ansatz.chosen.items()
+            return _Entry(found.instance, {x: one for x, one in chosen if x is not search.k}, kind)
     return None
 
 
-def on(instance: Instance, goal: Term, indices: Sequence[int] = INDICES) -> Refutation | None:
-    """The refutation, if a goal is defined and false on an instance of its setting."""
+def pool(S: Setting, goal: Term, kinds: Sequence[Kind] = ON_A_LINE) -> Iterator[Instance]:
+    """Instances of a setting, with a value for each symbol of a goal."""
+    return (entry.instance for entry in _entries(S, goal, kinds))
+
+
+def _within(work: float, job: Callable[..., T], *arguments: Any) -> T | None:
     with suppress(InputError, budget.OutOfBudget, *scalars.OPEN):
-        return budget.within(LOOKING, lambda: verified(instance, goal, indices))
+        return budget.within(work, lambda: job(*arguments))
     return None
 
 
-def at_hand(S: Setting, goal: Term) -> Refutation | None:
-    return next(filter(None, (on(instance, goal) for instance in pool(S, goal))), None)
+def at_hand(S: Setting, goal: Term, kinds: Sequence[Kind] = ON_A_LINE) -> Refutation | None:
+    """An instance of the pool on which a goal is defined and false."""
+    looks = (_within(LOOKING, verified, one, goal, INDICES) for one in pool(S, goal, kinds))
+    return next(filter(None, looks), None)
 
 
-def sought(S: Setting, goal: Term, work: float = SEARCHING) -> Refutation | None:
+def refutation(S: Setting, goal: Term, briefly: bool = False) -> Refutation | None:
     """An instance of all the hypotheses on which a goal is defined and false."""
-    with suppress(InputError, budget.OutOfBudget, *scalars.OPEN):
-        return budget.within(work, lambda: refute(S, tuple(S._scope.declared), goal))
+    assumed, kinds = tuple(S._scope.declared), ON_A_LINE if briefly else EVERY
+    if found := at_hand(S, goal, kinds):
+        return found
+    if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
+        return _within(SEARCHING, refute, S, assumed, goal)  # in any dimension
+    for entry in _entries(S, goal, kinds[:1] if briefly else kinds):
+        attempts = 2 if briefly else entry.kind.attempts
+        if found := _within(SEARCHING, _near, S, entry, goal, attempts):
+            return found
     return None
 
 
-def refutation(S: Setting, goal: Term, work: float = SEARCHING) -> Refutation | None:
-    return at_hand(S, goal) or sought(S, goal, work)
+def _near(S: Setting, entry: _Entry, goal: Term, attempts: int) -> Refutation | None:
+    """Solve for other numbers in the families of an instance, and then try other families."""
+    needs = Requirements(S, entry.instance.assumed, (goal,))
+    search = entry.kind.search(needs, goal, hints=entry.families, dimension=entry.kind.dimension)
+    found = search.run(attempts, SEARCHING)
+    return found and verified(found.instance, goal, [found.finding.index or 0])

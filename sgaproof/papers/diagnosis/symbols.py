@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sgaproof.instances.instance import model_of
+from sgaproof.instances.model.equations import defined_by
 from sgaproof.instances.model.meanings import called, each_index, signature
 from sgaproof.instances.search.noises import clauses, is_parameter
 from sgaproof.instances.search.requirements import Requirements
@@ -37,9 +38,12 @@ class Symbols:
         self.model = model_of(S, {}, self.required.equations)
         self.needed = self._own(*self.model.terms_needed(goal))
         conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)
-        present = (each_index(h, self.k) for h in (*self.required.assumed, *conditions))
-        parts = (part for h in conjuncts(present) for part in [*clauses(h, S)] or [h])
-        self.said = [part for part in conjuncts(parts) if not _is_formal(part)]
+        self.said: dict[Term, Term | None] = {}  # each clause, with the symbol that it defines
+        for h in (*self.required.assumed, *conditions):
+            parts = conjuncts([each_index(h, self.k)])
+            opened = conjuncts(part for one in parts for part in [*clauses(one, S)] or [one])
+            own = (part for part in opened if not _is_formal(part))
+            self.said |= dict.fromkeys(own, defined_by(self.model, h))
 
     def _own(self, *terms: Term) -> list[Term]:
         """Less indices, sigma-fields and the arguments of definitions."""
@@ -110,11 +114,8 @@ class Symbols:
 
     def about(self, x: Term) -> list[Term]:
         """What is said of a symbol, other than its use in the update or definition of another."""
-        return [c for c in self.said if x in c.variables and not self._defines_another(c, x)]
-
-    def _defines_another(self, clause: Term, x: Term) -> bool:
-        sides = clause.args if clause.op == "eq" else ()
-        return any(self.is_defined(y := called(side)[0]) and y is not x for side in sides)
+        said = self.said.items()
+        return [c for c, y in said if x in c.variables and (y is None or y is x)]
 
     def is_loose(self, x: Term) -> bool:
         """Whether no more than its sign is said of a symbol."""

@@ -22,7 +22,6 @@ from sgaproof.setting import Result, Setting
 
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
-BRIEFLY = 1_200_000  # work, to refute a candidate before its proof is sought
 CANDIDATES, PROOFS = 8, 3  # that are tried for a mend, or for what a step needs
 OPEN = "no proof was found, and no instance that breaks it"
 
@@ -68,9 +67,9 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
 
 def _soon_broken(S: Setting, goal: Term) -> bool:
     """A false equation fails on almost any instance, and a false bound may need a search."""
-    if pool.at_hand(S, goal):
-        return True
-    return relation_of(goal).op != "eq" and pool.sought(S, goal, BRIEFLY) is not None
+    if relation_of(goal).op == "eq":
+        return pool.at_hand(S, goal) is not None
+    return pool.refutation(S, goal, briefly=True) is not None
 
 
 class _Inquiry:
@@ -124,7 +123,7 @@ class _Inquiry:
             if not pool.refutation(strict.setting, sense):
                 return f"it fails as read, but may hold {words}"
         for choice in unsaid.choices(self.symbols, failure.instance):
-            if not pool.sought(strict.also(choice).setting, self.goal):
+            if not pool.refutation(strict.also(choice).setting, self.goal):
                 last = wording.supposition(self.reading, choice[-1])
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""

@@ -1,0 +1,93 @@
+"""Instances with few coincidences, on which a false claim is likely to fail.
+
+The simplest instance hides many errors: its members are alike, no constraint binds at its solution,
+and its constants are all 1. The families here keep the solution at 0, so that it need not be found.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import cycle
+from typing import Any
+
+from sgaproof.instances.model.meanings import signature
+from sgaproof.instances.model.reading import members_of
+from sgaproof.instances.search.backtracking import Search
+from sgaproof.instances.search.requirements import Requirements
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
+from sgaproof.kernel.syntax import FALSE
+from sgaproof.kernel.terms import Term
+from sgaproof.language.sets import SET
+from sgaproof.proof.one_of import one_of
+from sgaproof.theories.composite.convex import Regulariser
+from sgaproof.theories.composite.proximal import NearestPoint, Prox
+from sgaproof.theories.composite.subgradients import Subgradient
+from sgaproof.theories.randomness.random_maps import RandomMap, SampledCost
+from sgaproof.theories.samples import BOWL, ROTATION
+
+CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
+COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
+STEP = Fraction(1, 10)
+
+
+class Uneven(Search):
+    """Prefers values that differ from each other and from 1."""
+
+    def __init__(self, needs: Requirements, claim: Term = FALSE, **options: Any) -> None:
+        self._constants, self._coefficients = cycle(CONSTANTS), cycle(COEFFICIENTS)
+        self._taken: dict[Term, Fraction] = {}
+        super().__init__(needs, claim, **options)
+
+    def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
+        if unknown.sort == INT:
+            return simplest
+        if unknown.name == self.S._step:
+            return STEP
+        if unknown not in self._taken:
+            values = self._constants if unknown.name in self.S._names else self._coefficients
+            self._taken[unknown] = simplest * next(values)
+        return self._taken[unknown]
+
+
+class Telling(Uneven):
+    """Also prefers members that differ, constraints that bind, and noise that grows."""
+
+    def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
+        options = super()._options(missing)
+        for x in missing:
+            if x in options and x not in self.bare.recursions:
+                options[x][:0] = self._telling(x)
+        return options
+
+    def _telling(self, x: Term) -> Iterator[Any]:
+        S, k, flat = self.S, self.k.name, self.dimension == 1
+        bowl = BOWL if flat else "($a*y1**2 + $c*y2**2)/2"
+        composite = any(isinstance(a, Prox) for a in S._assumptions)
+        if members := members_of(S, x):
+            if signature(x.sort) == ([INT, VECTOR], REAL) and not x.random:
+                i, n = members[0], S._scope.members[members[0]]
+                tilt = f"$b*(2*{i} - ({n}) - 1)*y1"
+                yield from (f"{i}*{bowl} + {tilt}", f"{bowl} + {tilt}")
+        elif x.sort == SET and flat:
+            yield from ["0 <= y1 and y1 <= $a"] * bool(self._projections)
+        elif x in self._projections and flat:
+            yield "max(0, min(y1, $a))*unit1"
+        elif Prox.find(S, x) and flat:
+            yield "y - max(-$a*t, min(y1, $a*t))*unit1"
+        elif Regulariser.find(S, x):
+            yield from ["$a*norm(y)"] * flat
+        elif slope := Subgradient.find(S, x):
+            yield f"grad({slope.f})(y)"
+        elif x.sort == COST and not x.random:
+            yield from [f"{bowl} + $b*y1"] * (composite and flat) + [bowl]
+        elif x.sort == (INT, COST) and not x.random:
+            yield from (f"{bowl} + $b*y1/({k} + 1)", f"$b*y1/({k} + 1)")
+        elif sampled := SampledCost.find(S, x):
+            yield one_of(*(f"(1 {s} 1/2)*{sampled.mean}(y) {s} $b*y1" for s in "-+"))
+        elif x.sort == (VECTOR, VECTOR) and not flat and not RandomMap.find(S, x):
+            yield f"{ROTATION} + $b*y"
+        elif x.sort == (INT, REAL) and not x.random:
+            yield f"$a/({k} + 1)"
+
+    @property
+    def _projections(self) -> list[Term | None]:
+        return [a.subject for a in self.S._assumptions if isinstance(a, NearestPoint)]
