@@ -210,9 +210,9 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     """Where further states begin, if that is not said: at zero, or with the iterate."""
-    if free := [x for x in symbols.states[1:] if x not in symbols.model.meanings]:
-        for start in (ZERO[VECTOR], symbols.states[0](0)):
-            yield [Supposition(eq(x(0), start)) for x in free]
+    if (free := [x for x in symbols.states if x not in symbols.model.meanings])[1:]:
+        for start in (ZERO[VECTOR], free[0](0)):
+            yield [Supposition(eq(x(0), start)) for x in free[1:]]
 
 
 def smoothness(symbols: Symbols) -> list[Term]:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import count, islice, pairwise
 from math import floor
 from random import Random
@@ -30,6 +30,7 @@ P = TypeVar("P", fmpq_poly, Polynomial)
 
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
 DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
+SHORT = 40  # operations in a formula
 MOVES = 6  # of one variable, that are compared in one jump
 
 
@@ -72,7 +73,7 @@ class LocalSearch:
         """At the point, or where one variable has another value."""
         values = (value if y is x else self.point[y] for y in self._variables[fact])
         if (key := (fact, *values)) not in self._truths:
-            budget.charge(100)
+            budget.charge(100 + 5 * _excess(fact))
             there = self._here
             if x is not None:
                 if x not in self._steady:
@@ -128,7 +129,7 @@ class LocalSearch:
         for part in subterms(*(f for f in self.facts if x in f.variables)):
             test = cases_of(part)[0] if part.op in PIECEWISE else part
             if test.op in COMPARISONS and x in test.variables:
-                budget.charge(300)
+                budget.charge(300 + 30 * _excess(test))
                 gap = test.args[1] - test.args[0]
                 try:
                     found = roots_of(piece(gap, here), x, here)
@@ -156,6 +157,12 @@ class LocalSearch:
                     if all(self._holds(fact, x, other) for fact in mine):
                         self._move(x, other)
                         break
+
+
+@lru_cache(maxsize=1 << 12)
+def _excess(formula: Term) -> int:
+    """The operations of a long formula, past those that the usual charge covers."""
+    return max(sum(1 for _ in subterms(formula)) - SHORT, 0)
 
 
 def suits(x: Term, value: Real) -> bool:
