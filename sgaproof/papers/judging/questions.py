@@ -128,7 +128,7 @@ def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
         if theorem := inner._scope.attempt(goal):
             return theorem
         result = tactics.establish(inner, goal, work=tactics.CHEAP)
-        return result and result.proof
+        return result.proof if result else None
 
     theorems = []
     for goal in question.goal.args:
