@@ -1,0 +1,208 @@
+"""What each status means, and what a step may rest on."""
+
+import pytest
+
+from sgaproof.errors import InputError
+from sgaproof.papers import tactics
+
+# Nothing is known of phi, so a step on it can be neither proved nor accused.
+OPEN = r"""
+Let $0 < \gamma \le 1$, and let $\phi$ be the potential of the appendix.
+"""
+DESCENT = r"""
+\begin{assumption}
+The function $f$ is $L$-smooth. % smooth
+\end{assumption}
+Let $L > 0$, and let $\gamma > 0$. The method is
+\begin{equation} x_{k+1} = x_k - \gamma \nabla f(x_k). \end{equation} % update
+\begin{lemma}\label{descent} % lemma
+Let $\gamma \le 1/L$. % short
+Then $f(x_{k+1}) \le f(x_k) - \frac{\gamma}{2} \norm{\nabla f(x_k)}^2$. % conclusion
+\end{lemma}
+\begin{proof}
+\begin{align*}
+f(x_{k+1}) &\le f(x_k) + \langle \nabla f(x_k), x_{k+1} - x_k \rangle + \frac{L}{2} \norm{x_{k+1} - x_k}^2 \\ % one
+&= f(x_k) - \gamma (1 - \frac{L \gamma}{2}) \norm{\nabla f(x_k)}^2 \\ % two
+&\le f(x_k) - \frac{\gamma}{2} \norm{\nabla f(x_k)}^2. % three
+\end{align*}
+\end{proof}
+"""  # noqa: E501
+
+
+def test_a_proof_is_proved_and_says_what_it_used(judged):
+    found = judged(DESCENT)
+    assert found.statuses == {
+        "update": "definition",
+        **dict.fromkeys(["one", "two", "three", "lemma"], "proved"),
+    }
+    assert found.named(found["one"].uses) == {"smooth"}
+    assert found.named(found["two"].uses) == {"update"}
+    assert found.named(found["three"].uses) == {"short"}
+    assert found.named(found["lemma"].used) == {"smooth", "update", "short"}
+    assert found["lemma"].open == []
+
+
+def test_a_slip_is_suspect_and_open_and_spoils_no_other_step(judged):
+    found = judged(DESCENT.replace(r"(1 - \frac{L", r"(1 + \frac{L"))
+    assert [found[name].status for name in ("one", "two", "three")] == [
+        "proved",
+        "suspect",
+        "proved",
+    ]
+    assert found["two"].counterexample
+    assert found.named(found["lemma"].open) == {"two"}
+    assert not any("two" in found.named(step.uses) for step in found.steps)
+
+
+def test_under_a_setting_a_slip_is_refuted(judged):
+    paper = r"Let $\gamma > 0$. Then \[ 2 \gamma \le \gamma. \] % slip"
+    assert judged(paper)["slip"].status == "suspect"
+    assert judged(paper, extend=lambda S, paper: None)["slip"].status == "refuted"
+
+
+def test_an_error_of_the_setting_ends_the_run(judged):
+    def extend(S, paper):
+        raise InputError("setting.py:3: no such name")
+
+    with pytest.raises(InputError, match="no such name"):
+        judged(DESCENT, extend=extend)
+
+
+def test_what_rests_on_an_open_step_follows_and_lists_it(judged):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma} % lemma
+        $\phi \le 1$.
+        \end{lemma}\begin{proof}
+        \[ \phi \le \gamma^2. \] % open
+        \[ \phi \le \gamma. \] % next
+        \[ \phi \gamma^2 + \gamma^2 \le \phi \gamma^2 + \gamma. \] % apart
+        \end{proof}"""
+    )
+    assert found["open"].status not in ("proved", "follows", "suspect")
+    assert [found[name].status for name in ("next", "apart", "lemma")] == [
+        "follows",
+        "proved",
+        "follows",
+    ]
+    assert found.named(found["next"].uses) == found.named(found["lemma"].open) == {"open"}
+
+
+def test_a_theorem_that_was_not_reached_brings_the_gaps_of_its_proof(judged):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma}\label{small} % lemma
+        $\phi \le 1$. % conclusion
+        \end{lemma}\begin{proof}
+        \[ 2 \gamma \le \gamma. \] % slip
+        \end{proof}
+        By Lemma~\ref{small},
+        \[ \phi \le 2. \] % use"""
+    )
+    assert (found["slip"].status, found["use"].status) == ("suspect", "follows")
+    assert found.named(found["use"].uses) == {"conclusion", "slip"}
+
+
+@pytest.mark.parametrize(("bound", "status"), [("1/2", "follows"), ("2", "unknown")])
+def test_an_open_lemma_serves_only_where_its_assumptions_hold(judged, bound, status):
+    found = judged(
+        r"""Let $\gamma > 0$, and let $\phi$ be the potential of the appendix.
+        \begin{lemma}\label{small} If $\gamma \le 1$, then $\phi \le 1$. \end{lemma}
+        \begin{theorem} If $\gamma \le BOUND$, then $\phi \le 3$. \end{theorem}
+        \begin{proof} By Lemma~\ref{small},
+        \[ \phi \le 2. \] % use
+        \end{proof}""".replace("BOUND", bound)
+    )
+    assert found["use"].status == status
+
+
+@pytest.mark.parametrize(
+    ("reason", "status"), [(r"By Lemma~\ref{late},", "follows"), ("", "unknown")]
+)
+def test_a_later_lemma_serves_only_if_it_is_cited(judged, reason, status):
+    found = judged(
+        OPEN
+        + r"\begin{theorem} $\phi \le 3$. \end{theorem}\begin{proof}"
+        + reason
+        + r"""
+        \[ \phi \le 2. \] % use
+        \end{proof}
+        \begin{lemma}\label{late} $\phi \le 1$. \end{lemma}
+        \begin{proof} \[ \phi \le \gamma. \] \end{proof}"""
+    )
+    assert found["use"].status == status
+
+
+def test_a_remark_in_the_text_that_is_not_proved_is_a_need(judged):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma} $\phi \le 3$. \end{lemma}\begin{proof}
+        Note that $\phi \le 1$. Hence
+        \[ \phi \le 2. \] % use
+        \end{proof}"""
+    )
+    assert found["use"].status == "conditional"
+    assert len(found["use"].needs) == 1
+
+
+def test_open_steps_that_contradict_each_other_prove_nothing(judged):
+    found = judged(
+        OPEN
+        + r"""Let $\psi$ be its dual. \begin{lemma} $\psi \le 3$. \end{lemma}\begin{proof}
+        \[ \phi \le 1, \]
+        \[ \phi \ge 2, \]
+        \[ \phi \psi \le \phi. \] % anything
+        \end{proof}"""
+    )
+    assert found["anything"].status not in ("proved", "follows")
+
+
+def test_a_theorem_is_reached_through_a_number_that_its_proof_names(judged):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma} % lemma
+        $\phi \le 2 \gamma + 1$. \end{lemma}\begin{proof}
+        Let $c := 2 \gamma$. Then
+        \[ \phi \le c. \] % open
+        \end{proof}"""
+    )
+    assert found["lemma"].status == "follows"
+
+
+def test_a_fault_costs_one_step(judged, monkeypatch):
+    establish = tactics.establish
+
+    def faulty(S, goal, *facts, **options):
+        if goal.op == "eq":
+            raise OverflowError("too large")
+        return establish(S, goal, *facts, **options)
+
+    monkeypatch.setattr(tactics, "establish", faulty)
+    found = judged(DESCENT)
+    assert [found[name].status for name in ("one", "two", "three")] == [
+        "proved",
+        "unknown",
+        "proved",
+    ]
+    assert "too large" in found["two"].message
+
+
+def test_one_line_can_be_judged_alone(judged):
+    line = judged(DESCENT)["two"].formula.place.line
+    found = judged(DESCENT, only=[f"main.tex:{line}"])
+    assert found.statuses == {"two": "proved"}
+
+
+@pytest.mark.long
+def test_two_processes_say_what_one_says(judged, monkeypatch):
+    paper = DESCENT + DESCENT.replace(r"(1 - \frac{L", r"(1 + \frac{L").replace("1/L", "1/(2L)")
+    monkeypatch.setenv("SGAPROOF_CACHE", "")
+    told = []
+    alone = judged(paper)
+    monkeypatch.setenv("SGAPROOF_JOBS", "2")
+    monkeypatch.setattr(tactics, "establish", None)  # so this process can prove nothing
+    both = judged(paper, progress=lambda *counts: told.append(counts))
+    assert [vars(s) | {"formula": 0} for s in both.steps] == [
+        vars(s) | {"formula": 0} for s in alone.steps
+    ]
+    assert told[-1][0] == told[-1][1] == len(told)
