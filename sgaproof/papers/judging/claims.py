@@ -15,7 +15,8 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.judging.facts import Fact, Link, Naming
-from sgaproof.papers.judging.order import argument, concludes, ordered
+from sgaproof.papers.judging.order import argument, concludes, in_proof, ordered
+from sgaproof.papers.judging.questions import fault
 from sgaproof.papers.settings import Reading, Settings
 from sgaproof.papers.statements import Outline, Statement
 
@@ -115,12 +116,23 @@ class Claim:
         reading, statement = self.stated, self.statement
         if any(missed.statement.local for missed in reading.missed):  # a case that is not known
             return Fact(self.goal, ())
-        own = (given for given in statement.givens if given.local)
-        cases = {result.statement for given in own for result in reading.given(given)}
+        cases = [h for h, given in self.suppositions.items() if given.local]
         # Inside a proof a vector is a fixed one, unless it is said to be arbitrary.
         general = statement.for_all or concludes(statement) or not argument(statement)
         points = sorted(self._free_vectors(self.goal), key=by_order) if general else []
         return Fact.of(reading.setting, self.goal, points, cases)
+
+    @cached_property
+    def suppositions(self) -> dict[Term, Statement]:
+        """The hypotheses that a proof has made for itself, each with its given."""
+        reading, ranges = self.stated, self.stated.setting._scope.ranges
+        return {
+            h: given
+            for given in self.statement.givens
+            if given.local or (given.role == "assumption" and in_proof(given))
+            for result in reading.given(given)
+            for h in result.proof.hypotheses - ranges
+        }
 
     def _free_vectors(self, goal: Term) -> Iterator[Term]:
         bound = {x.name for h in self.stated.setting._scope.declared for x in h.variables}
@@ -140,14 +152,14 @@ class Claim:
 
     @cached_property
     def earlier(self) -> list[Claim]:
-        """All else that is on offer, in the order of the paper."""
+        """All else that is on offer, nearest first."""
         named = [self.paper.claims.get(other) for other in self.statement.cites]
         cited = [other for other in named if other and self._may_rest_on(other)]
         far = [other for other in self.far if self._may_rest_on(other) and self._fits(other)]
         near = [other for other in self.near if self._may_rest_on(other)]
         links = sorted({*cited, *far, *near}, key=self.paper.rank.__getitem__)
         offered = dict.fromkeys(other for link in links for other in (link, link.whole))
-        return [other for other in offered if other not in self.cited]
+        return [other for other in reversed(offered) if other not in self.cited]
 
     def _may_rest_on(self, other: Claim) -> bool:
         rank = self.paper.rank
@@ -183,7 +195,8 @@ class Paper:
     """The statements of an outline as claims, which are read only when they are needed."""
 
     def __init__(self, outline: Outline, extend: Extend | None) -> None:
-        self.outline, self.extend, self.settings = outline, extend, Settings(outline, extend)
+        self.outline, self.extend = outline, extend
+        self.settings = Settings(outline, extend and self._extend)
         self.failure: InputError | None = None  # of the user's `extend`, which ends the run
         self.position = {statement: n for n, statement in enumerate(outline.statements)}
         asserted = ordered([s for s in outline.statements if s.role == "claim"])
@@ -210,9 +223,20 @@ class Paper:
 
     def reading(self, statement: Statement) -> Reading:
         try:
-            return self.settings.at(statement)
+            reading = self.settings.at(statement)
+            if reading.as_read and statement.role == "claim":
+                _ = reading.setting  # which is built when it is first asked for
         except Exception as error:
-            if self.extend and isinstance(error, InputError):
-                self.failure = error
-                raise
-            raise Unreadable(f"{type(error).__name__}: {error}") from error
+            raise Unreadable(fault(error)) from error
+        finally:
+            if self.failure:
+                raise self.failure
+        return reading
+
+    def _extend(self, *arguments: object) -> None:
+        assert self.extend
+        try:
+            self.extend(*arguments)
+        except InputError as error:
+            self.failure = error
+            raise

@@ -12,20 +12,19 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.terms import Term, make
+from sgaproof.kernel.terms import Term, make, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.document import Place, Region
-from sgaproof.papers.judging.claims import Claim, Paper, Unreadable
-from sgaproof.papers.judging.evidence import DETAILS, Evidence
+from sgaproof.papers.judging.claims import Claim, Paper
+from sgaproof.papers.judging.evidence import Evidence
 from sgaproof.papers.judging.facts import chained
 from sgaproof.papers.judging.order import argument, concludes
-from sgaproof.papers.judging.questions import Kind
+from sgaproof.papers.judging.questions import Kind, fault
 from sgaproof.papers.judging.store import Entry, digest
 from sgaproof.papers.verdicts import Status
-from sgaproof.proof.forms import on_parameters
+from sgaproof.proof.forms import at_index, on_parameters
 from sgaproof.setting import Result
 
 HOLDS = ("proved", "follows")
@@ -60,10 +59,10 @@ class Findings:
         if claim not in self.found:
             try:
                 self.found[claim] = self._judged(claim)
-            except (Unreadable, Rejected, InputError, RecursionError) as error:
-                if self.paper.failure is error:
-                    raise
-                message = f"it could not be judged ({error})"
+            except Exception as error:  # a fault is to cost one step, and not the run
+                if self.paper.failure:
+                    raise self.paper.failure from None
+                message = f"it could not be judged ({fault(error)})"
                 self.found[claim] = Finding("unknown", details={"message": message})
         return self.found[claim]
 
@@ -102,7 +101,7 @@ class Trial:
         claim, evidence = self.claim, self.evidence
         if accusation := evidence.counterexample(claim):
             return Finding("suspect", details=accusation)
-        for other in reversed((*claim.earlier, *claim.cited)):
+        for other in (*claim.cited, *claim.earlier):
             self.offered[digest(other.fact.formula)].append(other)
         proofs = []
         for rests, replay in evidence.proofs(self.goal):
@@ -143,8 +142,7 @@ class Trial:
         if entry["status"] == "conditional":
             used = (rules.assume(self.givens[key]) for key in rests if key in self.givens)
             uses = self._uses(rules.restate(self.goal, rules.assume(self.goal), *used), support)
-        details = {name: entry[name] for name in DETAILS if name in entry}
-        return Finding(entry["status"], uses=uses, details=details)
+        return Finding(entry["status"], uses=uses, details=entry)
 
     def _known(self, rests: Sequence[str]) -> list[str]:
         """What the proof of a conditional step used, apart from its needs."""
@@ -239,31 +237,44 @@ class Trial:
         """The same, if an instance meets all that the proof takes for granted."""
         found = self._composed(theorem, support)
         leaned = [other.fact.formula for other, fact in support.items() if not fact.theorem]
-        used = theorem.hypotheses.union(
-            *(f.theorem.hypotheses for f in support.values() if f.theorem)
-        )
-        # If the search is too weak for all the assumptions, those that were used will do.
-        fewer = [h for h in self.declared if h in used or on_parameters(h)]
-        for givens in (self.declared, fewer):
-            if (met := self.evidence.instance(self.claim, list(givens), leaned)) is None:
+        proved = (fact.theorem for fact in support.values() if fact.theorem)
+        used = theorem.hypotheses.union(*(fact.hypotheses for fact in proved))
+        supposed = [h for h in self.claim.suppositions if h in used]
+        # If the search is too weak for all the givens, those that were used will do. But what a
+        # proof supposes may well be meant to contradict the others.
+        fewer = [h for h in self.declared if h in used or supposed or on_parameters(h)]
+        for givens in (list(self.declared), fewer):
+            if (met := self.evidence.instance(self.claim, givens, leaned)) is None:
                 return PENDING
             if met:
-                return self._without_hearsay(found)
+                return self._with_needs(found, supposed)
         what = "the assumptions in force" + " and the unproved steps that it uses" * bool(leaned)
-        return replace(
-            found, status="unknown", theorem=None, details={"message": VACUOUS.format(what)}
-        )
+        details = {"message": VACUOUS.format(what)}
+        return replace(found, status="unknown", theorem=None, details=details)
 
-    def _without_hearsay(self, found: Finding) -> Finding:
-        """A remark in the text is no step. What rests on one that is not proved, needs it."""
-        remarks = [c for c in found.unproved if not (c.displayed or concludes(c.statement))]
-        if not remarks:
+    def _with_needs(self, found: Finding, supposed: Sequence[Term]) -> Finding:
+        """Some proofs take more for granted than earlier steps, and so are only conditional."""
+        needs = {}
+        for remark in sorted(found.unproved, key=self.findings.paper.rank.__getitem__):
+            if not (remark.displayed or concludes(remark.statement) or self._is_plain(remark)):
+                needs[remark.stated.as_read] = f"what the text claims at {remark.statement.place}"
+        # To the kernel a hypothesis holds at every outcome. A case on a random term does not.
+        averages = any(part.op == "expect" for part in subterms(self.goal))
+        for case in (h for h in supposed if averages and h.random):
+            text = self.reading.text(at_index(case, self.reading.setting.index))
+            place = self.claim.suppositions[case].place
+            needs[f"{text} at every outcome"] = f"a mean that is taken within the case at {place}"
+        if not needs:
             return found
-        remarks.sort(key=self.findings.paper.rank.__getitem__)
-        places = ", ".join(dict.fromkeys(str(remark.statement.place) for remark in remarks))
-        needs = [remark.reading.as_read for remark in remarks]
-        details = {"needs": needs, "message": f"it rests on what the text claims at {places}"}
-        return replace(found, status="conditional", details=details)
+        message = f"it rests on {' and on '.join(dict.fromkeys(needs.values()))}"
+        details = {"needs": list(needs), "message": message}
+        return replace(found, status="conditional", theorem=None, details=details)
+
+    def _is_plain(self, remark: Claim) -> bool:
+        """Whether a remark in the text may count as a step: were it false, that would be seen."""
+        found = self.findings[remark]
+        unbroken = found.status == "unknown" and found.details.get("unbroken")
+        return bool(unbroken and remark.goal is not None and on_parameters(remark.goal))
 
     def _uses(self, theorem: Theorem, support: Support) -> frozenset[Place]:
         S = self.reading.setting

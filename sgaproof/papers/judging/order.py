@@ -27,6 +27,11 @@ def concludes(statement: Statement) -> bool:
     return statement.role == "claim" and region is not None and region.kind == "theorem"
 
 
+def in_proof(statement: Statement) -> bool:
+    region = next(enclosing(statement.region), None)
+    return region is not None and region.kind == "proof"
+
+
 def ordered(claims: Sequence[Statement]) -> list[Statement]:
     """The claims, each after all that it may use: a theorem comes at the end of its proof.
 

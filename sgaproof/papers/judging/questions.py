@@ -47,8 +47,12 @@ def answers(questions: Sequence[Question], at: Callable[[int], Reading]) -> Iter
         except budget.OutOfBudget as reason:
             yield NOT_FOUND | {"message": str(reason)}
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"[:300]
-            yield NOT_FOUND | {"message": f"the search failed ({cause})"}
+            yield NOT_FOUND | {"message": f"the search failed ({fault(error)})"}
+
+
+def fault(error: BaseException) -> str:
+    error = error.__cause__ or error
+    return f"{type(error).__name__}: {error}"[:300]
 
 
 def _alone(S: Setting) -> Setting:
@@ -99,7 +103,7 @@ def _step(S: Setting, reading: Reading, question: Question) -> Entry:
         if result := _prove(reading, question, tactics.THOROUGH, S, goal):
             return _written(result.proof)
         found = found or diagnose()
-    entry = described(found)
+    entry = described(found) | {"unbroken": found.message == diagnosis.verdict.OPEN}
     if found.status == "suspect":
         entry["instance"] = found.stored()
     elif found.proof is not None:

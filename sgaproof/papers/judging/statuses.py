@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
+from sgaproof.errors import InputError, Rejected
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Extend, Paper, Unreadable
 from sgaproof.papers.judging.evidence import DETAILS, Evidence
@@ -115,7 +117,9 @@ def _summary(findings: Findings, theorem: Region) -> Summary:
     if worst.status == "unknown" and not paper.proofs[theorem]:
         causes[1] = "no proof of it was found in the paper"
     readings = [claim.stated for claim in conclusions if claim.is_legible]
-    assumptions = list(dict.fromkeys(pair for reading in readings for pair in reading.assumptions))
+    assumptions = []
+    with suppress(InputError, Rejected):
+        assumptions = list(dict.fromkeys(pair for one in readings for pair in one.assumptions))
     judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
     uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))
     return Summary(
