@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from sgaproof.papers.document import Formula, Sentence
 from sgaproof.papers.prose import quantifiers as qu
@@ -12,25 +12,42 @@ from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
 from sgaproof.papers.prose.phrases import phrase
+from sgaproof.papers.prose.subjects import Topic, names_in
 from sgaproof.papers.prose.wording import Line, has, line_of, pattern
 from sgaproof.papers.statements import Phrase
 
+REPORTING = r"(\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
 ASIDE = (
-    r"\b(for (example|instance)|e\.g|examples?:|typically|usually|often|in practice|commonly|such as"
-    r"|for the moment|for a moment|special case|popular|one (could|might)|would|they|their analysis"
-    r"|(previous|prior|earlier|existing|classical|other) (works?|analys[ie]s|results?|papers?))\b"
-    r"|\[cite\],? (\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
+    r"\b(for (example|instance)|e\.g|examples?:|typically|usually|often|in practice|commonly"
+    r"|for (the|a) moment|special case|popular|one (could|might)|would(?! like)|(is|are) (common|"
+    r"customary) to|(previous|prior|earlier|existing|classical|other|most|many) (\w+ )?(works?"
+    rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
 SECTION = (
     r"\b(this|the (present|current)|(rest|remainder) of the) (sub)?(section|chapter|lecture|part)\b"
 )
-PAPER = r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel|(this|the) (paper|thesis|work|note|article)s?|always|standing)\b"
-EXISTS = r"\bthere (exists?\b|(is|are) (an?|some|constants|§ (such|with|so|and))\b)|\bfor some\b"
-IN_WORDS = (
-    r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order)"
-    r"|converges?|complexity|suffices?|terminates?|(requires?|needs?|after|within) (at most )?§ \w+)\b"
+PAPER = (
+    r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel|today"
+    r"|(this|the|these) (whole |entire )?(paper|thesis|work|note|article)s?|standing)\b"
 )
-PROBLEM = r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
+EXISTS = (
+    r"\bthere (exists?\b|(is|are) (an?|some|constants|§ (such|with|so|and))\b)|\bsome (\w+ ){0,2}§"
+)
+TWO_WAYS = r"if and only if|\biff\b|(are|is) equivalent"
+IN_WORDS = (
+    r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order|unique)"
+    r"|converges?|complexity|suffices?|terminates?|(de|in)creases?|(requires?|needs?) .{0,12}§)"
+)
+# An assumption with no formula and no reference in it.
+UNSPELLED = (
+    r"\b(assume|suppose)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
+    r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b[^.;]*"
+)
+MINIMUM = (
+    r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
+    r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
+)
+POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
 @dataclass(eq=False)
@@ -39,10 +56,24 @@ class Clause:
     says: list[Formula] | Phrase | None
     mood: Mood
     naming: bool = False
+    cue: str = ""  # the word that set its mood
     subject: str = ""  # of a phrase, or of what could not be read
     ranges: list[qu.Quantifier] = field(default_factory=list)
-    hedges: tuple[Formula, ...] = ()
     ranging: bool = False  # it is itself a part of a quantifier
+
+    @property
+    def chain(self) -> list[Formula]:
+        return self.says if isinstance(self.says, list) else []
+
+    @property
+    def keys(self) -> set[str]:
+        if isinstance(self.says, Phrase):
+            return sy.keys(*self.says.arguments)
+        return sy.free(sy.latex_of(self.says)) if self.says else set()
+
+    @property
+    def asserts(self) -> bool:
+        return bool(self.chain and self.chain[0].relation) and self.mood != "notion"
 
 
 @dataclass(eq=False)
@@ -54,267 +85,230 @@ class Parse:
     ranges: list[qu.Quantifier]  # those that bind nothing in the sentence itself
     denied: list[tuple[str, str]]  # the name of a phrase, and its subject
 
-    @property
+    @cached_property
     def aside(self) -> bool:
         """Whether it only speaks of an example, or of other people's work."""
-        return has(ASIDE, self.line.text) and not has(
-            rf"{SECTION}|\bwe (assume|suppose)", self.line.text
-        )
+        own = has(rf"{SECTION}|\bwe (assume|suppose)(?! for (the|a) moment)", self.line.text)
+        return not own and has(ASIDE, pattern(r"\([^()]*\)").sub("", self.line.text))
 
-    @property
+    @cached_property
     def reach(self) -> str:
         text = self.line.text
         return "section" if has(SECTION, text) else "paper" if has(PAPER, text) else ""
 
-    @property
+    @cached_property
     def keys(self) -> set[str]:
         return sy.keys(*(side for c in self.line.chains for f in c for side in (f.left, f.right)))
 
+    @cached_property
+    def words(self) -> str:
+        return self.line.spelled()
 
-def parse(sentence: Sentence, kind: str, topic: stock.Topic, indices: Collection[str],
-          opening: Mood = "plain") -> Parse:  # fmt: skip
+
+def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") -> Parse:
     line = line_of(sentence)
-    ranges = qu.in_words(line, indices, parameters=kind in ("assumption", "definition"))
-    ranges += _counters(line, ranges, indices, kind)
+    ranges = qu.in_words(line, topic.indices, kind)
     text = line.text
-    for quantifier in ranges:
+    for quantifier in ranges:  # so that no cue is seen in them
         start, end = quantifier.start, quantifier.end
         text = text[:start] + "#" * (end - start) + text[end:]
     moods = stretches(text, kind, opening)
-    clauses = [Clause(at, chain, *mood_at(moods, at)[1:]) for at, chain in line.marks()
-               if chain[0].relation or chain[0].displayed or sy.is_type(chain[0])]  # fmt: skip
-    for clause in clauses:
-        if text[clause.at] == "#":
-            clause.mood, clause.ranging = "notion", True
-    clauses += _problem(line, clauses, topic, kind)
+    clauses = [
+        Clause(at, chain, "notion", ranging=True)
+        if text[at] == "#"
+        else Clause(at, chain, *mood_at(moods, at)[1:])
+        for at, chain in line.marks()
+        if chain[0].relation or chain[0].displayed or sy.is_type(chain[0])
+    ]
+    if kind == "text":
+        clauses += [*_problem(line, clauses, topic), *_numbering(line, clauses)]
     denied = []
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
-        _, mood, naming = mood_at(moods, found.at)
         if found.denied and isinstance(found.says, Phrase):
             denied.append((found.says.name, found.subject))
         elif not found.denied and text[found.at] != "#":
             says = [found.says] if isinstance(found.says, Formula) else found.says
-            clauses.append(Clause(found.at, says, mood, naming, found.subject))
+            clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
+    for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
+        at, end = said.span()
+        if mood_at(moods, at).mood == "assume" and not any(at <= c.at <= end for c in clauses):
+            clauses.append(Clause(at, None, "assume"))
     clauses.sort(key=lambda clause: clause.at)
+    _main_clause(text, clauses)
     if kind == "theorem":
-        _conclude(line, text, moods, clauses)
-    else:
-        _main_clause(text, clauses)
-    unbound = _bind(line, clauses, [q for q in ranges if q.names], indices, kind)
-    if kind != "proof" and has(r"\b(numbered|indexed|counted)\b", text):
-        clauses += _numbering(line, clauses)
+        clauses += _in_words(text, moods, clauses)
+    for clause in clauses:
+        _soften(clause, text, kind, topic)
+    unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
+    _conditional(clauses, kind)
     return Parse(sentence, line, moods, clauses, unbound, denied)
 
 
-def _counters(
-    line: Line, found: list[qu.Quantifier], indices: Collection[str], kind: str
-) -> list[qu.Quantifier]:
-    r"""Ranges of an index that come with no "for", as in "let $k \ge 1$" and "$i = 1, \dots, n$"."""
-    more = []
-    for at, chain in line.marks():
-        quantifier = qu.ranging(chain, indices) if chain[0].relation else None
-        if (
-            not quantifier
-            or not set(quantifier.names) <= set(indices)
-            or any(q.start <= at < q.end for q in found)
-        ):
+def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
+    if not clause.chain:
+        return
+    first = clause.chain[0]
+    if first.relation == r"\in" and sy.DOTS.search(first.left) and not first.displayed:
+        clause.says = [replace(first, left=", ".join(names_in([first], topic)))]
+    joined = has("#,? and $", text[: clause.at]) and has("^§,", text[clause.at :])
+    if joined and clause.mood == "claim" and sy.is_bound(clause.chain) and not first.displayed:
+        clause.mood = "where"  # as in "for all k and c < 1, ..."
+    # In a proof, "with c < 1 we get" may recall a hypothesis as well as make one.
+    recalls = has("^(with|for|given|under|provided|as )", clause.cue) and not sy.named(first)
+    if kind == "proof" and recalls and clause.mood in ("if", "choose", "assume"):
+        clause.mood = "provided" if sy.is_bound(clause.chain) else "claim"
+
+
+def _conditional(clauses: list[Clause], kind: str) -> None:
+    """An "if" within what is assumed or defined is a condition of that, and no assumption."""
+    for index, clause in enumerate(clauses):
+        if clause.mood == "if" and kind in ("assumption", "algorithm"):
+            ruled = [c for c in clauses[index:] if c.mood != "if"]
+        elif clause.mood == "provided":
+            ruled = [c for c in clauses[:index] if c.asserts and c.mood != "provided"][-1:]
+            given = ruled and (ruled[0].mood in HYPOTHETICAL or sy.named(ruled[0].chain[0]))
+            if not ruled or ruled[0].mood == "claim" or not (given or kind == "assumption"):
+                continue
+        else:
             continue
-        before = line.text[max(0, at - 80) : at]
-        counts = chain[0].relation == "=" and bool(sy.DOTS.search(chain[0].right))
-        bounds = chain[0].relation in sy.ORDERS and (kind != "proof" or has(r"\blet $", before))
-        member = (
-            chain[0].relation == r"\in"
-            and has(r"(⟧,|\(|\blet) ?$", before)
-            and not has("random|uniform", line.text)
-        )
-        if has(qu.SUMMING, before):
-            quantifier = qu.Quantifier(())
-        elif (
-            not (counts or bounds or member)
-            or has("numbered|indexed", before)
-            or chain[0].displayed
-            and len(sy.latex_of(chain)) > 40
-        ):
-            continue
-        more.append(replace(quantifier, start=at, end=line.text.index("⟧", at) + 1))
-    return more
+        clause.mood, clause.ranging = "notion", True
+        for other in ruled if clause.chain else ():
+            names = tuple(s.name for s in sy.bounded(clause.chain[0])[:1] if s.name.isalpha())
+            other.ranges.append(qu.Quantifier(names, tuple(clause.chain)))
+            other.mood = "assume" if other.mood == "claim" else other.mood
 
 
 def _numbering(line: Line, clauses: list[Clause]) -> list[Clause]:
+    """As in "rounds are numbered $t = 1, 2, ...$"."""
     found = []
-    for clause in clauses:
-        first = clause.says[0] if isinstance(clause.says, list) else None
-        if first and first.relation == "=" and sy.DOTS.search(first.right):
-            clause.mood = "notion"
+    for clause in clauses if has(r"\b(numbered|indexed|counted)\b", line.text) else ():
+        if clause.chain and sy.DOTS.search(clause.chain[0].right):
+            first, clause.mood = clause.chain[0], "notion"
             says = phrase("index", first.left, sy.listed(first.right)[0])
             found.append(Clause(clause.at, says, "assume"))
     return found
 
 
-def _problem(line: Line, clauses: list[Clause], topic: stock.Topic, kind: str) -> list[Clause]:
+def _problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
     r"""Notes the objective and its set. `\min_x f(x) := ...` defines `f`."""
-    if kind in ("proof", "theorem", "remark"):
-        return []
-    if posed := pattern(
-        r"\bminimi[sz](?:e|ing|ation of) [^.;]*?(§)(?:[^.;⟦]*? over [^.;⟦]*(§))?"
-    ).search(line.text):
-        f, over = (line.chain(mark)[0] if mark else None for mark in posed.groups())
-        if f and (name := stock.names_in([f], topic)) and sy.lone(name[0]):
-            within = over and (over.right if over.relation == r"\in" else over.left)
-            topic.objective, topic.over = (
-                name[0],
-                within if within and "mathbb" not in within else "",
-            )
+    words = r"\bminimi[sz](?:e|ing|ation of) [^.;]*?(§)(?:[^.;⟦]*? (?:over|subject to) [^.;⟦]*(§))?"
+    if (posed := pattern(words).search(line.text)) and (
+        sy.lone(name := names_in(line.chain(posed[1]), topic)[0])
+    ):
+        topic.pose(name, line.chain(posed[2])[0] if posed[2] else None)
     found = []
     for at, chain in line.marks():
-        posed = re.match(
-            PROBLEM + r"(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(.*)",
-            chain[0].left,
-            re.S,
-        )
-        if not posed or chain[0].relation not in ("", "=", ":=") or re.search(r"\\le|<", posed[1]):
-            continue
-        inner = re.sub(r"^(\\\{|\[|\{)(.*)(\\\}|\]|\})$", r"\2", posed[2].strip())
-        links = (
-            [replace(chain[0], left=inner)]
-            if chain[0].relation
-            else sy.relations(inner, chain[0].place)
-        )
-        over = sy.relations(posed[1][1:-1], line.place)[0]
+        first = chain[0]
+        valued = bool(sy.named(first))  # as in f^* := \min ...
+        least = re.match(MINIMUM, first.right if valued else first.left, re.S)
         if (
-            not has("problem|solv|minimi|consider|optimi|interested|stud|goal", line.text)
-            and chain[0].relation == "="
+            not least
+            or first.relation not in ("", "=", ":=")
+            or re.search(r"\\le|<", least["over"])
         ):
             continue
-        topic.over = over.right if over.relation == r"\in" and not sy.is_type(over) else ""
-        topic.objective = re.sub(r"\([^()]*\)", "", links[0].left).strip()
+        inner = re.sub(r"^(\\\{|\[|\{)(.*)(\\\}|\]|\})$", r"\2", least["of"].strip())
+        links = sy.relations(inner, first.place)
+        if first.relation and not valued:
+            links = [replace(f, displayed=False, previous=None) for f in chain]
+            links[0].left = inner
+        defines = bool(sy.named(links[0]))
+        if not (links[0].relation == ":=" or has(POSING, line.text) or not line.text[0].isalpha()):
+            continue
+        over = sy.relations(least["over"].removeprefix("{").removesuffix("}"), line.place)[0]
+        topic.pose(re.sub(r"\([^()]*\)", "", links[0].left).strip(), over if over.right else None)
+        if valued and not defines:
+            continue
         for clause in clauses:
-            if clause.says is chain:
-                clause.mood = "notion"
-        if links[0].relation and sy.lone(links[0].left):
-            own = replace(links[0], displayed=False, labels=list(chain[0].labels))
-            found.append(Clause(at, [own], "where", True))
-            if len(chain) > 1 and chain[1].relation in ("=", ":="):
-                found.append(
-                    Clause(at, [replace(chain[1], displayed=False, previous=None)], "assume")
-                )
+            clause.mood = "notion" if clause.says is chain else clause.mood
+        if valued:
+            says = phrase("minimum value", first.left, topic.objective, topic.over)
+            found.append(Clause(at, says, "assume"))
+        if defines:
+            found += [Clause(at, [replace(f, previous=None)], "assume", True) for f in links]
     return found
-
-
-def _related(clause: Clause) -> bool:
-    return (
-        isinstance(clause.says, list) and bool(clause.says[0].relation) and clause.mood != "notion"
-    )
 
 
 def _main_clause(text: str, clauses: list[Clause]) -> None:
     """In "If A, B" no word says where the claim starts."""
-    related = [c for c in clauses if _related(c)]
-    if any(c.mood == "claim" for c in related):
-        return
-    for clause in related:
-        assert isinstance(clause.says, list)
-        before = text[: clause.at]
-        listing = has(r"^§,? (and|or)\b", text[clause.at :]) and not clause.says[0].displayed
-        opened = (
-            clause.mood in ("if", "choose")
-            or has(r"^(\w+ing|given)\b", text)
-            and clause.mood == "assume"
+    related = [c for c in clauses if c.asserts]
+    for index, clause in enumerate(related):
+        first, before, after = clause.chain[0], text[: clause.at], text[clause.at :]
+        if clause.mood == "claim":
+            return
+        opened = clause.mood in ("if", "choose") or has("ing$|given", clause.cue)
+        parted = has(r"[⟧⟫\w)](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
+        listed = clause is not related[-1] and not first.displayed and sy.is_bound(clause.chain)
+        awaited = any(c.mood == "claim" for c in related[index:]) and not first.displayed
+        sets = sy.is_recursion(first) or has(r"\b(that|defin\w+|set\w*|let|choos\w+)\W*$", before)
+        sets = sets or (
+            index > 0 and not first.displayed and _sets(clause) and _sets(related[index - 1])
         )
-        if (
-            opened
-            and has(r"(§|⟫|\w)(,( #+,?)?| #+,?|:) $", before)
-            and not listing
-            and not has(r"\bthen\b", text[clause.at :])
-        ):
-            simple = clause is not related[-1] and not clause.says[0].displayed
-            if (
-                not simple
-                and not sy.is_recursion(clause.says[0])
-                and not has(r"\b(that|defin\w+|set|let)\W*#*\W*$", before)
-            ):
-                for later in related[related.index(clause) :]:
-                    later.mood = (
-                        "where" if has(r"\b(where|with)\b", text[clause.at : later.at]) else "claim"
-                    )
-                return
+        equals = has(r", the [^,]* (is|are)( given by| equal to)?:? $", before) and not awaited
+        if opened and ((parted and not (listed or sets or awaited)) or equals):
+            for later in related[index:]:
+                explains = has(r"\b(where|with)\b", text[clause.at : later.at])
+                later.mood = "where" if explains and later.mood != "claim" else "claim"
+            return
 
 
-def _conclude(line: Line, text: str, moods: list[Stretch], clauses: list[Clause]) -> None:
+def _sets(clause: Clause) -> bool:
+    return bool(sy.named(clause.chain[0])) and sy.is_bound(clause.chain)
+
+
+def _in_words(text: str, moods: list[Stretch], clauses: list[Clause]) -> list[Clause]:
     """A conclusion in words is a claim that cannot be read, unless a formula spells it out."""
-    _main_clause(text, clauses)
-    for said in pattern(IN_WORDS).finditer(text):
-        spelled = any(
-            c.at >= said.start()
-            and c.mood in ("claim", "plain")
-            and (_related(c) or isinstance(c.says, Phrase))
-            for c in clauses
+    stated = [c.at for c in clauses if c.mood in ("claim", "plain") and c.says]
+    closing = [c.at for c in clauses if c.mood in ("if", "choose") and c.says]
+    return [
+        Clause(at, None, "claim")
+        for at in (said.start() for said in pattern(IN_WORDS).finditer(text))
+        if not any(other >= at for other in stated)
+        and (
+            mood_at(moods, at).mood in ("claim", "plain")
+            or (not stated and closing and "," in text[closing[0] : at] and at > closing[-1])
         )
-        if not spelled and mood_at(moods, said.start()).mood not in ("assume", "where", "provided"):
-            clauses.append(Clause(said.start(), None, "claim"))
+    ][:1]
 
 
-def _bind(line: Line, clauses: list[Clause], ranges: list[qu.Quantifier], indices: Collection[str],
-          kind: str) -> list[qu.Quantifier]:  # fmt: skip
+def _bind(
+    line: Line, clauses: list[Clause], ranges: list[qu.Quantifier], topic: Topic, kind: str
+) -> list[qu.Quantifier]:
     """Gives each clause its quantifiers, and returns those that are left over."""
-    spoken = [c for c in clauses if not any(q.start <= c.at < q.end for q in ranges)]
-    sides = {
-        c: [q for f in c.says for q in qu.beside(f, indices)]
-        for c in spoken
-        if isinstance(c.says, list)
-    }
+    spoken = [c for c in clauses if not c.ranging]
+    sides = {c: [q for f in c.chain for q in qu.beside(f, topic.indices)] for c in spoken}
+    opening = min((q.start for q in ranges), default=0)
     used: list[qu.Quantifier] = []
-    for clause in spoken:
-        says = clause.says
-        latex = [sy.latex_of(says)] if isinstance(says, list) else says.arguments if says else []
-        keys = sy.keys(*latex)
-        leading = bool(ranges) and not any(
-            _related(c) and c.at < min(q.start for q in ranges) and c.mood == clause.mood
-            for c in spoken
-        )
+    for index, clause in enumerate(spoken):
+        keys, own = clause.keys, sides[clause]
+        leading = not any(c.asserts and c.at < opening and c.mood == clause.mood for c in spoken)
         # What stands beside the last row of a display is meant for the rows above too.
-        shared = [
-            q
-            for c, found in sides.items()
-            if c.at > clause.at
-            and not has(r"\w", line.text[clause.at : c.at].replace("and", "").translate(DIGITS))
-            for q in found
-        ]
-        own = sides.get(clause, [])
-        fitting = [q for q in ranges if clause.mood in HYPOTHETICAL or q.start < clause.at or True]
-        others = qu.binding(clause.at, keys, [*fitting, *shared], leading)
+        below = [c for c in spoken[index + 1 : index + 9] if sides[c]]
+        below = [c for c in below if not has(r"\b(?!and)[a-z]", line.text[clause.at : c.at])]
+        others = qu.binding(clause.at, keys, ranges + [q for c in below for q in sides[c]], leading)
         clause.ranges = own + [q for q in others if not any(q.keys & mine.keys for mine in own)]
         used += others
-        if isinstance(says, Phrase) and (
-            member := sy.keys(says.arguments[0]) & {"i", "j", "m"} & set(indices)
-        ):
-            clause.ranges += [
-                qu.Quantifier((i,)) for i in member if not any(i in q.names for q in clause.ranges)
-            ]
-        if isinstance(says, list) and not sy.is_type(says[0]):
-            clause.hedges = _hedges(line, clause, spoken, kind)
-    return [q for q in ranges if not any(q is u for u in used)]
+        members = sy.keys(clause.subject) & topic.indices - {topic.time}
+        bound = {name for q in clause.ranges for name in q.names}
+        clause.ranges += [qu.Quantifier((member,)) for member in sorted(members - bound)]
+        if clause.asserts and not sy.is_type(clause.chain[0]):
+            hedges = _hedges(line, clause, kind)
+            clause.ranges += [qu.Quantifier((), (qu.unreadable(h, line.place),)) for h in hedges]
+    return [q for q in ranges if not any(q is other for other in used)]
 
 
-DIGITS = str.maketrans("", "", "0123456789")
-
-
-def _hedges(line: Line, clause: Clause, clauses: list[Clause], kind: str) -> tuple[Formula, ...]:
-    assert isinstance(clause.says, list)
-    found = pattern(qu.HEDGE).search(line.text)
-    if (
-        found
-        and not clause.says[0].displayed
-        and clause.mood != "claim"
-        and not sy.named(clause.says[0])
-    ):
-        found = None
-    if found and has("large|small", found[0]) and clause.mood != "claim":
-        found = None
-    if not found and clause.mood in ("claim", "plain", "where") and kind in ("theorem", "proof"):
-        found = pattern(
-            EXISTS + (r"|if and only if|\biff\b|are equivalent" if kind == "theorem" else "")
-        ).search(line.text)
-    either = pattern(r"⟧,? or ⟦").search(line.text, max(0, clause.at - 8), clause.at + 14)
-    found = found or either
-    return (qu.unreadable(found[0].strip("⟦⟧, "), line.place),) if found else ()
+def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
+    """The words that qualify a formula in a way that no term can say."""
+    text, claims = line.text, clause.mood in ("claim", "plain")
+    cuts = list(pattern(r"; |, (so|hence|and so|whence|thus)\b").finditer(text))
+    start = max((cut.end() for cut in cuts if cut.end() <= clause.at), default=0)
+    end = min((cut.start() for cut in cuts if cut.start() > clause.at), default=len(text))
+    words = (
+        [qu.CHANCE] if claims or not sy.is_bound(clause.chain) or sy.named(clause.chain[0]) else []
+    )
+    words += [qu.HEDGE] if claims else []
+    words += [EXISTS] if claims and kind in ("theorem", "proof") else []
+    words += [TWO_WAYS] if claims and kind == "theorem" else []
+    found = [pattern(each).search(text, start, end) for each in words]
+    found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
+    return [line.spelled(*match.span()) for match in found if match][:1]

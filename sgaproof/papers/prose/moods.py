@@ -11,158 +11,191 @@ from sgaproof.papers.prose.wording import has, pattern
 Mood = Literal["plain", "assume", "if", "provided", "choose", "where", "claim", "notion"]
 HYPOTHETICAL = ("assume", "if", "choose")
 
+STEP = r"(?:an? |the )?(?:\w+ )?(?:step|learning)"
 PARAMETER = (
-    r"(?:(?:an?|the|any|some|now|instead|constant|fixed|decreasing|diminishing|positive|step[- ]?sizes?"
-    r"|step|learning|rates?|parameters?|momentum|weights?|batch|size|of|to|be|as|choice|value|optimal"
-    r"|particular|specific|small|large|enough|integer|number|:|,) ?)*"
+    r"(?:(?:an?|the|any|some|now|instead|constant|fixed|decreasing|diminishing|positive|step"
+    r"|(?:step[- ]?)?(?:size|length)s?|learning|rates?|parameters?|momentum|weights?|batch|of|to|be"
+    r"|as|choice|value|optimal|particular|specific|small|large|enough|integer|number|always)[:,]? )*"
 )
 CUES = {
-    "same": r"i\.e\b|that is,|namely|in the sense that|meaning that|(?:which|this) means",
+    "same": r"i\.e|that is,|namely|in the sense that|meaning that",
     "follow": r"by (?:the |our )?(?:\w+ )?(?:assumption|hypothesis|definition|choice|construction)"
-    r"|(?<!where )(?:can|may) (?:also |then |now |thus )?(?:be )?(?:re)?(?:writ|express|bound|decompos)\w+"
-    r"|(?:is|are) equivalent|equivalently|rewrit\w+|so that|in particular|then|hence|thus|therefore"
-    r"|consequently|whence|so(?! far| on|-)|since|because|due to|thanks to|impl(?:y|ies|ying)"
-    r"|not(?:e|ing|ice)(?= that| §|,| also)|observ\w+(?= that)|recall\w*|us(?:ed|es|ing)(?! (?:an?|the) (?:\w+ )?(?:step|learning))"
-    r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce|in fact|indeed|clearly"
-    r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?|as a (?:result|consequence)",
-    "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|let(?!'s| us)"
-    r"|we (?:\w+ )?(?:require|impose|restrict|focus on)|given(?= an? | §| that| any)|fix"
-    r"|(?:make|impose|need|adopt) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|assumptions?:|hypothes[ei]s:|case\b[^:§]{0,6}[:.(]",
-    "if": r"if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as|under(?! which)|in (?:the )?case",
-    "choose": rf"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|set(?:s|ting)?"
-    rf"|letting|put(?:ting)?|us(?:e|es|ing)(?= (?:an?|the) (?:\w+ )?(?:step|learning))|the choice)(?= {PARAMETER}§)"
-    r"|(?:sampl|draw)(?:e|es|s)?(?= (?:\w+ ){0,3}§)",
-    "name": r"defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|writ(?:e|ing)|abbreviat\w+|introduc\w+|consider\w*"
-    r"|shorthand|notation|given by|generated|produced|iterat(?:es?|ion|ing)s?|updat\w+|performs?|computes?|runs?"
-    r"|replace\w*|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?|methods?|algorithms?|schemes?|recursion"
-    r"|rule|descent|sequences?|forms?(?= the)|we call",
-    "where": r"where(?:in)?|here|with(?! respect| probability)|for some|for(?= (?:an?y? |all |every )?(?:\w+ ){0,3}§)",
-    "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive)|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))"
-    r"|holds?|satisf(?:y|ies)|obeys?|giv(?:es|ing)|yields?|yielding|ensur(?:es?|ing)|guarantees?|achieves?"
-    r"|leads? to|results? in|converges?|to (?:get|obtain)|enjoys?",
-    "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like|try)|(?:goal|aim|task) is|subject to|s\.t\."
-    r"|in order to|to (?:achieve|reach|guarantee|ensure|find)",
-}  # fmt: skip
-CUE = (
-    r"(?<![\w⟪:-])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in CUES.items()) + r")(?![\w])(?![^⟪]*⟫)"
+    r"|(?:can|may) (?:\w+ )?(?:be )?(?:re)?(?:writ|express|bound|decompos)\w+|rewrit\w+"
+    r"|(?:is|are) equivalent|equivalently|so that|in particular|then|hence|thus|therefore|whence"
+    r"|consequently|so(?! far| on|-)|since|because|due to|thanks to|impl(?:y|ies|ying)|in fact"
+    r"|(?:note|noting|notice|observ\w+)(?= that| §|,| also| how)|recall\w*|indeed|clearly|obviously"
+    rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
+    r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
+    r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?|means?(?= that)"
+    r"|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
+    "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
+    r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask)|given(?= an? | §| that| any)"
+    r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
+    r"|(?:assumptions?|hypothes[ei]s)(?=:)|^\W*case(?=.{0,8}?[:.(])",
+    "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as|in (?:the )?case)"
+    r"(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have|run)))(?=[^:]*(?:[⟦⟪#]|:?$))"
+    r"|under(?! which)",
+    "choose": r"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|letting"
+    rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|us(?:e|es|ing)(?= {STEP})|the choice)"
+    rf"(?=:? {PARAMETER}§)|(?:sampl(?:e|es)|draws?)(?= (?:\w+ ){{0,3}}§)",
+    "name": r"defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|writ(?:e|ing)|abbreviat\w+|introduc\w+"
+    r"|consider\w*|shorthand|notation|given by|generated|produced|iterat(?:es?|ion|ing)s?|updat\w+"
+    r"|performs?|computes?|runs?|replac\w+|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?"
+    r"|methods?|algorithms?|schemes?|recursion|rule|descent|sequences?|repeats?|call",
+    "where": r"where(?:in)?|here|with(?! respect| probability)|for some"
+    r"|(?:for|after)(?= (?:\w+ ){0,4}§)",
+    "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive|are left)|holds?"
+    r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))|satisf(?:y|ies)|obeys?"
+    r"|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?|achieves?|leads? to|results? in"
+    r"|converges?|to (?:get|obtain)|enjoys?|says",
+    "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like|try)|(?:goal|aim|task) is"
+    r"|subject to|s\.t(?=\.)|in order to|to (?:achieve|reach|guarantee|ensure|find)",
+}
+CUE = r"(?<![\w-])(?:{})(?:(?<= )|(?!\w))".format(
+    "|".join(f"(?P<{kind}>{words})" for kind, words in CUES.items())
 )
-TERM = (
-    r"\b(we (\w+ )?(say|call)|(is|are) (said|called|termed)|^(recall:? (that )?)?an? [^.]*\b(is|satisfies)"
-    r"|^(recall:? (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b(if|iff|when|whenever|provided)\b"
-    r"|^[\w ]+ means\b|^(an?|any|every) (\w+ )?function (with|that|which)|\?\W*$|^(\W*\w+\W+)?(show|prove|verify|check) that"
+# The whole sentence explains a word, asks a question or denies something.
+NOTION = (
+    r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)|^(recall\W* (that )?)?an? [^.]*\b"
+    r"(is|satisfies|has)|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b"
+    r"(iff?|when|whenever|provided)\b|^[\w -]+ means(?! that)|\?\W*$|^(an?|any|every) (\w+ )?function"
+    r"|^(\W*\w+\W+)?(show|prove|verify|check) that"
+    r"|\b(not|cannot|n't|fails? to|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
 )
-UNTRUE = r"\b(not|cannot|n't|fails? to|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
 DISOWNED = (
     r"\b(not|cannot|n't|never|without|no longer|no need to) (\w+ ){0,2}?"
     r"(assum\w+|requir\w+|need\w*|impos\w+|ask|imply|have|expect|guarantee|satisfy|suppos\w+)\b"
-    r"|\b(instead of|in place of|rather than|unlike)\b"
+    r"|\b(instead of|in place of|rather than|unlike|without(?= the| §))\b"
 )
+LEADS = r"(^|[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
 
 
 class Stretch(NamedTuple):
     start: int
     mood: Mood
     naming: bool = False  # the words announce a definition or a method
+    cue: str = ""  # the words that set the mood
 
 
 def stretches(text: str, kind: str, opening: Mood = "plain") -> list[Stretch]:
-    """`text` has its quantifiers blanked out, and `kind` is that of the region."""
-    if kind not in ("proof", "theorem", "assumption", "algorithm") and has(TERM, text):
+    """`text` has its quantifiers blanked out by `#`, and `kind` is that of the region."""
+    if kind in ("text", "remark", "definition") and has(NOTION, text):
         return [Stretch(0, "notion")]
-    found = [Stretch(0, opening)]
+    found = [Stretch(0, opening, cue="assume" * (opening == "assume"))]
+    began = 0  # of the present mood
     for cue in pattern(CUE).finditer(text):
-        found.append(Stretch(cue.start(), *_next(text, cue, found, kind)))
+        last, word = found[-1], cue[0].lower().strip()
+        mood = Turn(text, cue, last, began, kind).mood()
+        naming = cue.lastgroup in ("name", "choose", "where") or word == "let"
+        kept = mood == last.mood and cue.lastgroup not in ("assume", "choose", "if")
+        kept = kept and not has("^(defin|denot)", word)
+        began = began if mood == last.mood else cue.start()
+        naming = last.naming if cue.lastgroup == "same" else naming
+        found.append(Stretch(cue.start(), mood, naming, last.cue if kept else word))
     for denial in pattern(DISOWNED).finditer(text):
-        ending = pattern(r"[;:]|, |\b(but|only)\b").search(text, denial.end())
+        ending = pattern(r"[;:]|, |\b(but|only|we)\b").search(text, denial.end())
         end = ending.start() if ending else len(text)
-        resumed = [mood_at(found, denial.start() - 1)._replace(start=end)]
-        kept = [s for s in found if not denial.start() <= s.start < end]
-        found = sorted([*resumed, *kept, Stretch(denial.start(), "notion")], key=lambda s: s.start)
-    return [Stretch(0, "notion")] if has(UNTRUE, text) and kind != "proof" else found
+        resumed = mood_at(found, denial.start() - 1)._replace(start=end)
+        outside = [s for s in found if not denial.start() <= s.start < end]
+        found = sorted(
+            [resumed, *outside, Stretch(denial.start(), "notion")], key=lambda s: s.start
+        )
+    return found
 
 
 def mood_at(found: list[Stretch], at: int) -> Stretch:
     return next((s for s in reversed(found) if s.start <= at), found[0])
 
 
-def _next(text: str, cue: re.Match[str], found: list[Stretch], kind: str) -> tuple[Mood, bool]:
-    _, mood, naming = found[-1]
-    word, before, after = cue[0].lower(), text[: cue.start()], text[cue.end() :]
-    began = next((s.start for s in reversed(found) if s.mood != mood), -1)
-    since = text[next(s.start for s in found if s.start >= began and s.mood == mood) : cue.start()]
-    opens = not has(r"§|⟪", before) and all(
-        s.mood != "claim" or kind != "proof" or s is found[-1] for s in found
-    )
-    awaited = mood in HYPOTHETICAL and has(r"\bthen\b", after)
-    match cue.lastgroup:
-        case "follow":
-            purpose = word == "so that" and mood == "choose" and not before.endswith(", ")
-            if purpose or (word == "using" and mood in HYPOTHETICAL and kind == "theorem"):
-                return mood, naming
-            if kind == "assumption" and word == "then" and mood != "if":
-                return "claim", False
-            return ("assume" if kind == "assumption" and word == "then" else "claim"), False
-        case "assume":
-            if mood == "claim" and word == "given":
-                return "where", naming
-            return "assume", word == "let"
-        case "if":
-            leads = opens or has(
-                r"(^|[,;:] (and |but |while |so )?|\b(that|then|and|but),? )$", before
-            )
-            follows = leads and (has(r"\bthen\b|,", after) or not has("§", before))
-            return ("if" if follows else mood if word == "under" else "provided"), False
-        case "choose":
-            return mood if mood in ("if", "notion") else "choose", True
-        case "name":
-            fresh = has(r"^(defin|denot|abbreviat|introduc)", word) and mood in ("claim", "notion")
-            return ("where" if fresh else mood), True
-        case "where":
-            if mood in (*HYPOTHETICAL, "provided") or (mood == "notion" and word != "where"):
-                return mood, True
-            if word in ("with", "for") and opens and kind in ("theorem", "proof"):
-                return ("choose" if word == "with" else "if"), True
-            if word == "for" and kind != "theorem":
-                return mood, naming
-            return "where", True
-        case "state":
-            relative = has(r"\b(that|which|to|and|must|should) $", before) and not word.startswith(
-                "to "
-            )
-            if kind == "assumption" and mood != "claim":
-                return "assume", False
-            if mood == "assume":
-                ends = has(r"(§|⟫|\w),(?: #+,?)? (?:the [\w -]+|§ )?$", since) and not has(
-                    r"\b(and|that),? #+,? $", since
-                )
-                ends = (
-                    ends
-                    and has("§|⟪", since)
-                    and not has(r"^(holds?|satisf\w+|obeys?)$", word)
-                    or ends
-                    and has(r"^\w+ing\b|^given", since)
-                )
-                return ("claim" if ends and not awaited else mood), False
-            if mood in (*HYPOTHETICAL, "provided"):
-                inside = (
-                    mood != "choose"
-                    and "," not in since
-                    and not has(r"^(under|for)", since)
-                    and not word.startswith("we ")
-                )
-                return (
-                    mood
-                    if awaited or inside or (relative and not word.startswith("we "))
-                    else "claim"
-                ), False
-            if mood in ("where", "plain") and has(r"^(satisf|obey|hold)", word):
-                main = kind == "theorem" and not has(r"\bwhere\b[^,]*$", before) and not relative
-                return ("claim" if main else mood), False
-            return ("notion" if mood == "notion" else "claim"), False
-        case "aim":
-            if mood in HYPOTHETICAL:
-                return mood, naming
-            if kind == "proof":
-                return ("claim" if has(r"^ (to )?(show|prove|bound)", after) else "provided"), False
-            return ("claim" if kind == "theorem" else "notion"), False
-    return mood, naming
+class Turn:
+    """One cue, and the mood that it leads to from the present one."""
+
+    def __init__(self, text: str, cue: re.Match[str], now: Stretch, began: int, kind: str) -> None:
+        self.group, self.word, self.kind = cue.lastgroup, cue[0].lower().strip(), kind
+        self.before, self.after = text[: cue.start()], text[cue.end() :]
+        self.now, self.cue, self.since = now.mood, now.cue, text[began : cue.start()]
+        self.supposing = now.mood in HYPOTHETICAL
+
+    def mood(self) -> Mood:
+        now, word = self.now, self.word
+        match self.group:
+            case "follow":
+                return self._follow()
+            case "assume":
+                if has(
+                    r"\b(since|as|because|recall(ing)?( that)?) (we|[^,]*⟧) (\w+ )?$",
+                    self.before + word[:3] * (word[:3] == "we "),
+                ):
+                    return "claim"
+                return "where" if (now, word) == ("claim", "given") else "assume"
+            case "if":
+                return self._if()
+            case "choose":
+                return now if now in ("if", "notion") else "choose"
+            case "name" if now in ("claim", "notion") and has("^(defin|denot|abbrev|introd)", word):
+                return "where"
+            case "where":
+                return self._where()
+            case "state":
+                return self._state()
+            case "aim" if not self.supposing and word != "s.t":
+                shows = self.kind == "theorem" or has(r"^ (to )?(show|prove|bound)", self.after)
+                return "claim" if shows else "provided" if self.kind == "proof" else "notion"
+            case "aim" if not self.supposing and self.kind != "assumption":
+                return "notion"
+        return now
+
+    def _follow(self) -> Mood:
+        purpose = self.word == "so that" and not self.before.endswith(", ")
+        if purpose and has(r"choos|chos|pick|select|tak|set", self.cue):
+            return self.now
+        if self.word == "by" and (self.now != "plain" or not has(LEADS, self.before)):
+            return self.now
+        if self.word == "by" and has("denot", self.before + self.after):
+            return self.now
+        if self.word[:2] == "us" and self.supposing and self.kind != "proof":
+            return self.now
+        if self.word in ("use", "uses") and self.kind == "text" and self.now == "plain":
+            return "claim" if has("⟪|inequality|fact|identity|bound", self.after) else "where"
+        spells = self.kind == "assumption" or (self.supposing and self.kind != "proof")
+        return self.now if spells and self.word.startswith("mean") else "claim"
+
+    def _if(self) -> Mood:
+        leads = has(LEADS, self.before) or not has("§|⟪", self.before)
+        if leads and (has(r"\bthen\b|[,:]", self.after) or not has("§", self.before)):
+            return "if"
+        return self.now if self.word == "under" else "provided"
+
+    def _where(self) -> Mood:
+        now, word = self.now, self.word
+        if self.supposing or now == "provided" or (now == "notion" and word != "where"):
+            return now
+        opens = has(LEADS, self.before) and not has("§", self.before)
+        word = "for" if word == "after" else word
+        if word in ("with", "for") and opens and self.kind in ("theorem", "proof"):
+            return "choose" if word == "with" else "if"
+        return now if word == "for" and self.kind != "theorem" else "where"
+
+    def _state(self) -> Mood:
+        """A verb such as "satisfies" starts the claim, unless it is within a hypothesis."""
+        now, word, since = self.now, self.word, self.since
+        if self.kind == "assumption" and now != "claim":
+            return "assume"
+        relative = has(r"\b(that|which|to|and|must|should) $", self.before) and word[:3] != "we "
+        verb = has(r"^(satisf|obey|hold|ha[sv])", word)
+        if now in ("where", "plain") and verb:
+            main = self.kind == "theorem" and not has(r"\bwhere\b[^,]*$", self.before)
+            return "claim" if main and not relative else now
+        if now == "notion" or (self.supposing and has(r"\bthen\b", self.after)):
+            return now
+        if now == "assume" and self.kind == "proof" and not verb and word != "we have":
+            return "claim"
+        if now == "assume":
+            parted = has(r"[⟧⟫\w)],(?: #+,?)? (?:the [\w -]+|§ )?$", since)
+            parted = parted and not has(r"\b(and|that),? #+,? $", since)
+            closed = has("ing$|given", self.cue) or (has("§|⟪", since) and not verb)
+            return "claim" if parted and closed else now
+        if self.supposing or now == "provided":
+            inside = now != "choose" and "," not in since and not has(r"^(under|for)", self.cue)
+            return now if relative or (inside and verb) else "claim"
+        return "claim"

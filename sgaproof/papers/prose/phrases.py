@@ -78,6 +78,14 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "index": ("t", "first"),  # "rounds are numbered t = 1, 2, ..."
 }
 
+# Phrases that say what a symbol stands for. The others restrict the problem.
+NAMINGS = {
+    "minimiser", "minimum value", "subgradient", "Bregman", "projection", "prox", "solution", "zero",
+    "fixed point", "norm", "random", "deterministic", "independent", "iid", "distributed", "coin",
+    "uniform index", "minibatch", "conditional expectation", "filtration", "known", "integer",
+    "constant", "vector", "matrix", "index", "convex set", "closed", "differentiable",
+}  # fmt: skip
+
 WITH = "with"
 ON = "on|over"
 BY = "by|at most|with"
@@ -88,6 +96,9 @@ GIVEN = (
 WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("twice differentiable", r"twice[- ](?:continuously )?differentiable", ()),
     ("differentiable", r"differentiable", ()),
+    ("Lipschitz constant", r"(?:Lipschitz|smoothness) (?:constant|parameter)(?= ⟦\d+⟧ of| of)",
+     ("of", ON)),
+    ("upper bound", r"upper bound(?= on ⟦| on the \w+ ⟦)", ("on the \\w+|on",)),
     ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
                r"|smooth(?:ness)?", (WITH, ON)),
     ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
@@ -104,14 +115,15 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality| property)?",
      (WITH,)),
     ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|lower bound(?= ⟦| on| of)", ("by|^",)),
-    ("bounded gradients", r"bounded (?:sub-?)?gradients?", (BY, ON)),
-    ("bounded variance", r"bounded variance|variance(?= at most| bounded by)", (BY + "|^",)),
+    ("bounded gradients", r"bounded (?:sub-?)?gradients?|(?:sub-?)?gradients (?:uniformly )?bounded",
+     (BY, ON)),
+    ("bounded variance", r"bounded variance|variance(?= at most)|variance bounded", (BY + "|^",)),
     ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
     ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
-    ("bounded set", r"bounded|compact", (BY, ON)),
+    ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
-    ("minimiser", r"minimi[sz]er|(?:minimum|optimal) (?:point|solution)|optimum|minimum(?: at)?"
+    ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum|minimum(?: at)?"
                   r"|solution|minimi[sz]e[sd](?: at)?", ("of", "on|over|in")),
     ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
     ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),
@@ -137,16 +149,16 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("nonnegative", r"non-?negative", ()),
     ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
     ("unbiased", r"unbiased(?:ness)?", ("of|estimates|for",)),
-    ("iid", r"i\.?i\.?d|independent(?:ly)?,? (?:and )?identically distributed|independent copies",
+    ("iid", r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies",
      ("from|according to|of|law|distribution",)),
     ("independent", r"independent(?:ly)?", ("from|according to",)),
     ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
                       r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
     ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset", ("size|cardinality|^ ?of",)),
-    ("coin", r"Bernoulli|coin(?: flip| toss)?", ("probability|parameter|mean|with",)),
+    ("coin", r"Bernoulli|coin(?: flip| toss)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),
-    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history", ("by|of",)),
+    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history", ("by|of|given",)),
     ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
     ("deterministic", r"deterministic|non-?random|fixed", ()),

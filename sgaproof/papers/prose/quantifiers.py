@@ -18,17 +18,18 @@ NOUNS = (
 )
 ITEM = rf"{NOUNS}§(?: (?:in|to) §)?"
 QUANTIFIER = (
-    rf"(?:\b(?:for|at|in|on|fix|given)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?|\bfix (?:an? )?"
+    rf"(?:\b(?:for|at|in|on|fix|given|and)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?|\bfix (?:an? )?"
     rf"|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
     rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=,| we | it ))?"
 )
 SUBGRADIENTS = rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of|in) )?(§))?"
 SUMMING = r"\b(sum|summ\w+|add|adding|averag\w+|telescop\w+|unroll\w*|iterating)\b[^,.;:]*$"
 # What restricts a formula in a way that no term can say.
+CHANCE = r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
 HEDGE = (
-    r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.|(sufficiently|enough) (large|small)"
-    r"|(large|small) enough|infinitely (many|often)|at least one|eventually|on the event"
-    r"|up to (a |some )?(constant|log|higher)|component-?wise|coordinate-?wise|entry-?wise"
+    r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
+    r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log|higher)"
+    r"|(?<=⟧) \(?(component|coordinate|entry)-?wise"
 )
 HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
 
@@ -65,17 +66,17 @@ def ranging(
 ) -> Quantifier | None:
     """The names that a chain lets range. A bound on a parameter lets none."""
     first = chain[0]
-    if first.previous or first.displayed and not every:
+    if first.previous or (first.displayed and not every):
         return None
     sides = [first.left, *(f.right for f in chain if f.relation in sy.ORDERS)]
     parts = [part for side in sides for part in sy.listed(side) if sy.lone(part)]
     conditions = tuple(
         g for f in chain if f.relation for g in apart(f) if not sy.DOTS.match(g.left)
     )
-    if counters := [part for part in parts if part in indices]:
+    if counters := [part for part in parts if part in indices and sy.is_bound(chain)]:
         return Quantifier(tuple(dict.fromkeys(counters)), conditions)
     names = sy.listed(first.left)
-    if not all(sy.lone(name) for name in names) or sy.is_type(first) and not first.relation:
+    if not all(sy.lone(name) for name in names) or (sy.is_type(first) and not first.relation):
         return None
     if first.relation in ("", r"\in", r"\ne") and len(chain) == 1:
         interval = re.match(r"[(\[\]]|\\mathbb\s*\{?[NZ]|\\mathbb\s*\{?R\}?_", first.right)
@@ -85,39 +86,73 @@ def ranging(
     return None
 
 
-def in_words(line: Line, indices: Collection[str], parameters: bool = False) -> list[Quantifier]:
-    """With `parameters`, "for all $c > 0$" is one too, and not a hypothesis on $c$."""
-    found = []
-    for match in pattern(SUBGRADIENTS).finditer(line.text):
-        g, f, at = (line.chain(m)[0] if m else None for m in (match[1], match[2], match[4]))
-        assert g and f
-        point = at.left if at and not match[3] else "u"
-        where = [Formula(point, r"\in", at.left, g.place, False)] if at and match[3] else []
-        where += [at] if at and at.relation and not match[3] else []
-        where.append(Formula(g.left, r"\in", rf"\partial {f.left}({point})", g.place, False))
-        found.append(Quantifier((point, g.left), tuple(where), *match.span()))
+def in_words(line: Line, indices: Collection[str], kind: str) -> list[Quantifier]:
+    """Those of a sentence. One with no names is the range of a sum, and binds nothing."""
+    found = [_subgradients(line, match) for match in pattern(SUBGRADIENTS).finditer(line.text)]
     for match in pattern(QUANTIFIER).finditer(line.text):
-        summed = has(SUMMING, line.text[max(0, match.start() - 80) : match.start()])
-        every, start = has(EVERY + "|forall|fix", match[0]), match.start()
-        for at_, chain in line.marks(*match.span()):
-            before, end = line.text[:at_], line.text.index("⟧", at_) + 1
-            previous = found[-1] if found and found[-1].end > match.start() else None
-            if previous and has(r"⟧ (in|to) $", before[-6:]):
-                name, low = previous.names[-1], previous.conditions[-1:]
-                tail = ("=", rf"{low[0].right}, \dots, {chain[0].left}") if low else ()
-                bound = Formula(name, *(tail or (r"\in", chain[0].left)), line.place, False)
-                previous.conditions, previous.end = (bound,), end
-            elif previous and has(r"(with|that|satisfying) $", before[-12:]):
-                previous.conditions, previous.end = (*previous.conditions, *chain), end
-            elif previous and chain[0].displayed:
-                break
-            elif quantifier := ranging(chain, indices, every) or (
-                parameters and every and not previous and _parameter(chain)
-            ):
-                found.append(Quantifier(() if summed else quantifier.names,
-                                        quantifier.conditions, start, end))  # fmt: skip
-            start = end
+        found += _listed(line, match, indices, kind)
+    for at, chain in line.marks():
+        if not any(q.start <= at < q.end for q in found) and _counts(line, at, chain, kind):
+            counter = ranging(chain, indices)
+            if counter and set(counter.names) <= set(indices):
+                found.append(replace(counter, start=at, end=line.text.index("⟧", at) + 1))
+    summed = [q for q in found if has(SUMMING, line.text[max(0, q.start - 80) : q.start])]
+    return [replace(q, names=()) if q in summed else q for q in found]
+
+
+def _subgradients(line: Line, match: re.Match[str]) -> Quantifier:
+    g, f = line.chain(match[1])[0].left, line.chain(match[2])[0].left
+    at = line.chain(match[4])[0] if match[4] else None
+    point = at.left if at and not match[3] else "u"
+    where = [rf"{point} \in {at.left}"] if at and match[3] else []
+    where += [sy.latex_of([at])] if at and at.relation else []
+    conditions = [
+        sy.relations(c, line.place)[0] for c in (*where, rf"{g} \in \partial {f}({point})")
+    ]
+    return Quantifier((point, g), tuple(conditions), *match.span())
+
+
+def _listed(
+    line: Line, match: re.Match[str], indices: Collection[str], kind: str
+) -> list[Quantifier]:
+    """In an assumption, "for all $c > 0$" is one too. Elsewhere it is a hypothesis on $c$."""
+    found: list[Quantifier] = []
+    if has("^fix", match[0]) and has("such that|satisfying", line.text[match.start() :]):
+        return []
+    every = has(EVERY + "|forall|fix", match[0])
+    start = match.start() + len("fix ") * has("^fix", match[0])  # the verb is also a cue
+    for at, chain in line.marks(*match.span()):
+        before, end = line.text[max(0, at - 14) : at], line.text.index("⟧", at) + 1
+        last = found[-1] if found else None
+        if last and has(r"⟧ (in|to) $", before):
+            low = [rf"{f.right}, \dots, " for f in last.conditions[-1:]]
+            sign = "=" if low else r"\in"
+            bound = Formula(last.names[-1], sign, "".join(low) + chain[0].left, line.place, False)
+            last.conditions, last.end = (bound,), end
+        elif last and has(r"(with|that|satisfying) $", before):
+            last.conditions, last.end = (*last.conditions, *chain), end
+        elif last and (
+            chain[0].displayed or not (sy.is_bound(chain) or chain[0].relation == r"\in")
+        ):
+            break
+        elif quantifier := ranging(chain, indices, every) or (
+            kind in ("assumption", "definition") and every and not last and _parameter(chain)
+        ):
+            found.append(replace(quantifier, start=start, end=end))
+        start = end
     return found
+
+
+def _counts(line: Line, at: int, chain: list[Formula], kind: str) -> bool:
+    r"""Whether it may be a range with no "for", as in "let $k \ge 1$" or "$i = 1, \dots, n$"."""
+    before, first = line.text[max(0, at - 80) : at], chain[0]
+    if has(r"numbered|indexed|\bsome (\w+ )?$", before) or len(sy.latex_of(chain)) > 60:
+        return False
+    if first.relation == r"\in":
+        return not has(r"random|uniform|sampl|draw|pick|choos", line.text)
+    if first.relation in sy.ORDERS:
+        return (kind != "proof" and not first.displayed) or has(r"\blet $", before)
+    return first.relation == "=" and bool(sy.DOTS.search(first.right) or has(SUMMING, before))
 
 
 def _parameter(chain: list[Formula]) -> Quantifier | None:

@@ -4,26 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sgaproof.papers.document import Document, Formula, Region
 from sgaproof.papers.prose.clauses import Parse
 from sgaproof.papers.prose.moods import mood_at
-from sgaproof.papers.prose.wording import REFERENCE, has, pattern
+from sgaproof.papers.prose.wording import has, pattern, revealed
 
 Target = Region | Formula
-NUMBER = r"\(?[A-Z]?\.?\d+(?:\.\d+)*\)?"
-KINDS = r"assumption|condition|hypothes|lemma|theorem|proposition|corollar|algorithm|definition"
+NUMBER = r"\(?\b[A-Z]?\.?\d+(?:\.\d+)*\)?"
+NUMBERED = (
+    r"\b(assumption|condition|lemma|theorem|proposition|corollary|algorithm|definition)s? "
+    rf"({NUMBER}(?:(?:,? and |, | ?- ?| to ){NUMBER})*)|\(?\b[AH]\d\b\)?"
+)
 RANGE = r"^\)? ?(-|to|through) ?(\w+ )?\(?$"
 DROP = (
-    r"\b(drop\w*|remov\w+|relax\w*|abandon\w*|waiv\w+|g[ia]v\w+ up|dispens\w+|without|no longer|forgo"
-    r"|replac\w+|instead of|in place of|rather than|except|but not|(not|n't) (\w+ )?(assum|need|requir|impos|us|ask|rely)\w*)\b"
+    r"\b(drop\w*|remov\w+|relax\w*|abandon\w*|waiv\w+|g[ia]v\w+ up|dispens\w+|no longer|forgo"
+    r"|without(?! loss)|replac\w+|instead of|in place of|rather than|except|but not"
+    r"|(not|n't) (\w+ )?(assum|need|requir|impos|us|ask|rely)\w*)\b"
 )
-KEEP = r"\b(keep\w*|retain\w*|add|but|only|still|by|with|we (\w+ )?(assume|use|impose|make))\b|[;:]|, (?!⟪)"
-GONE = r"^[^.;]{0,30}?\b(is|are|will be) (dropped|removed|replaced|relaxed|no longer|not (needed|assumed|required|used))"
+KEEP = (
+    r"\b(keep\w*|retain\w*|add|but|only|still|by|with|we (\w+ )?(assume|use|impose|make)"
+    r"|and (assume|suppose|consider|use))\b|[;:]|, (?!\(?⟪)"
+)
+GONE = (
+    r"^[^.;]{0,30}?\b(is|are|will be) "
+    r"(dropped|removed|replaced|relaxed|no longer|not (needed|assumed|required|used))"
+)
 IN_FORCE = (
-    r"\b(in force|in effect|holds?|satisfied|keep|retain|adopt|impose[ds]?|remain|(is|are) (made|assumed)"
-    r"|(work|operate|stay|are) under|we make|standing|appl(y|ies) throughout|we (\w+ )?(analy[sz]e|study|consider|return to))\b"
+    r"\b(in force|in effect|holds?|satisfied|keep|retain|adopt|impose[ds]?|remain|standing|we make"
+    r"|(is|are) (made|assumed)|(work|operate|stay|are) under|appl(y|ies) throughout"
+    r"|we (\w+ )?(analy[sz]e|study|consider|return to))\b"
 )
 
 
@@ -36,82 +48,62 @@ class Mention(NamedTuple):
 
 class References:
     def __init__(self, document: Document) -> None:
-        self.labels = document.labels
-        self.regions = document.regions
-        self.position = {region: i for i, region in enumerate(document.regions)}
-        self.names = {
-            region.name.lower(): region for region in reversed(document.regions) if region.name
-        }
-        for region in document.regions:  # as in "(A1)"
-            if tag := re.fullmatch(
-                r"(?:Assumption )?\(?([A-Z]\.?\d+)\)?", region.name or region.title
-            ):
-                self.names.setdefault(tag[1].lower(), region)
+        self.labels, self.regions = document.labels, document.regions
+        self.position = {region: index for index, region in enumerate(self.regions)}
+        self.names = {region.name.lower(): region for region in reversed(self.regions)}
+        for region in self.regions:  # as in "(A1)"
+            for words in (region.name, region.title):
+                if tag := re.fullmatch(r"(?:Assumption )?\(?([A-Z]\.?\d+)\)?\W*", words):
+                    self.names.setdefault(tag[1].lower(), region)
 
     def within(self, text: str) -> list[Mention]:
         """By label, by number as in "Assumption 2", and all of a range."""
-        found = [Mention(*m.span(), self.labels[label]) for m in pattern(REFERENCE).finditer(text)
-                 for label in map(str.strip, m[0][1:-1].split(",")) if label in self.labels]  # fmt: skip
-        for match in pattern(
-            rf"\b({KINDS})\w* ({NUMBER}(?:(?:,? and |, | ?- ?| to ){NUMBER})*)|\(?\b[AH]\d\b\)?"
-        ).finditer(text):
+        found = sorted(self._written(text), key=lambda mention: mention.at)
+        ranges = [(a, b) for a, b in pairwise(found) if has(RANGE, text[a.end : b.at])]
+        inner = (a._replace(target=t) for a, b in ranges for t in self._between(a.target, b.target))
+        return [*found, *inner]
+
+    def _written(self, text: str) -> Iterator[Mention]:
+        for match in pattern("⟪([^⟫]*)⟫").finditer(text):
+            labels = (label.strip() for label in revealed(match[1]).split(","))
+            yield from (Mention(*match.span(), self.labels[k]) for k in labels if k in self.labels)
+        for match in pattern(NUMBERED).finditer(text):
+            word = (match[1] or "assumption").lower()
             for number in pattern(NUMBER).finditer(text, *match.span(2 if match[1] else 0)):
                 tag = number[0].strip("()").lower()
-                word = (match[1] or "assumption").lower().replace("corollar", "corollary")
                 if region := self.names.get(f"{word} {tag}") or self.names.get(tag):
-                    found.append(Mention(*number.span(), region))
-        found.sort(key=lambda mention: mention.at)
-        return found + [
-            m
-            for a, b in zip(found, found[1:], strict=False)
-            if has(RANGE, text[a.end : b.at])
-            for m in self._between(a, b)
-        ]
+                    yield Mention(*number.span(), region)
 
-    def _between(self, first: Mention, last: Mention) -> Iterator[Mention]:
-        a, b = first.target, last.target
-        if isinstance(a, Region) and isinstance(b, Region):
-            for region in self.regions[self.position[a] + 1 : self.position[b]]:
-                if region.kind == a.kind and (a.kind != "item" or region.parent is a.parent):
-                    yield first._replace(target=region)
-        else:
-            targets = list(self.labels.values())
-            for target in targets[targets.index(a) + 1 : targets.index(b)]:
-                if isinstance(target, Formula):
-                    yield first._replace(target=target)
+    def _between(self, first: Target, last: Target) -> list[Target]:
+        if isinstance(first, Region) and isinstance(last, Region):
+            regions = self.regions[self.position[first] + 1 : self.position[last]]
+            alike = (region for region in regions if region.kind == first.kind)
+            return [r for r in alike if r.kind != "item" or r.parent is first.parent]
+        targets = list(self.labels.values())
+        if first not in targets or last not in targets:
+            return []
+        inner = targets[targets.index(first) + 1 : targets.index(last)]
+        return [target for target in inner if isinstance(target, Formula)]
 
-    def directives(self, parse: Parse, kind: str) -> list[Mention]:
+    def directives(self, parse: Parse, kind: str) -> Iterator[Mention]:
         """Those that the sentence puts in force, or drops. The others are cited."""
-        text, found = parse.line.text, []
+        text = parse.line.text
         for mention in self.within(text):
-            mood = mood_at(parse.moods, mention.at).mood
-            before = text[: mention.at]
+            _, mood, _, cue = mood_at(parse.moods, mention.at)
             if drops(text, mention.at) or has(GONE, text[mention.end :]):
-                if kind != "proof" and (
-                    kind != "text"
-                    or parse.reach
-                    or has(r"\bwe\b|\b(is|are) (dropped|replaced)", text)
-                ):
-                    found.append(mention._replace(dropped=True))
+                decides = parse.reach or has(r"\bwe\b|\b(is|are) (dropped|replaced)", text)
+                if kind in ("theorem", "assumption") or (kind != "proof" and decides):
+                    yield mention._replace(dropped=True)
             elif kind == "proof":
-                if mood == "assume" and has(r"\b(assum|suppos)", before):
-                    found.append(mention)
+                yield from [mention] * (mood == "assume" and has("assum|suppos", cue))
             elif kind in ("theorem", "assumption") or mood in ("assume", "if"):
-                found.append(mention)
-            elif (
-                mood != "notion"
-                and has(IN_FORCE, text)
-                and (parse.reach or has(r"\bwe\b|force", text) and mood != "claim")
-            ):
-                found.append(mention)
-        return found
+                yield mention
+            elif mood != "notion" and has(IN_FORCE, text):
+                stands = parse.reach or (mood != "claim" and has(r"\bwe\b|force", text))
+                yield from [mention] * bool(stands)
 
 
 def drops(text: str, at: int) -> bool:
     """Whether what stands at an offset is the object of "we drop", "without" or the like."""
     verbs = list(pattern(DROP).finditer(text, 0, at))
-    return (
-        bool(verbs)
-        and not has(KEEP, text[verbs[-1].end() : at])
-        and not has("^ loss of gen", text[verbs[-1].end() :])
-    )
+    return bool(verbs) and not has(KEEP, text[verbs[-1].end() : at])

@@ -3,26 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.quantifiers import apart
-from sgaproof.papers.prose.scope import NAMINGS, Scope
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.scope import Scope
+from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Role, Statement
 
-OF_DRAWS = (
-    "unbiased",
-    "zero mean",
-    "bounded variance",
-    "bounded second moment",
-    "nonincreasing",
-    "nondecreasing",
+# Said of something that has been defined, these are claims.
+DERIVED = {"unbiased", "zero mean", "bounded variance", "bounded second moment", "known"}
+DERIVED |= {"nonincreasing", "nondecreasing"}
+NOTATIONS = ("conditional expectation", "filtration", "norm")
+SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
+GOVERNING = (
+    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|with|and|have|holds?|let|i\.e\.|is"
+    r"|contradiction|induction|inductively|first|now|instead)|\bfor [^.,]*§)[,:]? $"
 )
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
+DESCRIBING = (
+    r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
+)
+PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
+PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)"
+SEQUEL = r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and)\b"
 
 
 @dataclass
@@ -31,325 +39,241 @@ class Context:
 
     kind: str  # of the nearest region that decides roles; "text" for running text
     scope: Scope
-    seen: set[str]  # the symbols of the theorem, proof or section so far
-    fresh: set[str]  # those that only the sentence before has brought in
-
-    def new(self, symbol: sy.Symbol, text: str = "") -> bool:
-        late = has(r"^(here|where|with|in which)\b", text)
-        return not any(
-            (key in self.seen and not (late and key in self.fresh)) or self.scope.mentions(key)
-            for key in {symbol.key, symbol.family}
-        )
+    seen: set[str] = field(default_factory=set)  # the symbols of the theorem or section so far
+    fresh: set[str] = field(default_factory=set)  # those that the last sentence brought in
+    ahead: set[str] = field(default_factory=set)  # those that the rest of the proof uses
 
 
 def statements(parse: Parse, context: Context) -> Iterator[tuple[Clause, Statement]]:
     claimed = False
     for clause in parse.clauses:
-        says, sentence = clause.says, parse.sentence
-        said: list[tuple[Role, Formula | Phrase | None]] = []
-        if isinstance(says, list):
-            roles = _chain(says, clause, parse, context, claimed)
-            said = [(r, g) for r, f in zip(roles, says, strict=True) for g in apart(f)]
-            said = [
-                (r, f) for r, f in said if isinstance(f, Formula) and (f.relation or sy.is_type(f))
-            ]
-            said = said or [("claim", None)] * (context.kind == "theorem" and roles == ["claim"])
-        else:
-            said = [(_phrase(says, clause, parse, context, claimed), says)]
-        for role, what in said:
-            shown = isinstance(what, Formula) and what.displayed
-            if role == "notion" and not shown and (clause.mood != "notion" or clause.ranging):
-                continue
-            if (
-                what is None
-                and role != "assumption"
-                and (role, context.kind) != ("claim", "theorem")
-            ):
-                continue
+        for role, says in Reading(clause, parse, context, claimed).roles():
             claimed = claimed or role == "claim"
-            conditions = (*(f for q in clause.ranges for f in q.conditions), *clause.hedges)
-            yield clause, Statement(
-                what.place if isinstance(what, Formula) else sentence.place, sentence.region, role, what,
-                parse.line.spelled(), tuple(dict.fromkeys(n for q in clause.ranges for n in q.names)), conditions,
-                mentions=(clause.subject,) if what is None and clause.subject else (),
-            )  # fmt: skip
+            statement = Statement(parse.line.place, parse.sentence.region, role, says, parse.words)
+            statement.place = says.place if isinstance(says, Formula) else statement.place
+            statement.for_all = tuple(dict.fromkeys(n for q in clause.ranges for n in q.names))
+            statement.conditions = tuple(f for q in clause.ranges for f in q.conditions)
+            statement.mentions = (clause.subject,) if says is None and clause.subject else ()
+            if says is None and role == "claim":
+                statement.words = parse.line.spelled(parse.line.text.rfind(",", 0, clause.at) + 1)
+            yield clause, statement
 
 
-def _phrase(
-    says: Phrase | None, clause: Clause, parse: Parse, context: Context, claimed: bool
-) -> Role:
-    kind, mood = context.kind, clause.mood
-    subject = sy.lone(clause.subject)
-    names = says is not None and says.name in NAMINGS
-    new = subject is not None and context.new(subject, parse.line.text)
-    if mood == "notion" or (kind == "definition" and not names):
-        return "notion"
-    if says is None and (
-        mood == "plain"
-        and kind != "assumption"
-        and not parse.reach
-        or clause.subject
-        and not sy.keys(clause.subject)
-    ):
-        return "claim" if kind == "theorem" else "notion"
-    if says is None and any(
-        c.at > clause.at
-        and isinstance(c.says, list)
-        and c.mood == mood
-        and not sy.bounded(c.says[0])[:1]
-        for c in parse.clauses
-    ):
-        return "notion"  # the formula after it spells it out
-    if mood in (*HYPOTHETICAL, "provided"):
-        return "assumption"
-    if mood == "claim":
-        return "assumption" if names and new and clause.naming else "claim"
-    if kind in ("assumption", "algorithm"):
-        return "assumption"
-    if names and (
-        new or says is not None and says.name in ("conditional expectation", "filtration", "norm")
-    ):
-        return "assumption"
-    if kind == "theorem":
-        return "assumption" if mood == "where" or _leads_to_claim(clause, parse) else "claim"
-    defined = subject is not None and context.scope.definition(subject.key) is not None
-    if (
-        kind == "proof"
-        or (claimed and not new)
-        or (defined and says is not None and says.name in OF_DRAWS)
-    ):
+class Reading:
+    """One clause in its place. `claimed` is whether the sentence has made a claim before it."""
+
+    def __init__(self, clause: Clause, parse: Parse, context: Context, claimed: bool) -> None:
+        self.clause, self.parse, self.context, self.claimed = clause, parse, context, claimed
+        self.kind, self.scope, self.mood = context.kind, context.scope, clause.mood
+        self.text, self.before = parse.line.text, parse.line.text[: clause.at]
+        self.chain = clause.chain
+        self.others = [c for c in parse.clauses if c.chain and c is not clause]
+        self.supposed = self.mood in (*HYPOTHETICAL, "provided")
+
+    def roles(self) -> Iterator[tuple[Role, Formula | Phrase | None]]:
+        if not isinstance(says := self.clause.says, list):
+            role = self._phrase(says) if says else self._unread()
+            useful = role != "claim" or self.kind == "theorem"
+            yield from [(role, says)] if useful and (says or role != "notion") else ()
+            return
+        last: Role | None = None
+        for link in says:
+            last = self._later(link, last) if last or link.previous else self._first()
+            if not link.relation and not sy.is_type(link):
+                yield from [(last, None)] if (last, self.kind) == ("claim", "theorem") else ()
+            elif last != "notion" or link.displayed or not self.clause.ranging:
+                yield from ((last, part) for part in apart(link))
+
+    def new(self, symbol: sy.Symbol | None) -> bool:
+        seen, fresh = self.context.seen, self.context.fresh
+        late = has(r"^(here|where|with|in which)\b", self.text)
+        return symbol is not None and not any(
+            (key in seen and not (late and key in fresh)) or self.scope.mentions(key)
+            for key in {symbol.key, symbol.family}
+        )
+
+    def defined(self, symbol: sy.Symbol | None) -> bool:
+        here = (sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at)
+        return symbol is not None and (
+            self.scope.definition(symbol.key) is not None
+            or any(other and other.key in (symbol.key, symbol.family) for other in here)
+        )
+
+    def _in_subject(self) -> bool:
+        """Whether it is in the subject of a claim, as in "the iterates ... satisfy"."""
+        at = self.clause.at
+        claims = [c.at for c in self.parse.clauses if c.mood == "claim" and c.at > at]
+        verb = has(PREDICATE, self.text[at : claims[0] + 9]) if claims else False
+        joined = [c.at for c in self.others if claims and at < c.at < claims[0]]
+        return verb and not has(SEQUEL, self.text[max([at, *joined]) : claims[0]])
+
+    def _unread(self) -> Role:
+        subject = self.clause.subject
+        if self.mood == "notion" or self.kind == "definition" or (subject and not sy.keys(subject)):
+            return "notion"
+        later = [c for c in self.others if c.at > self.clause.at and c.mood == self.mood]
+        if any(not sy.is_bound(c.chain) for c in later):
+            return "notion"  # a formula spells it out
+        if self.supposed or (self.mood != "claim" and self.kind == "assumption"):
+            return "assumption"
+        if self.kind == "theorem":
+            return "assumption" if self.mood == "where" or self._in_subject() else "claim"
+        setting = self.kind == "text" and not self.claimed and self.mood != "claim"
+        return "assumption" if setting and (self.mood == "where" or self.parse.reach) else "notion"
+
+    def _phrase(self, says: Phrase) -> Role:
+        subject, names = sy.lone(self.clause.subject), says.name in NAMINGS
+        if self.mood == "notion" or (self.kind == "definition" and not names):
+            return "notion"
+        if names and (self.mood != "claim" or self.clause.naming):
+            if self.new(subject) or says.name in NOTATIONS:
+                return "assumption"
+        if self.kind == "proof":
+            return "assumption" if self.supposed and has(SUPPOSING, self.clause.cue) else "claim"
+        if self.supposed or self.mood == "claim":
+            return "assumption" if self.supposed else "claim"
+        if self.kind == "theorem":
+            premise = self.mood == "where" or self._in_subject()
+            return "assumption" if premise and not self.defined(subject) else "claim"
+        derived = (self.claimed and not self.new(subject)) or (
+            says.name in DERIVED and self.defined(subject)
+        )
+        return "claim" if derived and self.kind not in ("assumption", "algorithm") else "assumption"
+
+    def _later(self, link: Formula, last: Role | None) -> Role:
+        """The role of a link after the first, whose left side is not its own."""
+        end = sy.lone(link.right)
+        if self.mood == "notion" or last == "notion" or link.right.strip("+-") == r"\infty":
+            return "notion"
+        if link.relation in (":=", "=:"):
+            symbol = sy.named(link) or end
+            return "definition" if symbol and not self.defined(symbol) else "claim"
+        if last == "assumption":
+            return "claim" if self.kind == "proof" and sy.named(self.chain[0]) else "assumption"
+        if last in ("definition", "update"):
+            start = sy.lone(link.left)
+            if start and link.relation == "=" and (start.is_start or self.new(start)):
+                return "definition"  # as in x_0 = y_0 = 0
+            restricts = (self.supposed and self.kind != "proof") or self.kind == "assumption"
+            restricts = restricts and link.relation != "="
+            return "assumption" if restricts or sy.is_type(link) else "claim"
         return "claim"
-    return "assumption"
 
+    def _first(self) -> Role:
+        first, symbol = self.chain[0], sy.named(self.chain[0])
+        bounds = [s for link in self.chain[:2] for s in sy.bounded(link)]
+        # "For c > 0" says what c is, in whatever mood.
+        declares = len(sy.keys(sy.latex_of(self.chain))) == 1 and any(map(self.new, bounds))
+        declares = declares and first.relation not in sy.EQUATIONS and not self.clause.ranging
+        declares = declares and not first.displayed and sy.is_bound(self.chain)
+        if self.mood == "notion":
+            plain = first.relation == ":=" and not has(r":=|\\colon?eq|\\triangleq", first.right)
+            if plain and self.new(symbol) and not has(r"\bif\b", self.text):
+                return "definition"
+            return "assumption" if declares and first.right == "0" else "notion"
+        if sy.is_type(first) or (declares and self.mood == "where"):
+            return "assumption"
+        if symbol:
+            return self._in_proof(symbol) if self.kind == "proof" else self._equation(symbol)
+        return self._relation(bounds)
 
-def _chain(
-    chain: list[Formula], clause: Clause, parse: Parse, context: Context, claimed: bool
-) -> list[Role]:
-    roles: list[Role] = []
-    for link in chain:
-        symbol = sy.named(link)
-        if not roles and not link.previous:
-            roles.append(_first(chain, clause, parse, context, claimed))
-        elif clause.mood == "notion":
-            roles.append("notion")
-        elif (
-            link.relation in (":=", "=:")
-            and (symbol := symbol or sy.lone(link.right))
-            and not context.scope.definition(symbol.key)
-        ):
-            roles.append("definition")
-        elif not roles:
-            roles.append("claim")
-        elif roles[-1] == "assumption" and not (sy.named(chain[0]) and context.kind == "proof"):
-            roles.append("assumption")
-        elif (
-            roles[-1] in ("definition", "update")
-            and link.relation == "="
-            and (start := sy.lone(link.left))
-            and (start.key != start.family or context.new(start))
-        ):
-            roles.append("definition")  # as in x_0 = y_0 = 0
-        elif (
-            roles[-1] == "definition"
-            and clause.mood in HYPOTHETICAL
-            and context.kind in ("theorem", "assumption")
-            and link.relation != "="
-        ):
-            roles.append("assumption")
-        elif (
-            roles[-1] == "claim"
-            and link is chain[-1]
-            and link.relation == "="
-            and clause.naming
-            and (end := sy.lone(link.right))
-            and context.new(end)
-            and end.key not in sy.keys(chain[0].left)
-        ):
-            roles.append("definition")
-        else:
-            roles.append("notion" if roles[-1] == "notion" else "claim")
-    return roles
-
-
-def _first(
-    chain: list[Formula], clause: Clause, parse: Parse, context: Context, claimed: bool
-) -> Role:
-    """The role of the first link of a chain."""
-    first, kind, mood, text = chain[0], context.kind, clause.mood, parse.line.text
-    if (
-        mood == "notion"
-        and not clause.ranging
-        and (first.relation, first.right) == (">", "0")
-        and not first.displayed
-        and kind != "proof"
-    ):
-        return "assumption" if (s := sy.lone(first.left)) and context.new(s) else "notion"
-    if mood == "notion":
-        return (
-            "definition"
-            if first.relation == ":="
-            and (s := sy.named(first))
-            and context.new(s)
-            and not has(r"\bif\b", text)
-            else "notion"
-        )
-    if sy.is_type(first):
-        return "assumption"
-    if (symbol := sy.named(first)) and (role := _equation(first, symbol, clause, parse, context)):
-        return role
-    if kind == "definition":
-        return (
-            "assumption" if mood != "claim" and len(sy.keys(sy.latex_of(chain))) == 1 else "notion"
-        )
-    bounds = [s for link in chain[:2] for s in sy.bounded(link)]
-    declares = first.relation not in sy.EQUATIONS and any(context.new(s, text) for s in bounds)
-    if mood == "choose" and kind == "proof":
-        purpose = has(r"\b(such that|so that|satisfying|with)\b", text[: clause.at])
-        return "assumption" if bounds or purpose else "claim"
-    if mood in (*HYPOTHETICAL, "provided"):
-        return "assumption"
-    if mood == "claim":
-        return "claim"
-    if kind in ("assumption", "algorithm"):
-        return "assumption"
-    if kind == "proof":
-        return "assumption" if declares and len(sy.keys(sy.latex_of(chain))) == 1 else "claim"
-    defined = any(
-        context.scope.definition(s.key) or s.key in _defined_here(parse, clause) for s in bounds[:1]
-    )
-    if kind == "theorem":
-        premise = mood == "where" or (not first.displayed and _leads_to_claim(clause, parse))
-        return "assumption" if premise and _is_bound(chain) and not defined else "claim"
-    if claimed:
-        return "assumption" if declares and len(sy.keys(sy.latex_of(chain))) == 1 else "claim"
-    small = (
-        not first.displayed
-        and bool(bounds)
-        and first.relation not in sy.EQUATIONS
-        and "(" not in first.left[:9]
-    )
-    setting = (
-        mood == "where"
-        or parse.reach == "section"
-        or has(r"\b(such that|satisf\w+|i\.e|that is)\b", text[: clause.at])
-        and any(
-            isinstance(c.says, Phrase)
-            and c.at < clause.at
-            and not context.scope.definition("".join(sy.keys(c.subject) - {"k", "t"}))
-            for c in parse.clauses
-        )
-    )
-    if (
-        small
-        and not defined
-        and (
-            declares
-            or setting
-            or has(
-                r"(size|rate|parameter|constant|from|point|start\w*|ity|weights?)s? $",
-                text[: clause.at],
-            )
-        )
-    ):
-        return "assumption"
-    return "assumption" if setting and not defined else "claim"
-
-
-def _is_bound(chain: list[Formula]) -> bool:
-    """Whether it is on parameters alone: it has no mean, norm or value of a function."""
-    return not has(
-        r"\\mathbb\s*\{?[EP]|\\\||Vert|\\nabla|\\langle|\b[fFgh]\s*\(", sy.latex_of(chain)
-    )
-
-
-def _leads_to_claim(clause: Clause, parse: Parse) -> bool:
-    """Whether it is in the subject of a claim, as in "the iterates ... satisfy"."""
-    claim = next(
-        (c for c in parse.clauses if c.mood == "claim" and c.at > clause.at and c.says), None
-    )
-    between = parse.line.text[clause.at : claim.at] if claim else ""
-    return (
-        claim is not None
-        and has(r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)", between)
-        and not has(
-            r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and (we|it|the|§|satisf\w+))\b",
-            between,
-        )
-    )
-
-
-def _defined_here(parse: Parse, clause: Clause) -> set[str]:
-    firsts = [c.says[0] for c in parse.clauses if isinstance(c.says, list) and c is not clause]
-    return {symbol.key for first in firsts if (symbol := sy.named(first))}
-
-
-def _equation(
-    first: Formula, symbol: sy.Symbol, clause: Clause, parse: Parse, context: Context
-) -> Role | None:
-    """The role of an equation for one symbol, if its shape decides it."""
-    kind, mood, text, scope = context.kind, clause.mood, parse.line.text, context.scope
-    given: Role = "update" if sy.is_recursion(first) else "definition"
-    old, new = scope.definition(symbol.key), context.new(symbol, text)
-    earlier = (
-        sy.named(c.says[0]) for c in parse.clauses if c.at < clause.at and isinstance(c.says, list)
-    )
-    new = new and not (kind == "proof" and any(s and s.key == symbol.family for s in earlier))
-    explicit = first.relation in (":=", "=:", r"\gets")
-    if mood in ("if", "provided"):
-        return given if explicit or (given == "update" and kind != "proof") else "assumption"
-    if kind == "proof":
-        inherited = old is not None and old.statement.region.kind not in ("proof", "item")
-        if not new and mood == "choose" and not explicit:
-            parameter = given == "definition" and not any(
-                symbol.name in g.statement.for_all for g in scope.givens
-            )
+    def _relation(self, bounds: list[sy.Symbol]) -> Role:
+        """The role of a relation that defines nothing."""
+        small = sy.is_bound(self.chain)
+        if self.kind == "definition":
             return (
-                "assumption"
-                if parameter and (scope.mentions(symbol.key) or not has(INSTANCE, text))
-                else "notion"
+                "assumption" if small and len(self.clause.keys) == 1 and self.supposed else "notion"
             )
-        if (
-            new
-            and mood != "claim"
-            and (
-                clause.naming
-                or given == "definition"
-                and not has(r"^\W*§|\b(by|from|taking)\b", text)
-            )
-        ):
+        if self.kind == "proof":
+            if not self.supposed or (self.chain[0].displayed and len(self.chain) > 2):
+                return "claim"
+            purpose = has(r"\b(such that|so that|satisfying)\b", self.before)
+            governed = has(SUPPOSING, self.clause.cue) and has(GOVERNING, self.before)
+            near = not self.chain[0].displayed or not has("§", self.before)
+            chosen = (small and near) or purpose or governed or self.mood == "provided"
+            return "assumption" if chosen else "claim"
+        if (self.kind, self.clause.cue) == ("assumption", "then"):  # "Let x be ... Then ..."
+            said = [
+                g for g in self.scope.givens if g.statement.region is self.parse.sentence.region
+            ]
+            return "claim" if any(given.restricts for given in said) else "assumption"
+        if self.supposed or self.mood == "claim":
+            return "assumption" if self.supposed else "claim"
+        if self.kind in ("assumption", "algorithm"):
+            return "assumption"
+        if self.defined(bounds[0] if bounds and small else None):
+            return "claim"
+        if self.kind == "theorem":
+            premise = self.mood == "where" or self._in_subject()
+            return "assumption" if premise and small else "claim"
+        if self.claimed:
+            return "claim"
+        if self.mood == "where" or self.parse.reach == "section":
+            return "assumption"
+        if small and bounds and not self.chain[0].displayed:
+            named = any(map(self.new, bounds)) or has(PARAMETER, self.before)
+            return "assumption" if named else "claim"
+        return "assumption" if self._describes() or self._names_bound() else "claim"
+
+    def _names_bound(self) -> bool:
+        r"""Whether it brings in a constant as a bound, as in "$E |e_k|^2 \le \sigma^2$"."""
+        link, *rest = self.chain
+        words = pattern(r"§|\band\b|\W").sub("", self.text)
+        sized = has(r"^\\(mathbb\{E|lVert|\|)", link.left) and link.relation == r"\le"
+        told = not words or has(r"\b(bounded|variance|noise|moment)", self.text)
+        return sized and told and not rest and self.new(sy.lone(link.right))
+
+    def _describes(self) -> bool:
+        """Whether it spells out a property, as in "a map $C$ such that ..."."""
+        if not has(DESCRIBING, self.before):
+            return False
+        found = [s for s in sy.symbols(sy.latex_of(self.chain)) if s.indices or s.name.isupper()]
+        earlier = [c for c in self.parse.clauses if c.at < self.clause.at]
+        phrases = [c for c in earlier if isinstance(c.says, Phrase) and c.says.name not in NAMINGS]
+        if phrases:
+            return not self.defined(sy.lone(phrases[-1].subject))
+        introduced = sy.keys(*(c[0].left for _, c in self.parse.line.marks(0, self.clause.at)))
+        every = [*found, *sy.symbols(sy.latex_of(self.chain))]
+        return any(s.key in introduced and self.new(s) and not self.defined(s) for s in every)
+
+    def _equation(self, symbol: sy.Symbol) -> Role:
+        """The role of an equation for one symbol."""
+        first, naming = self.chain[0], self.clause.naming
+        given: Role = "update" if sy.is_recursion(first) else "definition"
+        if first.relation in (":=", "=:", r"\gets") or self.kind == "algorithm":
             return given
-        free = not inherited and not any(
-            symbol.key in g.keys for g in scope.givens if g.statement.role == "update"
-        )
-        free = free and symbol.key == symbol.family
-        if (new or free) and (
-            explicit
-            or (clause.naming and mood == "assume")
-            or has(r"\b(define|denote)\b", text[: clause.at])
-            and mood != "claim"
-        ):
+        if self.mood in ("if", "provided"):
+            return given if given == "update" or self.new(symbol) else "assumption"
+        if self.kind == "theorem":
+            premise = self.supposed or self.mood == "where" or (naming and self._in_subject())
+            return given if premise else "claim"
+        if self.scope.definition(symbol.key) is None:
+            introduces = given == "update" or (self.new(symbol) and naming)
+            return given if self.mood != "claim" or introduces else "claim"
+        anew = symbol.key not in self.context.seen or has(r"\b(now|instead)\b|: $", self.before)
+        fresh = naming or anew or self.mood != "plain" or self.kind == "assumption"
+        return given if fresh and self.mood != "claim" else "claim"
+
+    def _in_proof(self, symbol: sy.Symbol) -> Role:
+        """A proof defines only what is new. To set a variable of a lemma is no assertion."""
+        first, naming = self.chain[0], self.clause.naming
+        given: Role = "update" if sy.is_recursion(first) else "definition"
+        new = self.new(symbol) and not self.defined(symbol)
+        holders = [g.statement for g in self.scope.givens if symbol.key in g.keys]
+        explicit = first.relation != "=" and first.relation != r"\in"
+        explicit = explicit or has(r"defin|denot|let$", self.clause.cue)
+        if explicit and self.mood != "claim" and not symbol.is_start:
+            fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
+            if new or not fixed:
+                return given
+        if self.mood in ("choose", "where") and not holders and not symbol.indices:
+            used = self.context.ahead | sy.keys(*(sy.latex_of(c.chain) for c in self.others))
+            if symbol.key not in used or (not new and has(INSTANCE, self.text)):
+                return "notion"
+        if new and first.relation == ":=":
             return given
-        return "assumption" if mood == "assume" else "claim"
-    if kind == "theorem":
-        if (
-            explicit
-            or mood in (*HYPOTHETICAL, "where")
-            or (clause.naming and _leads_to_claim(clause, parse))
-        ):
-            return given
-        return "claim"
-    if kind in ("algorithm", "assumption", "definition"):
-        return given if mood != "claim" or explicit or kind == "algorithm" else "claim"
-    if mood == "claim":
-        return (
-            given
-            if old is None and (explicit or given == "update" or (new and clause.naming))
-            else "claim"
-        )
-    if old is None or explicit or clause.naming or mood != "plain":
-        return given
-    return (
-        given
-        if symbol.key not in context.seen or has(r"\b(now|instead)\b|:\s*§", text)
-        else "claim"
-    )
+        if new and self.mood != "claim" and (naming or not has(r"^\W*§|\b(by|from)\b", self.text)):
+            return given if naming or given == "definition" else "claim"
+        if self.mood == "choose":
+            return "assumption" if given == "definition" and sy.is_bound(self.chain) else "claim"
+        return "assumption" if self.supposed and has(SUPPOSING, self.clause.cue) else "claim"

@@ -4,24 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.statements import Phrase, Statement
 
-# Phrases that say what a symbol stands for. The others restrict the problem.
-NAMINGS = {
-    "minimiser", "minimum value", "subgradient", "Bregman", "projection", "prox", "solution", "zero",
-    "fixed point", "norm", "random", "deterministic", "independent", "iid", "distributed", "coin",
-    "uniform index", "minibatch", "conditional expectation", "filtration", "known", "integer",
-    "constant", "vector", "matrix", "index", "convex set", "closed", "differentiable",
-}  # fmt: skip
 # To give up the first is to give up the others.
 STRONGER = {
     "convex": ("strongly convex", "strictly convex"),
     "differentiable": ("smooth", "twice differentiable"),
     "monotone": ("strongly monotone", "cocoercive"),
 }
+RECALLED = 8  # of the statements on one symbol, the latest that can come back
 
 
 @dataclass(eq=False)
@@ -31,44 +27,59 @@ class Given:
     statement: Statement
     order: int
     keys: set[str]  # of all its free symbols
-    subjects: set[str]  # what it defines, declares or bounds
-    defines: str = ""
-    constants: set[str] = field(default_factory=set)  # what it brings in, such as L or sigma
+    constants: set[str] = field(default_factory=set)  # those that it brings in, such as L
     company: list[Given] = field(default_factory=list)  # of its sentence or environment
     reach: str = ""  # "section" or "paper", if the paper says so
     choice: bool = False  # it sets a parameter that another theorem may set otherwise
 
-    @property
-    def text(self) -> tuple[object, ...]:
-        s = self.statement
-        said = s.says.name if isinstance(s.says, Phrase) else s.says.relation if s.says else s.words
-        conditions = (sy.latex_of([f]) for f in s.conditions)
-        return (
-            said.lstrip(":"),
-            s.local,
-            *("".join(p.split()) for p in (*sy.pieces(s), *conditions)),
-        )
-
-    @property
+    @cached_property
     def name(self) -> str:
+        """Of its phrase, if it is one."""
         says = self.statement.says
         return says.name if isinstance(says, Phrase) else ""
 
-    @property
+    @cached_property
+    def text(self) -> tuple[str, ...]:
+        """The same for two that say the same."""
+        s = self.statement
+        verb = s.says.relation.lstrip(":") if isinstance(s.says, Formula) else self.name or s.words
+        parts = (verb, *sy.pieces(s), *(sy.latex_of([f]) for f in s.conditions), str(s.local))
+        return tuple("".join(part.split()) for part in parts)
+
+    @cached_property
+    def defines(self) -> str:
+        says = self.statement.says
+        if not isinstance(says, Formula) or not (symbol := sy.named(says)):
+            return ""
+        return symbol.key if self.statement.role != "assumption" or says.relation == "=" else ""
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        """What it defines, declares or bounds."""
+        says = self.statement.says
+        if self.defines:
+            return {self.defines}
+        if isinstance(says, Formula) and not sy.is_type(says):
+            return {symbol.key for symbol in sy.bounded(says)[:1] if sy.is_bound([says])}
+        return {s.key for piece in sy.pieces(self.statement)[:1] for s in sy.symbols(piece)[:1]}
+
+    @cached_property
     def restricts(self) -> bool:
         """Whether it restricts the problem, and does not just declare a symbol or bound one."""
         says = self.statement.says
         if isinstance(says, Formula):
-            simple = sy.is_type(says) or (sy.bounded(says) and "(" not in says.left[:9])
+            simple = sy.is_type(says) or sy.is_bound([says])
             return self.statement.role == "assumption" and not simple
         return self.name not in NAMINGS
 
     @property
     def declares(self) -> bool:
         says = self.statement.says
-        if isinstance(says, Formula):
-            return bool(self.defines) and not self.choice or sy.is_type(says) or len(self.keys) == 1
-        return self.name in NAMINGS
+        if not isinstance(says, Formula):
+            return self.name in NAMINGS
+        if self.defines:
+            return not self.choice
+        return sy.is_type(says) or (len(self.keys) == 1 and not self.restricts)
 
 
 class Scope:
@@ -88,55 +99,63 @@ class Scope:
     def mentions(self, key: str) -> bool:
         return any(key in given.keys for given in self.givens)
 
+    def about(self, key: str) -> list[Given]:
+        return [given for given in self.givens if key in given.subjects]
+
     def definition(self, key: str) -> Given | None:
         return next((given for given in reversed(self.givens) if given.defines == key), None)
 
     def add(self, *givens: Given) -> None:
         """A later definition or choice of a symbol replaces the earlier."""
         for new in givens:
-            text = new.text
-            if new in self.givens or any(
-                g.keys == new.keys and g.text == text for g in self.givens
-            ):
+            if any(given.text == new.text or _says_more(given, new) for given in self.givens):
+                self.remove(*[old for old in self.doubtful if _replaces(new, old)])
                 continue
-            for old in [g for g in (*self.givens, *self.doubtful) if g not in new.company]:
-                if _replaces(new, old):
-                    self.remove(old)
-                    for follower in [g for g in self.givens if _rests_on(g, old, new)]:
-                        self.remove(follower)
-                        self.doubt(follower)
+            rivals = [g for g in (*self.givens, *self.doubtful) if _replaces(new, g)]
+            for old in (rival for rival in rivals if rival not in new.company):
+                followers = [given for given in self.givens if _rests_on(given, old, new)]
+                self.remove(old, *followers)
+                self.doubt(*followers)
             self.remove(new)
             self.dropped.discard(new)
             self.givens[new] = None
 
-    def remove(self, given: Given) -> None:
-        self.givens.pop(given, None)
-        self.doubtful.pop(given, None)
+    def remove(self, *givens: Given) -> None:
+        for given in givens:
+            self.givens.pop(given, None)
+            self.doubtful.pop(given, None)
 
     def doubt(self, *givens: Given) -> None:
-        self.doubtful.update({g: None for g in givens if g not in self.givens and not self.bars(g)})
+        held = {given.text for given in self.givens} if givens else ()
+        self.doubtful.update({g: None for g in givens if g.text not in held and not self.bars(g)})
 
     def drop(self, *givens: Given) -> None:
-        for given in givens:
-            self.remove(given)
-            self.dropped.add(given)
+        self.remove(*givens)
+        self.dropped.update(givens)
 
     def deny(self, name: str, subject: str) -> None:
         """Gives up a property: of one subject, or of any."""
-        self.denied |= {(n, subject) for n in (name, *STRONGER.get(name, ()))}
-        self.drop(*[g for g in (*self.givens, *self.doubtful) if self.bars(g) and g.restricts])
+        self.denied |= {(each, subject) for each in (name, *STRONGER.get(name, ()))}
+        self.drop(*[g for g in (*self.givens, *self.doubtful) if self.bars(g)])
 
     def bars(self, given: Given) -> bool:
-        if given in self.dropped or not self.denied:
+        if given in self.dropped or not self.denied or not (given.restricts or given.name):
             return given in self.dropped
         # A formula goes with the phrase that it spells out, or with the title above it.
-        phrases = [given] if given.name else [g for g in given.company if g.name][-1:]
+        words = given.statement.words
+        spelled = [g for g in given.company if g.name and g.statement.words == words]
+        if phrases := [given] if given.name else spelled[-1:]:
+            subjects = ("", sy.pieces(phrases[0].statement)[0])
+            return any((phrases[0].name, subject) in self.denied for subject in subjects)
         title = given.statement.region.title.lower().replace("strong convex", "strongly convex")
-        return any(
-            (g.name, subject) in self.denied
-            for g in phrases
-            for subject in ("", sy.pieces(g.statement)[0])
-        ) or (not phrases and any(name.lower() in title for name, _ in self.denied))
+        titled = given.statement.region.kind == "assumption"
+        return titled and any(title.startswith(name.lower()) for name, _ in self.denied)
+
+
+def _says_more(old: Given, new: Given) -> bool:
+    """Whether it is the same phrase, with a constant that the new one leaves unnamed."""
+    unnamed = new.restricts and not any(new.text[2:-1])
+    return bool(new.name) and unnamed and old.text[:2] + old.text[3:] == new.text[:2] + new.text[3:]
 
 
 def _replaces(new: Given, old: Given) -> bool:
@@ -146,24 +165,19 @@ def _replaces(new: Given, old: Given) -> bool:
         return old.defines in new.subjects and not new.declares and not new.name
     if new.name == "random":  # as in "g is now a random vector"
         return old.defines in new.subjects and r"\partial" in sy.pieces(old.statement)[1]
-    same = bool(new.name) and new.name == old.name and new.name != "norm"
-    return (
-        same
-        and sy.pieces(new.statement)[0] == sy.pieces(old.statement)[0]
-        and (new.name in NAMINGS or all(map(bool, sy.pieces(new.statement)[1:2])))
-    )
+    if not new.name or new.name != old.name or new.name == "norm":
+        return False
+    first, *constants = sy.pieces(new.statement)
+    return first == sy.pieces(old.statement)[0] and (new.name in NAMINGS or all(constants[:1]))
 
 
 def _rests_on(given: Given, old: Given, new: Given) -> bool:
     """What was assumed of an estimator is not assumed of the one that replaces it."""
-    if not (
-        given.restricts and old.defines and old.statement.role == new.statement.role == "definition"
-    ):
+    if not given.restricts or {old.statement.role, new.statement.role} != {"definition"}:
         return False
-    sequences = [
-        s.key for piece in sy.pieces(given.statement) for s in sy.symbols(piece) if s.indices
-    ]
-    return sequences[:1] == [old.defines] and given not in new.company
+    symbols = (s for piece in sy.pieces(given.statement) for s in sy.symbols(piece))
+    first = next((symbol.key for symbol in symbols if symbol.indices), None)
+    return first == old.defines and given not in new.company
 
 
 class Memory:
@@ -174,52 +188,55 @@ class Memory:
 
     def keep(self, givens: Iterable[Given]) -> None:
         for given in givens:
-            says = given.statement.says
-            sort = given.name or (
-                "=" if given.defines else says.relation if isinstance(says, Formula) else "?"
-            )
-            for key in given.subjects | given.constants:
-                self.latest.setdefault(key, {})[sort, given.restricts and given.text[2:3]] = given
+            sort = "=" if given.defines else given.text[: 1 + given.restricts]
+            for key in given.subjects | given.constants or given.keys:
+                earlier = self.latest.setdefault(key, {})
+                earlier.pop(sort, None)
+                earlier[sort] = given
 
     def recall(self, scope: Scope, used: set[str], own: set[str]) -> None:
         """Brings back the meaning of each symbol in use that has none. `own` are defined anew."""
-        known = used | {key for given in scope.givens for key in given.keys}
         todo, done = sorted(used), set(own)
+        others: list[Given] = []
         while todo:
-            key = todo.pop()
-            if key in done:
+            if (key := todo.pop()) in done:
                 continue
             done.add(key)
-            declared = any(key in g.subjects for g in scope.givens)
-            explained = any(key in g.keys and g.restricts or key == g.defines for g in scope.givens)
-            current = scope.definition(key)
-            todo += sorted(current.keys) if current else ()
-            for given in reversed(list(self.latest.get(key, {}).values())[-8:]):
-                if given in scope.givens or scope.bars(given):
-                    continue
-                if given.declares and key in given.subjects:
-                    if not (declared or explained and given.defines):
-                        method = given.company if given.statement.role == "update" else ()
-                        back = [
-                            given,
-                            *(
-                                g
-                                for g in method
-                                if g.declares
-                                and not any(g.subjects & h.subjects for h in scope.givens)
-                            ),
-                        ]
-                        scope.add(*back)
-                        todo += sorted(k for g in back for k in g.keys)
-                        known |= given.keys
-                        declared = declared or bool(given.defines)
-                    elif given.defines and not declared:
-                        scope.doubt(given)
-                elif key in given.constants and not explained and not scope.explicit:
-                    scope.add(given, *(g for g in given.company if g.declares and not g.defines))
-                    todo += sorted(given.keys)
-                elif key in given.constants and not explained:
-                    scope.doubt(given)
-                elif given.keys <= known and not scope.explicit and given.reach != "section":
-                    if given.restricts or not declared:
-                        scope.doubt(given)
+            for given in reversed(list(self.latest.get(key, {}).values())[-RECALLED:]):
+                if given not in scope.givens and not scope.bars(given):
+                    scope.add(*(back := _recalled(given, key, scope)))
+                    others += [] if back else [given]
+            held = [g for g in scope.givens if key == g.defines or key in g.constants]
+            todo += sorted(each for given in held for each in given.keys)
+        known = done.union(*(given.keys for given in scope.givens))
+        scope.doubt(*(given for given in others if _may_hold(given, scope, known)))
+
+
+def _recalled(given: Given, key: str, scope: Scope) -> list[Given]:
+    """What comes back in force, for a symbol in use, with one of the statements on it."""
+    about = scope.about(key)
+    explained = any(key == g.defines or (g.restricts and key in g.keys) for g in scope.givens)
+    free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
+    if given.declares and key in given.subjects:
+        if given.defines:
+            method = free if given.statement.role == "update" else []
+            return [] if about or explained else [given, *method]
+        sign = "0" in given.text[1:3] and not any(g.text[0] == given.text[0] for g in about)
+        mates = all(g in given.company for g in about)
+        return [given] if mates or (sign and not any(g.declares for g in about)) else []
+    if key in given.constants and not explained and not scope.explicit:
+        if given.statement.region.kind in ("assumption", "item"):
+            return [g for g in given.company if not scope.bars(g)]
+        same = [g for g in given.company if key in g.constants]
+        return [*same, *(g for g in free if not g.defines)]
+    return []
+
+
+def _may_hold(given: Given, scope: Scope, known: set[str]) -> bool:
+    """Whether a statement that did not come back may yet be meant."""
+    explained = {k for g in scope.givens if g.restricts or g.defines for k in g.keys}
+    if (given.constants & known) - explained:
+        return True
+    if scope.explicit or given.reach == "section" or not given.keys <= known:
+        return False
+    return given.restricts or not any(map(scope.about, given.subjects))

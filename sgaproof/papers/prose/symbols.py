@@ -22,7 +22,9 @@ UPRIGHT = re.compile(r"\\(mathrm|operatorname|text\w*|mbox)$")
 MARK = re.compile(
     r"[*+-]|\\(star|ast|prime|inf|min|max|infty|dagger|circ|math|text|oper).*|[a-z]{3,}"
 )
-POWER = re.compile(r"[2-9]|-.+|\d/\d|\\top|\\intercal|\\t?frac\{?\d\}?\{?\d\}?|\\math\w+\{T\}")
+POWER = re.compile(
+    r"[2-9]|-[12]|-1/2|\d/\d|\\top|\\intercal|\\t?frac\{?\d\}?\{?\d\}?|\\math\w+\{T\}"
+)
 DOTS = re.compile(r"\\[lc]?dots\w?|\.\.\.")
 RELATIONS = {
     "=": "=", "<": "<", ">": ">", r"\le": r"\le", r"\leq": r"\le", r"\leqslant": r"\le",
@@ -44,10 +46,16 @@ class Symbol(NamedTuple):
         return self.name + "_" * len(self.indices)
 
     @property
+    def is_start(self) -> bool:
+        """Whether it is one fixed term of a sequence."""
+        return any(not re.search("[a-zA-Z]", index.replace("frac", "")) for index in self.indices)
+
+    @property
     def key(self) -> str:
         """What one definition gives: a start and a half step are apart from the other terms."""
         halves = any(re.search(r"/2|frac", index) for index in self.indices)
-        return self.family + "".join(i for i in self.indices if i.isdigit()) + "½" * halves
+        fixed = "".join(i for i in self.indices if Symbol("", (i,)).is_start)
+        return self.family + fixed + "½" * halves
 
 
 def _group(tokens: list[str], at: int) -> tuple[list[str], int]:
@@ -176,6 +184,11 @@ def keys(*latex: str) -> set[str]:
     return {symbol.key for text in latex for symbol in symbols(text)}
 
 
+def free(latex: str) -> set[str]:
+    """The keys of its symbols, without the variables of its sums."""
+    return keys(latex) - set(re.findall(r"\\(?:sum|prod)\s*_\s*\{\s*([a-z])\s*=", latex))
+
+
 def named(formula: Formula) -> Symbol | None:
     """The symbol that the formula would define, were it a definition."""
     if formula.relation == "=:":
@@ -188,6 +201,12 @@ def bounded(formula: Formula) -> list[Symbol]:
     r"""The symbols that stand alone on a side, as in `0 < \gamma` and `L, \mu > 0`."""
     sides = [formula.left, formula.right] if formula.relation in ORDERS else [formula.left]
     return [symbol for side in sides for part in listed(side) if (symbol := lone(part))]
+
+
+def is_bound(chain: list[Formula]) -> bool:
+    """Whether it is on parameters alone: it has no mean, norm or value of a function."""
+    values = r"\\mathbb\s*\{?[EP]|\\\||Vert|\\nabla|\\langle|\\top|(?<![\\\w])[fFghJ](_\S+?)?\s*\("
+    return not re.search(values, latex_of(chain))
 
 
 def is_type(formula: Formula) -> bool:
@@ -205,5 +224,5 @@ def is_recursion(formula: Formula) -> bool:
         return False
     ahead = any(re.fullmatch(r"[a-z]\+.+", index) for index in symbol.indices)
     own = any(s.family == symbol.family for s in symbols(formula.right)) and bool(symbol.indices)
-    start = any(index.isdigit() for index in symbol.indices)
-    return not start and (ahead or own or formula.relation == r"\gets" or "^+" in symbol.name)
+    steps = ahead or own or formula.relation == r"\gets" or "^+" in symbol.name
+    return steps and not symbol.is_start

@@ -6,226 +6,256 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.arguments import Arguments
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.ledger import Ledger
+from sgaproof.papers.prose.ledger import Ledger, Taken, assumed
+from sgaproof.papers.prose.proofs import NEAR, Proof
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.theorems import Theorems, defined_in
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement
 
-GOES_ON = r"^(then|in (this|that|which) case|(this|it) (implies|gives|follows|means|yields)|hence|thus|so|equivalently|in particular|as a (result|consequence)|consequently|therefore)\b"
-OPTIONAL = r"\b(sometimes|occasionally|some of|one of|either|(when|where|if) (stated|needed|specified|indicated)|not all|optional\w*|will specify)\b"
-APART = (
-    r"\b(each|every) (section|chapter|theorem|result) (makes|states|has|lists|specifies) its own"
+GOES_ON = (
+    r"^(then|in (this|that|which) case|(this|it) (implies|gives|follows|means|yields)|hence|thus|so"
+    r"|equivalently|in particular|as a (result|consequence)|consequently|therefore)\b"
 )
-TITLED = {"convex": r"non-?convex", "smooth": r"non-?smooth", "strongly convex": r"non-?strongly"}
+OPTIONAL = (
+    r"\b(sometimes|occasionally|some of|one of|either|not all|optional\w*|will specify"
+    r"|(when|where|if) (stated|needed|specified|indicated))\b"
+)
+STANDING = r"\b(add|throughout|whole|entire|always|standing|rest of|now on|in this (sub)?section)\b"
+APART = r"\b(each|every) (section|chapter|theorem|result) (makes|states|has|lists) its own"
+CONTINUED = r"continu|\bcont\b|\b(II+|[2-9])\W*$|end of"
+TITLED = {"convex": "non-?convex", "smooth": "non-?smooth", "strongly convex": "non-?strongly"}
+LASTING = ("conditional expectation", "index")
 
 
 class Walk:
     def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self.layout = ledger, ledger.layout
-        self.arguments = Arguments(ledger, self.region)
-        self.left: list[Given] = []  # what the last section with results had assumed
-        self.passing: list[Given] = []  # the hypotheses of the last sentence alone
-        self.announced = ""  # the last sentence of running text
-        self.waiting: list[Statement] = []  # claims in running text since the last theorem
+        self.ledger, self.layout, self.theorems = ledger, ledger.layout, Theorems(ledger)
         self.apart = any(has(APART, parse.line.text) for parse in self.layout.parses)
-        self.invoked = {target for targets in self.layout.named.values() for target in targets}
+        self.proofs: dict[Region | None, Proof] = {}  # the latest of each theorem
+        self.left: list[Given] = []  # what the last section with results has assumed
+        self._reset()
 
-    def region(self, region: Region, context: Context) -> None:
-        kind = self.layout.kinds[region]
-        if region.kind == "theorem":
-            own = self.arguments.theorem(region, context.scope)
-            for claim in self.waiting:  # they may be its proof
-                claim.doubtful = self.ledger.shared(
-                    {
-                        *map(self.ledger.given.__getitem__, claim.doubtful),
-                        *(g for g in own if g.statement not in claim.givens),
-                    }
-                )
-            self.waiting, self.passing = [], []
-        elif region.kind == "proof":
-            self.arguments.proof(region, context.scope)
-        elif kind == "remark" and context.kind != "remark":
-            self.children(region, Context(kind, context.scope.copy(), set(), set()))
-        elif kind in ("assumption", "algorithm", "definition"):
-            self.environment(region, context)
-        elif region.kind in ("section", "frame"):
-            self.section(region, context)
-        else:
-            self.children(region, context)
+    def _reset(self) -> None:
+        """At the start of a section."""
+        self.last: Region | None = None  # its last theorem
+        self.announced = ""  # its last sentence of running text
+        self.passing: list[Given] = []  # what that supposed for itself alone
+        self.waiting: list[Statement] = []  # the claims of the running text since the last theorem
+        self.ledger.constants = set()
 
     def children(self, region: Region | None, context: Context) -> None:
         for child in self.layout.children[region]:
             if isinstance(child, Parse):
-                self.sentence(child, context)
+                self._sentence(child, context)
             else:
-                self.region(child, context)
+                self._region(child, context)
 
-    def section(self, region: Region, outer: Context) -> None:
+    def _region(self, region: Region, context: Context) -> None:
+        kind = self.layout.kinds[region]
+        if region.kind == "theorem":
+            self._theorem(region, context.scope)
+        elif region.kind == "proof":
+            self._proof(region, context.scope)
+        elif kind in ("assumption", "algorithm", "definition"):
+            self._environment(region, context)
+        elif kind == "remark" and context.kind != "remark":
+            self.children(region, Context(kind, context.scope.copy()))
+        elif region.kind in ("section", "frame"):
+            self._section(region, context)
+        else:
+            self.children(region, context)
+
+    def _theorem(self, region: Region, scope: Scope) -> None:
+        ledger = self.ledger
+        self.theorems.read(region, scope, self.last)
+        for claim in self.waiting:  # they may be its proof
+            own = (g for g in ledger.hypotheses[region] if g.statement not in claim.givens)
+            claim.doubtful = ledger.shared({*ledger.givens_of(claim.doubtful), *own})
+        self.last, self.waiting, self.passing = region, [], []
+
+    def _proof(self, region: Region, around: Scope) -> None:
+        ledger, theorem = self.ledger, region.proves
+        stated, parses = self.theorems.stated.get(theorem), list(self.layout.within(region))
+        if not (stated and theorem in self.proofs and has(CONTINUED, region.title)):
+            scope = (stated.scope if stated else around).copy()
+            if not stated:
+                self.theorems.complete(scope, parses, defined_in(parses))
+                scope.doubt(*[ledger.unread(parses[0])] if theorem else ())  # it is stated later
+            elif theorem and region.parent is theorem.parent:
+                scope.doubt(*(given for given in around.givens if given.order >= stated.order))
+            self.proofs[theorem] = Proof(ledger, scope, stated, region)
+        proof = self.proofs[theorem]
+        self._steps(region, proof, parses, {parse: at for at, parse in enumerate(parses)})
+        own = (given for given in proof.scope.givens if given.statement.region is region)
+        ledger.memory.keep(given for given in own if given.declares and given.defines)
+
+    def _steps(
+        self, region: Region, proof: Proof, parses: list[Parse], at: dict[Parse, int]
+    ) -> None:
+        for child in self.layout.children[region]:
+            if isinstance(child, Parse):
+                proof.step(child, parses[at[child] + 1 : at[child] + 1 + NEAR])
+            elif child.kind == "item":
+                self._steps(child, proof, parses, at)
+            else:
+                self._region(child, proof.context)
+
+    def _section(self, region: Region, outer: Context) -> None:
         """What a section with results assumes ends with it. A set-up is for what follows."""
-        scope = outer.scope.copy()
+        appended = self._appended(region)
+        scope, restricted = appended or outer.scope.copy(), self.layout.restricted(region)
         for name, words in TITLED.items():
             if has(words, region.title) and not has(r"\band\b", region.title):
                 scope.deny(name, "")
-        if proved := self.arguments.proved_in(region):
-            scope = proved.copy()  # an appendix is read in the setting of its theorem
-        elif not self.apart and not self.layout.sets_stage(region):
-            scope.add(*(g for g in self.left if not scope.bars(g)))
-        self.passing, self.waiting, self.announced, self.arguments.last = [], [], "", None
-        self.children(region, Context(outer.kind, scope, set(), set()))
-        own = [given for given in scope.givens if given not in outer.scope.givens]
-        if proved or outer.kind == "remark":
+        if not appended and not self.apart:
+            self.left = [given for given in self.left if not given.keys & restricted]
+            used = set().union(*(parse.keys for parse in self.layout.within(region)))
+            scope.add(*(g for g in self.left if g.keys <= used and not scope.bars(g)))
+        self._reset()
+        self.children(region, Context(outer.kind, scope))
+        if appended or outer.kind == "remark":
             return
-        lasting = [
-            g for g in own if g.reach == "paper" or g.name in ("conditional expectation", "index")
-        ]
-        if self.layout.is_setup(region):
-            lasting = [g for g in own if g.reach != "section"]
-            if not any(parse.reach == "section" for parse in self.layout.within(region)):
-                outer.scope.drop(*scope.dropped)
-                outer.scope.explicit = scope.explicit
-        elif assumed := [g for g in own if g.restricts and g.reach != "section"]:
-            self.left = [
-                g
-                for g in own
-                if any(g in h.company for h in assumed)
-                and not g.choice
-                and g.statement.role != "update"
-            ]
-        elif self.layout.sets_stage(region):
-            self.left = []
-        outer.scope.add(*lasting)
+        own = [g for g in scope.givens if g not in outer.scope.givens]
+        outer.scope.add(*(g for g in own if g.reach == "paper" or g.name in LASTING))
+        own = [given for given in own if given.reach != "section"]
+        if not self.layout.is_setup(region):
+            self.left = [given for given in own if given.restricts and not given.constants]
+            return
+        if not any(parse.reach == "section" for parse in self.layout.within(region)):
+            outer.scope.drop(*scope.dropped)
+            outer.scope.explicit = scope.explicit
+        outer.scope.add(*(given for given in own if given not in self.left))
 
-    def environment(self, region: Region, outer: Context) -> None:
+    def _appended(self, section: Region) -> Scope | None:
+        """The setting of a theorem from before a section, if the section is there to prove it."""
+        titled = [mention.target for mention in self.layout.references.within(section.title)]
+        proved = [*titled, *(region.proves for region in self.layout.regions(section))]
+        theorems = [t for t in proved if isinstance(t, Region) and t in self.theorems.stated]
+        fits = has(r"proof|analysis|lemma|appendix| [A-Z](\.|$)", f"{section.title} {section.name}")
+        if section.kind == "frame" or not theorems or not fits:
+            return None
+        scope = self.theorems.stated[theorems[0]].around.copy()
+        scope.doubt(*self.ledger.hypotheses[theorems[0]])
+        return scope
+
+    def _environment(self, region: Region, outer: Context) -> None:
         """An assumption, an algorithm or a definition."""
         kind, ledger = self.layout.kinds[region], self.ledger
-        context = Context(kind, outer.scope.copy(), set(outer.seen), set())
-        company: list[Given] = []
-        said: list[Statement] = []
-        for parse in self.layout.within(region):
+        context = Context(kind, outer.scope.copy(), set(outer.seen))
+        parses, company = list(self.layout.within(region)), list[Given]()
+        for parse in parses:
             invoked = ledger.direct(parse, context.scope, kind)
             taken = ledger.take(parse, context)
-            givens = [given for _, given in taken.givens]
-            if (
-                kind == "assumption"
-                and not taken.said
-                and not invoked
-                and not parse.denied
-                and has(r"\b(is|are|be|has|have|satisf\w+)\b", parse.line.text)
-                and not has(r"following|:$|\b(call|denote|refer)", parse.line.text)
-                and not any(p.clauses for p in self.layout.within(region))
-            ):
-                unread = Statement(
-                    parse.line.place,
-                    region,
-                    "assumption",
-                    None,
-                    parse.line.spelled(),
-                    mentions=tuple(sy.latex_of(c) for c in parse.line.chains),
-                )
-                taken.said.append((Clause(0, None, "assume"), unread))
-                ledger.of_region[region].append(unread)
-                givens.append(ledger.enrol(unread))
-            company += givens
-            for given in givens:
+            if kind == "assumption" and parse is parses[0] and not invoked:
+                self._in_words(taken, parses)
+            company += [given for _, given in taken.givens]
+            for given in company:
                 given.company = company
-            context.scope.add(*invoked, *givens)
-            said += [statement for _, statement in taken.said]
-        ledger.memory.recall(
-            context.scope,
-            {k for s in said if s.role == "claim" for k in sy.keys(*sy.pieces(s))},
-            set(),
-        )
+            context.scope.add(*invoked, *(given for _, given in taken.givens))
+        said = [statement for parse in parses for statement in ledger.taken[parse].statements]
+        claims = [statement for statement in said if statement.role == "claim"]
+        used = sy.keys(*(piece for claim in claims for piece in sy.pieces(claim)))
+        ledger.memory.recall(context.scope, used, set())
+        context.scope.doubt(
+            *(ledger.enrol(assumed(claim)) for claim in claims)
+        )  # it may be meant so
         ledger.settle(context.scope, said)
         ledger.memory.keep(company)
         outer.seen |= context.seen if kind != "definition" else set()
         self.passing = []
-        if kind != "assumption" or self._stands(region, company):
-            self._add(outer.scope, company)
-        else:
-            self.arguments.offered.append((region, company))
+        if kind == "assumption" and not self._stands(region, company):
+            self.theorems.offered.append((region, company))
+            return
+        for given in company if has("standing|throughout", region.title) else ():
+            given.reach = "paper"
+        self._add(outer.scope, company)
+
+    def _in_words(self, taken: Taken, parses: list[Parse]) -> None:
+        """An assumption with no formula or stock phrase in it still assumes something."""
+        if not any(parse.clauses or parse.denied for parse in parses):
+            latex = (sy.latex_of(chain) for parse in parses for chain in parse.line.chains)
+            given, clause = self.ledger.unread(taken.parse, *latex), Clause(0, None, "assume")
+            taken.said.append((clause, given.statement))
+            taken.givens.append((clause, given))
+            self.ledger.of_region[given.statement.region].append(given.statement)
 
     def _stands(self, region: Region, company: list[Given]) -> bool:
         """Whether an assumption holds with no theorem naming it."""
-        if has(OPTIONAL, self.announced):
-            return False
-        if has(
-            r"\b(add|throughout|whole|entire|always|standing|rest of|from now on|in this (sub)?section)\b",
-            f"{self.announced} {region.title}",
-        ):
-            return True
-        parts = {*self.layout.regions(region), *(g.statement.says for g in company if g.restricts)}
-        restated = {
-            (g.name, sy.pieces(g.statement)[0]) for g in company if g.name and g.restricts
-        } & self.arguments.restated
-        return not (restated or parts & self.invoked or region.parent in self.invoked)
+        words = f"{self.announced} {region.title}"
+        if has(OPTIONAL, words) or has(STANDING, words):
+            return not has(OPTIONAL, words)
+        own = [given for given in company if given.restricts]
+        parts = {region.parent, *self.layout.regions(region), *(g.statement.says for g in own)}
+        phrases = {(given.name, sy.pieces(given.statement)[0]) for given in own if given.name}
+        return not (parts & self.theorems.named or (phrases and phrases <= self.theorems.worded))
 
     def _add(self, scope: Scope, givens: list[Given]) -> None:
-        """Of two methods with no result between them, a theorem may mean either."""
-        rivals = [old for g in givens if g.statement.role == "update" and (old := scope.definition(g.defines))
-                  and old not in g.company and old.order > self.arguments.since and old.text != g.text
-                  and not has(r"\b(replac|instead|now|modif|our|we)", g.statement.words + self.announced)]  # fmt: skip
+        """Of two algorithms with no result between them, a theorem may mean either."""
+        since = self.theorems.stated[self.theorems.previous].order if self.theorems.previous else 0
+        olds = [scope.definition(g.defines) for g in givens if g.statement.role == "update"]
+        rivals = [old for old in olds if old and old.order >= since and old not in givens]
         scope.add(*givens)
-        scope.doubt(*(old for old in rivals if old.statement.region.kind == "algorithm"))
+        if not has(r"\b(replac|instead|now\b|modif|our\b)", self.announced):
+            scope.doubt(*(old for old in rivals if old.statement.region.kind == "algorithm"))
 
-    def sentence(self, parse: Parse, context: Context) -> None:
+    def _sentence(self, parse: Parse, context: Context) -> None:
         """A sentence of running text, or of a remark."""
         ledger, scope, text = self.ledger, context.scope, parse.line.text
-        invoked = ledger.direct(parse, scope, context.kind)
-        if (
-            has(
-                r"^(this|these|the (above|last)) (assumptions?|conditions?) .*\b(made|holds?|force|assumed)\b",
-                text,
-            )
-            and self.arguments.offered
-        ):
-            invoked += self.arguments.offered[-1][1]
-        if parse.reach == "section" and has(r"^(this|these) (assumption|condition)", text):
-            for given in [g for g in scope.givens if g.statement.region.kind == "assumption"][-1:]:
-                for member in given.company:
-                    member.reach = "section"
+        invoked = ledger.direct(parse, scope, context.kind) + self._this_assumption(parse, scope)
         taken = ledger.take(parse, context)
-        supposed = (
-            any(s.mood == "if" for s in parse.moods)
-            and not parse.reach
-            and (taken.claims or not taken.givens)
-        )
+        supposes = any(stretch.mood == "if" for stretch in parse.moods) and not parse.reach
+        brief = parse.aside or (supposes and bool(taken.claims or not taken.givens))
+        conditional = {
+            g for c, g in taken.givens if c.mood in ("if", "provided") and not parse.reach
+        }
+        own = [given for _, given in taken.givens]
         lasting = [
-            g
-            for c, g in taken.givens
-            if not parse.aside
-            and c.mood not in ("if", "provided")
-            and not (supposed and not g.declares)
+            g for g in own if not (parse.aside or g in conditional or (brief and not g.declares))
         ]
-        passing = [g for _, g in taken.givens if g not in lasting]
-        if supposed or parse.aside:
-            passing += invoked
-        elif invoked:
+        if not brief:
             scope.add(*invoked)
-            scope.explicit = scope.explicit or any(
-                g.statement.region.kind == "assumption" for g in invoked
-            )
+            kinds = (self.layout.kinds[given.statement.region] for given in invoked)
+            scope.explicit = scope.explicit or "assumption" in kinds
             for given in invoked:
                 given.reach = parse.reach or given.reach
         self._add(scope, lasting)
-        if context.kind == "text":
-            ledger.memory.keep(lasting)
-        notions = [s for _, s in taken.said if s.role == "notion" and isinstance(s.says, Phrase)]
+        ledger.memory.keep(lasting if context.kind == "text" else ())
+        passing = [given for given in own if given not in lasting] + invoked * brief
         earlier, self.announced = self.passing, text
-        if passing or notions or not has(GOES_ON, text):
-            self.passing = [
-                *passing,
-                *(ledger.enrol(replace(s, role="assumption")) for s in notions[:1]),
+        terms = [s for s in taken.statements if s.role == "notion" and isinstance(s.says, Phrase)]
+        if passing or terms or not has(GOES_ON, text):
+            self.passing = passing + [
+                ledger.enrol(replace(s, role="assumption")) for s in terms[:1]
             ]
-        if claims := [statement for _, statement in taken.claims]:
-            scope = scope.copy()
-            scope.add(*passing, *(earlier if has(GOES_ON, text) else ()))
-            self.arguments.complete(scope, [parse], set())
-            scope.doubt(
-                *earlier,
-                *ledger.hypotheses.get(self.arguments.last, ()) if self.arguments.last else (),
-            )
-            self.waiting += claims
-        ledger.settle(scope, (statement for _, statement in taken.said))
+        ledger.settle(self._for_claims(taken, scope, passing, earlier), taken.statements)
+
+    def _for_claims(
+        self, taken: Taken, scope: Scope, passing: list[Given], earlier: list[Given]
+    ) -> Scope:
+        """The running text may go on from the sentence or the theorem before it."""
+        if not taken.claims:
+            return scope
+        ledger, text = self.ledger, taken.parse.line.text
+        unsure = [s for c, s in taken.claims if c.mood != "claim" and len(c.chain) == 1]
+        if not has("⟪", text) and not self.last:  # no word shows that it is not assumed
+            scope.doubt(*(ledger.enrol(assumed(statement)) for statement in unsure))
+        scope = scope.copy()
+        scope.add(*passing, *(earlier if has(GOES_ON, text) else ()))
+        self.theorems.complete(scope, [taken.parse], set())
+        scope.doubt(*earlier, *ledger.hypotheses.get(self.last, ()))
+        self.waiting += [statement for _, statement in taken.claims]
+        return scope
+
+    def _this_assumption(self, parse: Parse, scope: Scope) -> list[Given]:
+        """As in "this assumption is made for the rest of the section"."""
+        this = (
+            r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
+        )
+        if not parse.reach or not has(this, parse.line.text):
+            return []
+        stated = [g for g in scope.givens if self.layout.kinds[g.statement.region] == "assumption"]
+        last = [*stated[-1:], *(company[0] for _, company in self.theorems.offered[-1:] if company)]
+        return max(last, key=lambda given: given.order).company if last else []

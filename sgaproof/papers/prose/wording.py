@@ -10,7 +10,9 @@ from sgaproof.papers.document import Formula, Place, Sentence
 from sgaproof.papers.prose.symbols import latex_of, relations
 
 MATH = r"⟦\d+⟧"
-REFERENCE = r"⟪[^⟫]*⟫"
+LABEL = r"(?<=⟪)[^⟫]*(?=⟫)"
+_HIDE = {code: 0xE000 + code for code in range(128)}
+_REVEAL = {private: code for code, private in _HIDE.items()}
 
 
 @cache
@@ -21,6 +23,15 @@ def pattern(regex: str) -> re.Pattern[str]:
 
 def has(regex: str, text: str) -> bool:
     return pattern(regex).search(text) is not None
+
+
+def hidden(text: str) -> str:
+    """With the labels in signs of private use, so that `eq:convex` is not taken for a word."""
+    return pattern(LABEL).sub(lambda label: label[0].translate(_HIDE), text)
+
+
+def revealed(text: str) -> str:
+    return text.translate(_REVEAL)
 
 
 @dataclass
@@ -46,7 +57,7 @@ class Line:
             chain = self.chain(mark[0])
             return "..." if chain[0].displayed else f"${latex_of(chain)}$"
 
-        return pattern("§").sub(spell, self.text[start:end]).strip(" ,;:")
+        return revealed(pattern("§").sub(spell, self.text[start:end])).strip(" ,;:")
 
     def add(self, chain: list[Formula]) -> str:
         self.chains.append(chain)
@@ -75,6 +86,6 @@ def line_of(sentence: Sentence) -> Line:
             words.append(f"{lead} {line.add(chain)}".strip())
         return " ".join(words)
 
-    text = pattern("§").sub(spread, sentence.text)
+    text = hidden(pattern("§").sub(spread, sentence.text))
     line.text = re.sub(r"[\s~]+", " ", re.sub("[–—‐]|--+", "-", text)).strip()
     return line

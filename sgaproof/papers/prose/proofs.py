@@ -1,0 +1,175 @@
+"""Inside a proof: its cases, its induction hypotheses, and the choices that it makes on its way."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from sgaproof.papers.document import Formula, Region
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.ledger import Ledger, Taken, assumed
+from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.quantifiers import Quantifier
+from sgaproof.papers.prose.roles import Context
+from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.theorems import Stated
+from sgaproof.papers.prose.wording import has
+from sgaproof.papers.statements import Phrase, Statement
+
+CASE = (
+    r"^\W*(case\b|((now|next|finally|on the other hand),? )?(if|otherwise|else|conversely|when)\b"
+    r"|(now,? |next,? )(we )?(suppose|assume)|(suppose|assume) (now|instead|next)"
+    r"|in the (\w+ )?case|for the converse)"
+)
+CASES_END = (
+    r"\b(in (both|all|either|any|each) (of the )?(\w+ )?cases?|either way"
+    r"|(combining|together|putting).{0,30}\bcases)\b"
+)
+ARGUMENT_END = (
+    r"\ba contradiction|contradict(s|ing)|(complet|clos|finish|end|conclud)\w+ the induction"
+)
+INDUCTION = (
+    r"\b(suppose|assum\w+)\b.{0,50}\b(claim|statement|result|bound|inequality|assertion|it|this"
+    r"|hypothesis)\b.{0,12}\b(holds?|true|valid)"
+)
+OTHERWISE = r"^\W*(otherwise|else)\b"
+CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§)"
+SUPPOSING = "assum|suppos|if|when|case"
+NEAR = 30  # sentences ahead in which the next case is looked for
+
+
+class Proof:
+    def __init__(self, ledger: Ledger, scope: Scope, stated: Stated | None, region: Region) -> None:
+        self.ledger, self.scope, self.stated = ledger, scope, stated
+        self.indices = ledger.layout.indices
+        self.context = Context("proof", scope, set(stated.seen if stated else ()))
+        self.ranges: list[Quantifier] = []  # as in "fix k >= 1"
+        self.case: list[Given] = []
+        scope.doubt(*stated.branches if stated else ())
+        for quantifier in stated.ranges if stated else ():
+            self._fix(quantifier, region)
+
+    def _fix(self, quantifier: Quantifier, region: Region) -> None:
+        """A proof is of one point that its theorem is for. Its steps may be for more indices."""
+        for condition in (f for f in quantifier.conditions if f.relation and not sy.is_type(f)):
+            said, words = replace(condition, displayed=False), f"${sy.latex_of([condition])}$"
+            given = self.ledger.enrol(Statement(said.place, region, "assumption", said, words))
+            given.statement.local = True
+            if not quantifier.keys <= self.indices:
+                self.scope.add(given)
+            elif not re.fullmatch(r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*", said.right):
+                self.scope.doubt(given)
+
+    def step(self, parse: Parse, later: list[Parse]) -> None:
+        """Reads one sentence. `later` are those after it."""
+        scope, text = self.scope, parse.line.text
+        if has(CASE, text) or has(CASES_END, text):
+            self._close(doubt=False)
+        branches = self.stated.branches if self.stated else []
+        scope.add(*(given for given in branches if _taken_up(given, parse, branches)))
+        supposed = self._supposed(parse)
+        self.context.ahead = set().union(*(each.keys for each in later[:NEAR]))
+        taken = self.ledger.take(parse, self.context)
+        self._ranges(taken)
+        scope.add(*supposed)
+        case = supposed + self._settle(taken)
+        self.case += case
+        cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
+        goes_on = any(has("^then", each.line.text) for each in later[:1])
+        brief = any(c.mood == "if" and g in case for c, g in taken.givens)
+        if brief and not (cased or goes_on or has(rf"^\W*case\b|{OTHERWISE}", text)):
+            self._close(doubt=True)
+        elif has(ARGUMENT_END, text) and not case:
+            self._close(doubt=False)
+
+    def _settle(self, taken: Taken) -> list[Given]:
+        """A hypothesis holds from where it stands. Returns those that open a case."""
+        scope, claims = self.scope, taken.claims
+        for clause, given in taken.givens:
+            said = given.statement
+            latex = (*sy.pieces(said), *(sy.latex_of([f]) for f in said.conditions))
+            indexed = sy.keys(*latex) & self.indices - set(said.for_all)
+            sets = clause.mood == "choose" and bool(given.defines)
+            said.local = bool(indexed) and said.role == "assumption" and not (sets or given.name)
+        supposed = [
+            (c, g) for c, g in taken.givens if has(SUPPOSING, c.cue) or c.mood == "provided"
+        ]
+        supposed = [(c, g) for c, g in supposed if g.statement.role == "assumption"]
+        pending = [(c, g) for c, g in taken.givens if not g.declares or (c, g) in supposed]
+        scope.add(*(g for c, g in taken.givens if (c, g) not in pending))
+        start = min((clause.at for clause, _ in claims), default=len(taken.parse.line.text))
+        scope.doubt(*(g for c, g in pending if c.mood == "provided" or c.at > start))
+        pending = [(clause, given) for clause, given in pending if clause.mood != "provided"]
+        for clause, statement in taken.said:
+            final = bool(claims) and statement is claims[-1][1]  # "..., by choosing c = 1"
+            scope.add(
+                *(g for c, g in pending if c.at <= clause.at or (final and c.mood == "choose"))
+            )
+            self.ledger.settle(scope, [statement])
+        return [given for _, given in supposed if given in scope.givens]
+
+    def _close(self, doubt: bool) -> None:
+        self.scope.remove(*self.case)
+        self.scope.doubt(*self.case if doubt else ())
+        self.case = []
+
+    def _supposed(self, parse: Parse) -> list[Given]:
+        """An induction hypothesis that is not written out, or the case that is left."""
+        ledger, text = self.ledger, parse.line.text
+        mentions = ledger.layout.references.directives(parse, "proof")
+        found = [statement for mention in mentions for statement in ledger.stated(mention.target)]
+        claims = [statement for statement in found if statement.role == "claim"]
+        claims = claims or (self.stated.claims if self.stated and has(INDUCTION, text) else [])
+        supposed = [c for c in parse.clauses if c.chain and c.mood in HYPOTHETICAL]
+        written = any(
+            not sy.is_bound(c.chain) or not claims or c.chain[0].displayed for c in supposed
+        )
+        if written or not (claims or has(OTHERWISE, text)):
+            return ledger.givens_of(found)
+        unread = ledger.unread(parse)
+        at = {chain[0].left for chain in parse.line.chains[:1]} & self.indices
+        same = [s for s in claims if isinstance(s.says, Formula) and at & sy.keys(*sy.pieces(s))]
+        made = [assumed(statement, unread.statement) for statement in same]
+        for said in made:
+            said.for_all = tuple(name for name in said.for_all if name not in at)
+            said.conditions = tuple(f for f in said.conditions if not at & sy.keys(f.left, f.right))
+        givens = [ledger.enrol(said) for said in made] or [unread]
+        for given in givens:
+            given.statement.local = True
+        return givens
+
+    def _ranges(self, taken: Taken) -> None:
+        """What "fix $k \\ge 1$" and "fix $x \\in C$" say holds for the steps after them."""
+        parse = taken.parse
+        for quantifier in (q for q in parse.ranges if q.conditions and not taken.claims):
+            if has(r"\b(fix|let|consider|take)\b", parse.line.text[: quantifier.end]):
+                if quantifier.keys <= self.indices:
+                    self.ranges.append(quantifier)
+                else:
+                    self._fix(quantifier, parse.sentence.region)
+        for clause, statement in taken.claims:
+            self._restrict(clause, statement)
+
+    def _restrict(self, clause: Clause, statement: Statement) -> None:
+        """With $x_{k-1}$ or $1/k$ in it, a step is also for the range of its theorem."""
+        latex = sy.latex_of(clause.chain) if clause.chain else ""
+        outside = set(re.sub(r"\\[a-zA-Z]+|[_^](\{[^{}-]*\}|\w)", " ", latex)) & self.indices
+        stated = self.stated.ranges if self.stated else []
+        for quantifier in (*reversed(self.ranges), *(q for q in stated if q.keys <= outside)):
+            if quantifier.keys & sy.keys(latex) and not quantifier.keys & set(statement.for_all):
+                statement.for_all += quantifier.names
+                statement.conditions += quantifier.conditions
+
+
+def _taken_up(given: Given, parse: Parse, branches: list[Given]) -> bool:
+    """Whether a sentence turns to the part of its theorem that has this hypothesis."""
+    if isinstance(given.statement.says, Phrase):
+        phrases = (c.says for c in parse.clauses if c.mood in HYPOTHETICAL)
+        return any(isinstance(says, Phrase) and says.name == given.name for says in phrases)
+    alone = sum(other.subjects == given.subjects for other in branches) == 1
+    if alone and given.choice and has(CHOSEN, parse.line.text):
+        return True
+    inline = (f for chain in parse.line.chains for f in chain if not f.displayed)
+    sides = (tuple("".join(side.split()) for side in (f.left, f.right)) for f in inline)
+    return given.text[1:3] in sides

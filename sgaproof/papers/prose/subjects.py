@@ -1,0 +1,161 @@
+"""What a property is said of. In `text`, each stock property is blanked out by the sign ¤."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sgaproof.papers.document import Formula
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.wording import Line, has, pattern
+
+OWNING = r"has|have|having|admits?|attains?|achieves?|possess(?:es)?"
+LINK = (
+    rf"\b(is|are|be|being|remains?|stays?|satisf(?:y|ies|ying)|obeys?|denotes?|forms?|{OWNING})\b"
+)
+ADVERBS = (
+    r"(?:(?:also|all|both|each|now|still|again|further|additionally|moreover|always|only|then|to"
+    r"|itself|will|must|shall|can|may|need|does|do|not|assumed|supposed|taken|required|is|are"
+    r"|in addition) )*"
+)
+NOUN = (
+    r"(?:functions?|objectives?|loss(?:es)?|costs?|components?|regulari[sz]ers?|potential|sets?"
+    r"|subsets?|domain|region|operators?|maps?|mappings?|matri(?:x|ces)|sequences?|estimat\w+"
+    r"|(?:step|batch)[- ]?(?:size|length)s?|learning rates?|rates?|parameters?|constants?|numbers?"
+    r"|scalars?|reals?|weights?|points?|vectors?|variables?|samples?|ind(?:ex|ices)|noise|errors?"
+    r"|stochastic|(?:sub)?gradients?|oracle|start\w*|initial\w*|iterates?|compress\w+|copies"
+    r"|draws?|data|local|constraint|feasible|steps?|terms?)"
+)
+FILLER = (
+    r"(?:an?|the|some|and|but|also|both|all|each|non-?empty|real(?:-valued)?|unique(?:ly)?"
+    r"|global(?:ly)?|continuously|given|arbitrary|any|further|additionally|now|still|again|jointly"
+    r"|possibly|finite|everywhere|assumed|to|be|mutually|conditionally|open|strictly|its|true|full"
+    r"|almost|surely|chosen|drawn|sampled|at|least|one|not|necessarily|only|fresh|new|single|such"
+    r"|random|usual|uniformly|even|moreover|then)"
+)
+BREAK = (
+    r"[.;:]|\b(that|where|which|whose|if|then|since|because|so|hence|thus|we|let|when|while|i\.e)\b"
+)
+PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
+COMPLEMENT = r"\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}§(?!-)"
+PROBLEM = r"objective|function|loss|cost|problem"
+
+
+@dataclass
+class Topic:
+    """What the paper is about so far, for the phrases that leave it unsaid."""
+
+    indices: set[str] = field(default_factory=lambda: set("ijkt"))  # of steps, and of members
+    time: str = "k"
+    objective: str = ""
+    over: str = ""
+    subjects: tuple[str, ...] = ("",)  # of the last phrase, for "it"
+    functions: set[str] = field(default_factory=set)  # that are said to be smooth or convex
+    operators: bool = False  # so a solution need not be a minimiser
+
+    @property
+    def function(self) -> str:
+        """What "the objective" means; empty if there is no telling."""
+        return self.objective or (
+            "" if len(self.functions) > 1 else min(self.functions, default="f")
+        )
+
+    def pose(self, objective: str, over: Formula | None) -> None:
+        within = "" if over is None else over.right if over.relation == r"\in" else over.left
+        self.objective, self.over = objective, "" if r"\mathbb" in within else within
+
+
+class Subject(NamedTuple):
+    names: list[str]  # one is empty if the paper names nothing
+    part: str = ""  # "gradient", in "the gradient of f is ..."
+    owns: bool = False  # as in "f has a ..."
+
+
+def names_in(chain: list[Formula], topic: Topic) -> list[str]:
+    r"""What a formula names: `f` in `f : A \to B`, and `\xi_k` in `\xi_0, \xi_1, \dots`."""
+    first = chain[0]
+    text = first.left if sy.symbols(first.left) or not first.right else first.right
+    text = sy.split(text, (":", r"\colon"))[0]
+    if sequence := re.fullmatch(r"\\\{(.*?)\\\}([_^].*)?|\((.*?)\)(_.*)?", text):
+        text = sequence[1] or sequence[3] or text
+    parts = sy.listed(text)
+    if sy.DOTS.search(text) and len(parts) > 1:
+        index = "i" if re.search(r"[_^]\{?\(?[nmNM]\)?\}?$", parts[-1]) else topic.time
+        terms = [re.subn(r"(?<=[_^])(\{\(?\d\)?\}|\d)", index, part) for part in parts]
+        return list(dict.fromkeys(term for term, numbered in terms if numbered)) or [text]
+    variable = r"(?<=[\w}])\(\s*(\\cdot|[a-z]|\\[a-z]+(\{\\?[a-z]+\})?)\s*\)$"
+    return [re.sub(variable, "", part) for part in parts] or [""]
+
+
+def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | None:
+    """The subject of the property at `start`; None if that is not a predicate."""
+    near = max(0, start - 240)
+    links = list(pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?))\b").finditer(text, near, start))
+    while links and has("^(with|for)$", links[-1][0]) and "⟦" in text[links[-1].end() : start]:
+        links.pop()  # as in "is smooth with constant L and convex"
+    if not links:
+        return None
+    verb, before = links[-1][0].lower(), text[near : links[-1].start()]
+    gap = pattern(COMPLEMENT).sub("", text[links[-1].end() : start])
+    gap = pattern(r"\b(sequence|family) of|\bin addition|\bin particular").sub("", gap)
+    if has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in)\b", gap) or len(gap.split()) > 14:
+        return None
+    if verb in ("a", "an") and not has(r"\b(be|is) .*(and|,) § $", before):
+        return None
+    if verb == "for" and not has(r"\b(write|use|stands)\b", before):
+        return None
+    owns = has(f"^({OWNING}|with|whose)$", verb)
+    relative = has(r"\b(which|that) $", before)
+    before = pattern(r"(?<=⟧)(, (for )?(\w+ )?§,| \([^()]*\))(?= $)").sub("", before)
+    before = pattern(rf"(,? (which|that))?,? {ADVERBS}$").sub("", before)
+    several = rf"§(?:(?:,? and|,) (?:the |each |all )?(?:{NOUN} )*§)*"
+    if said := pattern(rf"(?:\b{PART} of (?:\w+ ){{0,3}})?(?<!-)({several})$").search(before):
+        ahead = before[: said.start(2)]
+        if (verb == "with" or relative) and has(r"\b(on|over|of) $", ahead):
+            return Subject([*topic.subjects], "", owns)
+        chains = [line.chain(mark) for mark in pattern("§").findall(said[2])]
+        alike = [c for c in chains if sy.is_bound(c) == sy.is_bound(chains[-1])]
+        alike = alike[1:] if has(rf"({LINK}|\b(by|on|over|with|constant|all)) $", ahead) else alike
+        chains = alike if has("^(are|be|have|denote|satisfy)$", verb) and alike else chains[-1:]
+        part = (said[1] or "").lower()
+        part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
+        return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
+    objective = topic.function
+    if has(rf"\b(the|our) (\w+ )?({PROBLEM})$", before):
+        return Subject([objective], "", owns)
+    if owned := pattern(rf"\b(its|their|whose|the|all|each|every) {PART}$").search(before):
+        part, general = owned[2].lower(), owned[1].lower() not in ("its", "their", "whose")
+        return Subject([objective] if general and "grad" in part else [*topic.subjects], part, owns)
+    same = r"\b(and|but|it|they)$|,$" if not relative else rf"\b(is|be) .*(¤|{NOUN})$"
+    if has(same, before) or verb == "whose" or (verb == "with" and has(rf"(¤|{NOUN})$", before)):
+        return Subject([*topic.subjects], "", owns)
+    return Subject([""], "it", owns)
+
+
+def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
+    """The names that follow a property, as in "a closed convex set $C$"."""
+    others = rf"(?:,? (?:¤+|{FILLER}(?= ¤)|non-?\w+))*"
+    after = pattern(rf"{others}(?: {NOUN})*(?:,(?= §,))? (§)(?!-)").match(text, end)
+    if not after or (", ⟦" in after[0] and line.chain(after[1])[0].relation):
+        return []
+    names = names_in(line.chain(after[1]), topic)
+    return names if all(sy.lone(name) or "cdot" in name or "E" in name for name in names) else []
+
+
+def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> str:
+    """The formula that follows a property after one of the `leading` words."""
+    words = leading.split("|")
+    stop = pattern(BREAK if "is" in words else f"{BREAK}|{LINK}").search(text, end)
+    window = text[end : stop.start() if stop else None]
+    if not {"on", "of", "from"} & set(words):  # a constant belongs to the nearest property
+        window = window.split("¤")[0]
+    between = rf"(?:(?:{FILLER}|{NOUN}|¤+,?|modulus|distribution|law|Lipschitz|value|same) )*"
+    found = pattern(rf"(?:^|\b)(?:{leading}) {between}(§)(?!-)").search(window)
+    if not found:
+        return ""
+    first = line.chain(found[1])[0]
+    if first.relation in (r"\in", r"\sim") and {"over", "from"} & set(words):
+        return first.right
+    whole = not first.relation and bool({"given", "from", "estimates"} & set(words))
+    return first.left if whole else ", ".join(names_in(line.chain(found[1]), topic))

@@ -1,0 +1,222 @@
+"""The statement of a theorem: which assumptions it is under, and which of its parts they bind."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from sgaproof.papers.document import Formula, Region
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.ledger import PREMISES, Ledger, Taken
+from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.phrases import WORDS
+from sgaproof.papers.prose.quantifiers import Quantifier
+from sgaproof.papers.prose.references import Target
+from sgaproof.papers.prose.roles import Context
+from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.wording import has
+from sgaproof.papers.statements import Phrase, Statement
+
+FURTHER = r"\b(moreover|further\w*|addition\w*|also|particular|consequen\w+|hence|thus|therefore)\b"
+SAME = r"\b(same|previous|preceding|above|before|last|these|those|our)\b"
+OFFERED = 20  # of the assumptions that theorems name, the latest that another may mean
+
+
+@dataclass
+class Stated:
+    """What the proof of a theorem starts from."""
+
+    scope: Scope
+    around: Scope  # what was in force before it
+    seen: set[str]
+    branches: list[Given]  # the hypotheses of single parts
+    ranges: list[Quantifier]  # of its conclusions
+    claims: list[Statement]
+    order: int  # of the first given after it
+
+
+class Theorems:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.layout = ledger, ledger.layout
+        self.stated: dict[Region | None, Stated] = {}
+        self.offered: list[tuple[Region, list[Given]]] = []  # assumptions that hold where named
+        self.previous: Region | None = None
+        lists = [self._named(theorem) for theorem in self.layout.theorems]
+        self.named = set().union(*lists)
+        lists = [named for named in lists if any(isinstance(t, Region) for t in named)]
+        self.always = set.intersection(*lists) if len(lists) > 1 else set()
+        parses = (
+            parse for theorem in self.layout.theorems for parse in self.layout.within(theorem)
+        )
+        supposed = (c.says for parse in parses for c in parse.clauses if c.mood in HYPOTHETICAL)
+        self.worded = {(p.name, p.arguments[0]) for p in supposed if isinstance(p, Phrase)}
+
+    def _named(self, theorem: Region) -> set[Target]:
+        references, kinds = self.layout.references, self.layout.kinds
+        found = (
+            m for p in self.layout.within(theorem) for m in references.directives(p, "theorem")
+        )
+        targets = (mention.target for mention in found if not mention.dropped)
+        return {t for t in targets if isinstance(t, Formula) or kinds.get(t) == "assumption"}
+
+    def complete(self, scope: Scope, parses: list[Parse], own: set[str]) -> None:
+        """Adds what some sentences use with no word, or cite though it is not in force."""
+        ledger, words = self.ledger, " ".join(map(_words, parses))
+        cited = ledger.givens_of(ledger.cited(words))
+        for region, company in self.offered[-OFFERED:] if not scope.explicit else ():
+            called = any(g in cited or (g.restricts and _worded(g, words)) for g in company)
+            if (called or region in self.always) and not any(map(scope.bars, company)):
+                scope.add(*company)
+        for given in cited:
+            if given.defines and given.declares and not scope.definition(given.defines):
+                scope.add(*[given] * (given.defines not in own))
+            elif given.statement.region.kind != "proof":
+                scope.doubt(given)
+        ledger.memory.recall(scope, set().union(*(parse.keys for parse in parses)), own)
+
+    def read(self, region: Region, around: Scope, last: Region | None) -> None:
+        """`last` is the theorem before it, if that is in the same section."""
+        ledger, scope = self.ledger, around.copy()
+        parses = list(self.layout.within(region))
+        context = Context("theorem", scope.copy())
+        invoked: dict[Parse, list[Given]] = {}
+        for parse in parses:
+            invoked[parse] = ledger.direct(parse, scope, "theorem") + self._implied(parse)
+            context.scope.add(*invoked[parse])
+            context.scope.add(*(given for _, given in ledger.take(parse, context).givens))
+        takens = [ledger.taken[parse] for parse in parses]
+        _ensure_claim(region, takens)
+        common, parts = _branches(takens, invoked, region)
+        listed = (self.layout.kinds[g.statement.region] for gs in invoked.values() for g in gs)
+        scope.explicit = scope.explicit or "assumption" in listed
+        scope.add(*common)
+        proof = [p for each in self.layout.proofs[region] for p in self.layout.within(each)]
+        self.complete(scope, parses + proof, defined_in(proof) - context.seen)
+        if last and self._serves(region, last):
+            free = [
+                g
+                for g in ledger.hypotheses[last]
+                if not any(g.subjects & h.subjects for h in common)
+            ]
+            scope.doubt(*(given for given in free if not given.declares))
+        for taken in takens:
+            inner = scope.copy() if parts[taken.parse] else scope
+            inner.add(*parts[taken.parse])
+            ledger.settle(inner, taken.statements)
+        ledger.memory.keep(g for g in common if g.declares and (g.defines or g.name))
+        claims = [pair for taken in takens for pair in taken.claims]
+        self.stated[region] = Stated(
+            scope,
+            around.copy(),
+            context.seen,
+            list(dict.fromkeys(given for part in parts.values() for given in part)),
+            [q for clause, _ in claims for q in clause.ranges if q.names and q.conditions],
+            [statement for _, statement in claims],
+            len(ledger.given),
+        )
+        ledger.hypotheses[region], self.previous = common, region
+
+    def _serves(self, region: Region, last: Region) -> bool:
+        """Whether it is a corollary of the last theorem, or a lemma on the way to its proof."""
+        siblings = self.layout.children[region.parent]
+        later = siblings[siblings.index(region) :]
+        return has("corollar", region.name) or any(p in later for p in self.layout.proofs[last])
+
+    def _implied(self, parse: Parse) -> list[Given]:
+        """What "under the same assumptions" means, and a method that is named by its caption."""
+        ledger, text, found = self.ledger, parse.line.text, []
+        same = has(rf"{SAME} (\w+ )?{PREMISES}|{PREMISES} (as |of the |made )?{SAME}", text)
+        if same and not has(r"\b(of|in) (\w+ )?(⟪|\d)", text):
+            if self.previous and has(r"same|theorem|lemma|before", text):
+                found += ledger.hypotheses[self.previous]
+            else:
+                found += [given for _, company in self.offered[-OFFERED:] for given in company]
+        methods = [r for r in self.layout.algorithms if r in ledger.of_region]
+        if not any(m.target in methods for m in self.layout.references.within(text)):
+            methods = [method for method in methods[-OFFERED:] if _called(method.title, text)]
+            longest = sorted(methods, key=lambda method: len(_called(method.title, text)))[-1:]
+            found += [g for method in longest for g in ledger.givens_of(ledger.of_region[method])]
+        return found
+
+
+def _ensure_claim(region: Region, takens: list[Taken]) -> None:
+    """A theorem claims something, even if no word shows where."""
+    if not takens or any(taken.claims for taken in takens):
+        return
+    last = takens[-1]
+    formulas = [(t, c) for t in takens for c, g in t.givens if c.chain and not g.declares]
+    shown = [(t, c) for t, c in formulas if c.chain[0].displayed or not sy.is_bound(c.chain)]
+    for taken, clause in shown[-1:]:
+        taken.givens = [pair for pair in taken.givens if pair[0] is not clause]
+        for statement in (s for c, s in taken.said if c is clause):
+            statement.role = "claim"
+    if not shown:
+        unread = Statement(last.parse.line.place, region, "claim", None, last.parse.words)
+        last.said.append((Clause(len(last.parse.line.text), None, "claim"), unread))
+
+
+def _branches(
+    takens: list[Taken], invoked: dict[Parse, list[Given]], region: Region
+) -> tuple[list[Given], dict[Parse, list[Given]]]:
+    """The hypotheses of the whole theorem, and the further ones of each sentence."""
+    parts = {t.parse.sentence.region for t in takens if t.claims} - {region}
+    first = next((i for i, taken in enumerate(takens) if taken.claims), len(takens))
+    rivalled = any(
+        any(c.mood in HYPOTHETICAL and not g.declares for c, g in taken.givens)
+        for taken in takens[first + 1 :]
+        if not has(FURTHER, taken.parse.line.text)
+    )
+    common: list[Given] = []
+    current: list[Given] = []
+    found: dict[Parse, list[Given]] = {}
+    for index, taken in enumerate(takens):
+        parse, text, before = taken.parse, taken.parse.line.text, takens[max(0, index - 1)]
+        own = [*invoked[parse], *(given for _, given in taken.givens)]
+        late = _late(taken, rivalled)
+        if parse.sentence.region is not before.parse.sentence.region:
+            current = []
+        if parse.sentence.region not in parts:
+            early = index <= first or (not taken.claims and has(r"^(here|where|with)\b", text))
+            common += [g for g in own if g.declares or (early and g not in late)]
+        if further := [given for given in own if given not in common]:
+            current = [*(current if has(FURTHER, text) or not before.claims else ()), *further]
+        found[parse] = current
+    return common, found
+
+
+def _late(taken: Taken, rivalled: bool) -> list[Given]:
+    """The hypotheses in a sentence that are for one conclusion, as in "A, and if B then C"."""
+    claims = [clause.at for clause, _ in taken.claims]
+    start = -1 if rivalled else min(claims, default=0)
+    chosen = [(c.at, g) for c, g in taken.givens if c.mood in ("if", "choose")]
+    return [given for at, given in chosen if start < at < max(claims, default=0)]
+
+
+def _called(title: str, text: str) -> str:
+    """The name in a caption, such as "SGD", by which some words mean its algorithm."""
+    for name in filter(None, map(str.strip, re.split(r"[():]", title))):
+        case = re.NOFLAG if name.isupper() else re.I
+        if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-]| with momentum)", text, case):
+            return name
+    return ""
+
+
+def _worded(given: Given, text: str) -> bool:
+    """Whether some words call on an assumption by its name, as in "by convexity"."""
+    title = given.statement.region.title.lower()
+    spellings = (rf"(?<!strong )(?<!strongly )\b({w})\b" for n, w, _ in WORDS if n == given.name)
+    return any(has(each, text) for each in spellings) or (len(title) > 4 and title in text.lower())
+
+
+def defined_in(parses: list[Parse]) -> set[str]:
+    """The symbols that some sentences define themselves."""
+    clauses = [c for parse in parses for c in parse.clauses if c.chain]
+    firsts = [c.chain[0] for c in clauses if c.chain[0].relation == ":=" or c.naming]
+    return {s.key for f in firsts if (s := sy.named(f)) and not sy.is_recursion(f)}
+
+
+def _words(parse: Parse) -> str:
+    formulas = [formula for chain in parse.line.chains for formula in chain]
+    reasons = [f"{f.reason} {' '.join(f'⟪{label}⟫' for label in f.cites)}" for f in formulas]
+    return " ".join([parse.line.text, *reasons])
