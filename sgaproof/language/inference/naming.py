@@ -1,10 +1,11 @@
 """Resolves a name with its scripts: which of them are indices, labels or exponents.
 
 The result is a node "use", whose value is a Key and whose parts are its indices and arguments.
+While a superscript may be an index or an exponent, it is a node "either" with both readings.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from math import floor
 
@@ -14,7 +15,7 @@ from sgaproof.language.inference.symbols import Key
 from sgaproof.language.inference.usage import COUNTERS, DRAWS, INDICES, letters, may_be_whole
 from sgaproof.language.tokens import ReadError, Token
 
-_BATCHES = ("S", "B", "I")
+MEMBERS = frozenset({*"ijlmb", "ell"})  # customary for workers, components and the like
 _SIGN_WORDS = {"+": "plus", "-": "minus"}
 
 
@@ -28,51 +29,103 @@ def applied(function: Token, *arguments: Token) -> Token:
     return use(key, function, *function.parts, *arguments)
 
 
+def indexed(value: Token) -> Token:
+    """A name whose superscript is no exponent."""
+    return value.parts[0] if value.kind == "either" else value
+
+
+def keys_in(tree: Token) -> list[Key]:
+    return [part.value for part in scripts.nodes(tree) if part.kind == "use"]
+
+
+def is_member(index: Token) -> bool:
+    return bool(keys := keys_in(index)) and all(key.stem.letter in MEMBERS for key in keys)
+
+
 class Naming(ABC):
     def __init__(self, text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> None:
         self.text, self.seen = text, seen
+        self.whole = scripts.parsed(text)
         self.bound = for_all  # the letters that a sum or a quantifier binds here
+        self.point: Token | None = None  # where functions are taken that have no argument
 
     @abstractmethod
     def resolve(self, tree: Token) -> Token: ...
 
+    def at_a_point(self, tree: Token, point: Token) -> Token:
+        """A tree such as `f + h`, with each function taken at a point."""
+        outer, self.point = self.point, point
+        try:
+            return self.resolve(tree)
+        finally:
+            self.point = outer
+
     def is_counter(self, name: str) -> bool:
         return name in INDICES or self.seen("counter", name)
 
+    def is_function(self, stem: Stem) -> bool:
+        return self.seen("function", stem) or self.seen("called", stem)
+
+    def is_of_functions(self, tree: Token) -> bool:
+        """Whether a tree has functions, and no arguments for them."""
+        runs = [scripts.items_of(part) for part in scripts.nodes(tree)]
+        followers = [
+            items[at + 1 : at + 2]
+            for items in runs
+            for at, item in enumerate(items)
+            if item.kind == "name" and self.is_function(item.value)
+            if item.value.letter not in ("L", "G", "D") and not item.above
+            if {*map(letter, item.below)} <= MEMBERS
+        ]
+        return bool(followers) and not any(followers)
+
     def is_index(self, script: Token, stem: Stem, count: int, place: int) -> bool:
         """Whether a subscript is an index, as in x_k, and not a label, as in L_f or beta_1."""
+        usual = ("indexed", stem, count, place)
         if name := letter(script):
-            varies = self.seen("parameter", stem, name)
-            known = name in COUNTERS and self.seen("indexed", stem, count, place)
-            return varies or known or self.is_counter(name)
-        if (value := scripts.constant(script)) is not None or script.kind == "signed":
-            indexed = ("indexed", stem, count, place)
-            point = stem.letter in usage.POINTS and self.seen("elsewhere", *indexed)
-            return self.seen(*indexed) or point or (value or 1) % 1 != 0
-        if (item := lone(script)) and not item.parts:
-            return (
-                item.value.letter in INDICES
-                and not item.value.font
-                and "cal" not in item.value.labels
-            )
+            known = name in COUNTERS and self.seen(*usual)
+            return known or self.is_counter(name) or self.seen("parameter", stem, name)
+        if (value := scripts.constant(script)) is not None:
+            point = stem.letter in usage.POINTS and self.seen("elsewhere", *usual)
+            return self.seen(*usual) or point or value.denominator != 1
+        if (item := lone(script)) and not item.parts:  # such as k^* or a bold x
+            plain = not item.value.font and "cal" not in item.value.labels
+            return plain and item.value.letter in INDICES
         return any(map(self.is_counter, letters(script))) or may_be_whole(script)
 
-    def sample_in(self, script: Token, batches: Sequence[str] = _BATCHES) -> Item | None:
-        """The sample that a subscript or an argument is, such as xi^k or a batch S_k."""
+    def is_iterate(self, item: Item, script: Token, followed: bool) -> bool:
+        """Whether a superscript may be an index. On a number, it may still be an exponent."""
+        stem, seen = item.value, self.seen
+        if within := inside(script, "(", "["):
+            return all(map(may_be_whole, scripts.listed(within)))
+        alone = seen("alone", stem, len(item.below))
+        if (value := scripts.constant(script)) is not None:
+            point = seen("raised", stem) and stem.letter in usage.POINTS
+            return value in (0, 1) or (not alone and (seen("iterated", stem) or point))
+        if letter(script) == "T":
+            return seen("raised", stem.letter) and not (followed and alone)
+        counts = may_be_whole(script) and any(map(self.is_counter, letters(script)))
+        first = script is item.above[0] or bool(letter(script))
+        return counts and first and stem.letter not in INDICES - {"i", "j"}
+
+    def sample_in(self, script: Token, also: Collection[str] = ()) -> Item | None:
+        """The sample that a subscript or an argument is, such as xi^k."""
         item = lone(script)
-        if item is None or item.value.letter in INDICES:
+        if item is None or (item.value.letter in INDICES and item.value.letter not in also):
             return None
         drawn = any(self.seen("drawn", item.value, count) for count in range(3))
-        return item if drawn or item.value.letter in (*DRAWS, *batches) else None
+        return item if drawn or item.value.letter in (*DRAWS, *also) else None
 
-    def name(self, item: Item, followed: bool) -> tuple[Token, list[Token]]:
+    def name(self, item: Item, followed: bool = False) -> tuple[Token, list[Token]]:
         """A name with its indices, and the exponents that are left over."""
         stem, below, samples = item.value, list[Token](), list[Item]()
-        function = self.seen("function", stem) or self.seen("called", stem)
+        batches = ("S", "B", "I") * self.is_function(stem)
         subscripts = [y for x in item.below for y in _pair(inside(x, "(", "[") or x)]
         for place, script in enumerate(subscripts):
-            if sample := self.sample_in(script, _BATCHES * function):
+            if sample := self.sample_in(script, batches):
                 samples.append(sample)
+            elif script.kind == "span":
+                stem, below = stem.labelled("_span"), [*below, *script.parts[::2]]
             elif self.is_index(script, item.value, len(subscripts), place):
                 below.append(script)
             else:
@@ -81,89 +134,56 @@ class Naming(ABC):
         while exponents and self.is_iterate(item, exponents[0], followed):
             first = exponents.pop(0)
             above += scripts.listed(inside(first, "(", "[") or first)
-        key, indices = Key(stem, len(below), len(above)), []
-        for index in (*below, *above):
-            index, fraction = _whole_part(index)
-            key = key._replace(stem=key.stem.labelled(fraction)) if fraction else key
-            indices.append(self.resolve(index))
-        value = self.generic(use(key, item, *indices))
-        if len(above) == 1 and above[0] is item.above[0] and key.stem == stem:
+        wholes = [_whole_part(index) for index in (*below, *above)]
+        key = Key(stem.labelled(*(x for _, x in wholes if x)), len(below), len(above))
+        indices = [self.resolve(index) for index, _ in wholes]
+        value = self.member(use(key, item, *indices))
+        if len(above) == 1 and above[0] is item.above[0] and value.value == Key(stem, *key[1:]):
             plain = use(key._replace(above=0), item, *indices[:-1])
             value = node("either", None, value, node("power", None, plain, indices[-1]))
         for sample in samples:
-            value = self.sampled(value.parts[0] if value.kind == "either" else value, sample)
+            value = self.sampled(indexed(value), sample)
         return value, exponents
 
-    def is_iterate(self, item: Item, script: Token, followed: bool) -> bool:
-        """Whether a superscript may be an index. If the name is a number, it is a power after all."""
-        stem, seen = item.value, self.seen
-        if within := inside(script, "(", "["):
-            return all(map(may_be_whole, scripts.listed(within)))
-        alone = seen("alone", stem, len(item.below))
-        if (value := scripts.constant(script)) is not None:
-            iterated = seen("iterated", stem) or (
-                seen("raised", stem) and stem.letter in usage.POINTS
-            )
-            return value in (0, 1) or (iterated and not alone)
-        if letter(script) == "T":
-            return seen("raised", stem.letter) and not (followed and alone)
-        if stem.letter in INDICES - {"i", "j"} or not may_be_whole(script):
-            return False
-        return (
-            (script is item.above[0]
-            and any(map(self.is_counter, letters(script))))
-            or (bool(letter(script)) and self.is_counter(letter(script)))
-        )
-
-    def generic(self, value: Token) -> Token:
-        """A member that is drawn, and has no index, is the one of the present step."""
-        key = value.value
-        if key.stem.letter not in ("i", "j", "l", "ell", "m") or key.stem[1:] != ("", ()):
+    def member(self, value: Token) -> Token:
+        """i_k is the member that step k picks. So is a plain i, if that is said to be drawn."""
+        key, name = value.value, value.value.stem.letter
+        if name in ("i", "j") and key.indices and key.stem[1:] == ("", ()):
+            return replace(value, value=key._replace(role="pick"))
+        if key != Key(Stem(name)):
             return value
-        if key.indices:
-            return (
-                replace(value, value=key._replace(role="pick"))
-                if key.stem.letter in "ij"
-                else value
-            )
-        if key.stem.letter in self.bound or not self.seen("drawn", key.stem, 0):
-            return value
-        return use(Key(key.stem, 1, role="pick"), value, leaf("now", None, value))
+        if self.seen("real", name) and self.seen("in a script", name):
+            scripted = (x.below + x.above for x in scripts.nodes(self.whole) if isinstance(x, Item))
+            if not any(name in letters(script) for each in scripted for script in each):
+                raise ReadError(f"{name} is a real number in one place, and an index too", value)
+        if name in MEMBERS and name not in self.bound and self.seen("drawn", key.stem, 0):
+            return use(Key(key.stem, 1, role="pick"), value, leaf("now", None, value))
+        return value
 
     def sampled(self, function: Token, sample: Item) -> Token:
         """What depends on a sample has the indices of that: f(x, xi^k) is f_xi(k)(x)."""
-        drawn, _ = self.name(sample, False)
-        drawn = drawn.parts[0] if drawn.kind == "either" else drawn
+        drawn = indexed(self.name(sample)[0])
         key, own = function.value, function.parts[: function.value.indices]
-        timed = any(_spelling(x) & {"k", "t", "K", "T"} or x.kind == "NUMBER" for x in drawn.parts)
-        indices = (
-            [*drawn.parts]
-            if timed or len(drawn.parts) > 1 or self.is_time(drawn)
-            else [leaf("now", None, sample), *drawn.parts]
-        )
-        indices += [x for x in own if _spelling(x) not in map(_spelling, drawn.parts)]
-        whole = key._replace(arguments=0) if key.role != "sample" else key.of
+        indices = [*drawn.parts]
+        if not self.is_timed(drawn):
+            indices.insert(0, leaf("now", None, sample))
+        indices += [x for x in own if keys_in(x) not in map(keys_in, drawn.parts)]
+        whole = key.of if key.role == "sample" else key._replace(arguments=0)
         key = Key(key.stem, len(indices), 0, key.arguments, "sample", whole, drawn.value.stem)
         return use(key, function, *indices, *function.parts[len(own) :])
 
-    def is_time(self, drawn: Token) -> bool:
-        """Whether the one index of a sample counts steps, as that of xi_j does in a sum over xi_k."""
-        timed = any(self.seen("beneath", drawn.value.stem, 1, 0, x) for x in "ktn")
-        return len(drawn.parts) == 1 and (
-            timed or drawn.value.above == 1 or not _spelling(drawn.parts[0]) & {*"ijbm"}
-        )
-
-
-def _spelling(index: Token) -> set[str]:
-    return {x.value.stem.letter for x in scripts.nodes(index) if x.kind == "use"}
+    def is_timed(self, name: Token) -> bool:
+        """Whether an index of a name counts steps. That of xi_j does, if there is a xi_k."""
+        indices = name.parts[: name.value.indices]
+        timed = any(self.seen("beneath", name.value.stem, 1, 0, x) for x in "ktn")
+        return len(indices) > 1 or any(timed or not is_member(x) for x in indices)
 
 
 def _pair(script: Token) -> list[Token]:
     """The two indices of W_{ij}. In x_{nk} and x_{2k} the letters are a product."""
     items = [scripts.run([item]) for item in scripts.items_of(script)]
-    return (
-        items if len(items) == 2 and {*map(letter, items)} <= {*"ijl"} else scripts.listed(script)
-    )
+    is_pair = len(items) == 2 and {*map(letter, items)} <= {*"ijl"}
+    return items if is_pair else scripts.listed(script)
 
 
 def _label(script: Token) -> str:

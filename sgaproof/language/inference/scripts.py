@@ -100,6 +100,8 @@ def _gathered(tree: Token, depth: int) -> Token:
     if tree.kind == "group" and tree.parts[0].value == "{":
         return _gathered(tree.parts[1], depth + 1)
     tree = replace(tree, parts=tuple(_gathered(part, depth + 1) for part in tree.parts))
+    if tree.kind == "comparison" and [x.value for x in tree.parts[1::2]] == [":"]:
+        return replace(tree, kind="span")  # as in g_{1:t}
     return _spread(tree) if tree.kind == "listing" else tree
 
 
@@ -213,6 +215,11 @@ def constant(tree: Token) -> Fraction | None:
     """The value of a number or a fraction of two."""
     if tree.kind == "NUMBER":
         return Fraction(tree.value)
+    if tree.kind == "signed" and (value := constant(tree.parts[1])) is not None:
+        return -value if tree.parts[0].value == "-" else value
+    if tree.kind == "product" and tree.parts[0].kind == "signed":
+        sign, top = tree.parts[0].parts
+        return constant(node("signed", None, sign, replace(tree, parts=(top, *tree.parts[1:]))))
     quotient = tree.kind == "product" and len(tree.parts) == 3 and tree.parts[1].value == "/"
     top, bottom = (
         tree.parts[::2] if quotient else tree.parts[1:] if tree.kind == "fraction" else (tree, tree)
@@ -220,3 +227,13 @@ def constant(tree: Token) -> Fraction | None:
     return (
         top.value / bottom.value if top.kind == bottom.kind == "NUMBER" and bottom.value else None
     )
+
+
+def commas(tree: Token) -> list[str]:
+    """The signs between the items of a list."""
+    return [sign.value for sign in tree.parts[1::2]] if tree.kind == "listing" else []
+
+
+def shape(tree: Token) -> tuple[object, ...]:
+    """What is the same for two trees that are written alike."""
+    return tree.kind, None if tree.kind == "thing" else tree.value, *map(shape, tree.parts)

@@ -58,7 +58,8 @@ class Sorts:
         self.masks: list[int] = []
         self.watchers: list[list[tuple[Table, tuple[int, ...]]]] = []
         self.slots: dict[Hashable, int] = {}  # a key for its value, (key, n) for its nth argument
-        self.hints: list[tuple[str, int]] = []  # unknowns that stand where one sort is usual
+        # Unknowns that stand where one sort is usual, each with its neighbour.
+        self.hints: list[tuple[str, int, int]] = []
         self.trail: list[tuple[int, int]] = []  # an old mask, or 0 for a new watcher
         self.at: Token | None = None
         self.fixed = {bit: self.new(bit) for bit in WORDS}
@@ -121,6 +122,9 @@ class Sorts:
             self.narrow(x, mask)
         return unknowns[-1]
 
+    def hint(self, place: str, unknown: int) -> None:
+        self.hints.append((place, unknown, unknown))
+
     def add(self, tree: Token) -> ReadError | None:
         """Take in the constraints of a resolved tree, or say why they cannot hold."""
         if self.attempt(lambda: self.of(tree)):
@@ -165,7 +169,7 @@ class Sorts:
         key: Key = tree.value
         for place, part in enumerate(parts):
             self.same([self.slot((key, place)), part])
-            self.hints.append(("index" if place < key.indices else "argument", part))
+            self.hints += [("index", part, part)] * (place < key.indices)
         if key.role in _ROLES:
             value, last = _ROLES[key.role]
             self.narrow(self.slot(key), value)
@@ -203,8 +207,7 @@ class Sorts:
     def _factors(self, tree: Token, *parts: int) -> int:
         for factor, before, after in zip(tree.parts, parts, parts[1:], strict=False):
             if factor.kind in ("use", "either"):
-                self.hints.append(("acts", before))
-                self.hints.append(("on", after))
+                self.hints.append(("before", before, after))
         return reduce(self.times, parts)
 
     def _product(self, tree: Token, value: int, *rest: int) -> int:
@@ -222,17 +225,17 @@ class Sorts:
         return self.narrow(base, NUMBER | MATRIX)
 
     def _transposed(self, tree: Token, base: int, _: int) -> int:
-        self.hints.append(("turned", base))
+        self.hint("turned", base)
         return self.relate(_TURNED[: 2 + bool(tree.value)], base, self.new())
 
     def _norm(self, tree: Token, inside: int) -> int:
         # Of a number, only the value of a function is set in double bars: as in ||f(x) - f(y)||.
         called = any(x.kind == "use" and x.value.arguments for x in nodes(tree))
-        self.hints.append(("norm", self.narrow(inside, LINEAR if called else VECTOR | MATRIX)))
+        self.hint("norm", self.narrow(inside, LINEAR if called else VECTOR | MATRIX))
         return self.fixed[NUMBER]
 
     def _dot(self, _: Token, *sides: int) -> int:
-        self.hints.append(("norm", self.narrow(self.same(sides), VECTOR | MATRIX)))
+        self.hint("norm", self.narrow(self.same(sides), VECTOR | MATRIX))
         return self.fixed[NUMBER]
 
     def _weighted(self, _: Token, __: int, weight: int) -> int:
@@ -241,7 +244,7 @@ class Sorts:
 
     def _group(self, tree: Token, _: int, inside: int, __: int) -> int:
         if tree.parts[0].value == "|":
-            self.hints.append(("size", self.narrow(inside, NUMBER | VECTOR)))
+            self.hint("size", self.narrow(inside, NUMBER | VECTOR))
             return self.fixed[NUMBER]
         return self.numbers(tree, inside) if tree.parts[0].value in "⌈⌊" else inside
 
@@ -255,8 +258,14 @@ class Sorts:
 
     _prefixed = _call
 
-    def _choice(self, _: Token, *parts: int) -> int:
-        return self.same([parts[0], parts[-1]])
+    def _cases(self, _: Token, *parts: int) -> int:
+        return self.same(parts[:2])
+
+    _toss = _cases
+
+    def _slope(self, _: Token, variable: int, body: int, point: int) -> int:
+        self.narrow(body, NUMBER)
+        return self.narrow(self.same([variable, point]), VECTOR)
 
     def _comparison(self, tree: Token, *parts: int) -> int:
         signs = {sign.value for sign in tree.parts[1::2]}
@@ -272,8 +281,7 @@ class Sorts:
     def _binder(self, tree: Token, variable: int, body: int, *limits: int) -> int:
         if limits[1:] or tree.value in ("sum", "prod"):
             self.numbers(tree, variable, *limits)
-        self.hints.append(("argument", variable))
-        self.narrow(body, LINEAR if tree.value in ("sum", "int") else NUMBER)
+        self.narrow(body, LINEAR if tree.value in ("sum", "int", "lim") else NUMBER)
         return variable if tree.value.startswith("arg") else body
 
     def _limit(self, _: Token, __: int, body: int) -> int:
@@ -284,8 +292,7 @@ class Sorts:
         return self.fixed[NUMBER]
 
     def _element(self, _: Token, member: int, within: int) -> int:
-        if self.masks[within] != VECTOR:  # as a sum with a subdifferential in it is
-            self.relate(_MEMBER, member, within)
+        self.relate(_MEMBER, member, within)
         return self.fixed[NUMBER]
 
     def _typed(self, tree: Token, value: int) -> int:

@@ -42,7 +42,8 @@ def is_single(tree: Token) -> bool:
 def bound_by(below: Token) -> list[Token]:
     """The variables in what stands beneath a sum or a least value."""
     if below.kind == "comparison":
-        return [below.parts[2] if len(below.parts) == 5 else below.parts[0]]
+        side = below.parts[2] if len(below.parts) == 5 else below.parts[0]
+        return [inside(side, "‖") or side]
     if below.kind in ("listing", "conjunction"):
         found = (x for part in below.parts[::2] for x in bound_by(part))
         return list({letter(x) or id(x): x for x in found}.values())
@@ -100,6 +101,7 @@ def _in_name(name: Item) -> Iterator[Seen]:
     stem = name.value
     for place, script in enumerate(name.below):
         if letter(script):
+            yield "in a script", letter(script)
             yield "beneath", stem, len(name.below), place, letter(script)
         elif may_be_whole(script) and (found := letters(script)):
             yield "indexed", stem, len(name.below), place
@@ -118,6 +120,8 @@ def _in_name(name: Item) -> Iterator[Seen]:
 def _in_thing(thing: Item) -> Iterator[Seen]:
     if thing.bracket == "‖" and "star" in map(scripts.word, thing.below):
         yield ("dual norm",)
+    if thing.bracket == "(" and thing.above and (name := lone(thing.value.parts[1])):
+        yield from [("iterated", name.value)] * any(map(letter, name.above))  # (gamma^k)^2
     if thing.function == "E":
         for script in thing.below:
             for part in listed(script):
@@ -140,8 +144,10 @@ def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
     ends = inside(right, "(", "[")
     if relation.value == "~":
         yield "drawn", name.value, len(name.parts)
+    elif relation.value == ">" and right.value == 0 and any(map(letter, name.above)):
+        yield "iterated", name.value
     elif relation.value == "in" and ends and ends.kind == "listing" and not name.parts:
-        yield "real", name.value.letter
+        yield from [("real", name.value.letter)] * (ends.parts[-1].kind == "NUMBER")
 
 
 def with_consequences(seen: set[Seen]) -> set[Seen]:

@@ -123,7 +123,9 @@ def _bar(text: str, tokens: list[Token], at: int, levels: list[_Level]) -> Token
     if bar.value == "|" and level.independent:
         return replace(bar, kind="GIVEN")
     in_mean = level.owner.kind == "FUNCTION" and level.owner.value in ("E", "Pr")
-    conditions = in_mean and bar.value == "|" and not _bars_ahead(tokens, at)
+    conditions = (
+        (in_mean or level.bracket.value == "⟨") and bar.value == "|" and not _bars_ahead(tokens, at)
+    )
     return replace(bar, kind="COMMA" if conditions else "OPEN")
 
 

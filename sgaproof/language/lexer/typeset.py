@@ -27,7 +27,7 @@ _UPRIGHT = {
 }
 _OPERATORS = {word: word for word in ("sum", "prod", "int", "min", "max", "inf", "sup")}
 _OPERATORS |= {"argmin": "argmin", "argmax": "argmax", "Argmin": "argmin", "Argmax": "argmax"}
-_FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "sqrt", "abs")}
+_FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "abs")}
 _FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
 _FUNCTIONS |= {"E": "E", "Exp": "E", "Pr": "Pr", "Prob": "Pr", "partial": "partial"}
 _NAMED = {"sin", "cos", "tan", "tanh", "sinh", "cosh", "arctan", "det", "dim", "deg", "ker"}
@@ -43,10 +43,15 @@ _COMMANDS = {
 _MARKS = {"+": "plus", "++": "plusplus", "-": "minus", r"\prime": "prime", r"\dagger": "dagger"}
 _MARKS |= {r"\prime\prime": "second", r"\infty": "infty", r"\circ": "circ", r"\sharp": "sharp"}
 _MARKS |= {rf"\{word}": word for word in ("min", "max", "inf", "sup", "perp", "natural")}
+_MARKS |= {">0": "gt0", r"\ge0": "ge0", r"\geq0": "ge0"}
 _ONE = re.compile(r"\s*(\\[A-Za-z]+\*?(?<!star\*)|\\.|.)", re.S)
 _LAYOUT = re.compile(r"\\(?:[,;:! ]|(?:q?quad|rm|sf|it|(?:no)?limits|\w+style)(?![A-Za-z]))|[\s~]")
 _DRESS = re.compile(rf"\\(?:{'|'.join(_UPRIGHT)}|mathop)(?![A-Za-z])\*?|[{{}}]")
 _WORD = re.compile(r"(?:[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})")
+_CASE = re.compile(
+    r"[\s,~]*(?:if|when|for|(?P<otherwise>otherwise|else|o\.?/?w)"
+    r"|(?P<chance>with\s+prob(?:ability)?|w\.?[\\, ~]*p))[\s.,~\\]*"
+)
 _BRACES = re.compile(r"\\.|[{}]", re.S)
 _LEXEMES = {
     "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
@@ -54,6 +59,8 @@ _LEXEMES = {
     "primes": r"'+",
     "braces": r"\{",
     "dots": r"\.\.\.?",
+    "stop": r"\.(?=\s*(?:\\end|\\\\))",
+    "colon": r":(?!=)",
     "digits": r"[0-9]+(?:\.[0-9]+)?",
     "letters": r"[A-Za-z]",
     "arg": r"(?:\\arg|\\(?:mathrm|operatorname|text)\{arg\})(?:\s|\\[,!])*\\(?:min|max)(?![a-z])",
@@ -154,6 +161,21 @@ class TypesetScanner(Scanner):
         exponent = place == "^" and not re.fullmatch("[a-z]{3,}|[^ktn]{2}(?<=[a-z]{2})", plain)
         return plain if len(plain) > 1 and (upright or not (indices or exponent)) else ""
 
+    def gap(self, lexeme: str) -> None:
+        if self.grids[-1:] == ["stack"]:
+            return self.emit("COMMA", ",")
+        if lexeme == "&" and self.last() == "COMMA":  # as in `a, & \text{if ...}`
+            self.tokens.pop()
+        elif self.grids and self.last() == "COMMA":
+            self.tokens.pop()
+        return super().gap(lexeme)
+
+    def colon(self, lexeme: str) -> None:
+        self.emit("RELATION", ":")
+
+    def stop(self, lexeme: str) -> None:
+        """A full stop at the end of a case."""
+
     def primes(self, lexeme: str) -> None:
         for _ in lexeme:
             self.emit("POWER", "^")
@@ -231,6 +253,13 @@ class TypesetScanner(Scanner):
             self.set_upright(command, *self.argument())
         elif command in _OPERATORS or command in _FUNCTIONS or command in _NAMED:
             self.word(command)
+        elif command == "substack":
+            self.grids.append("stack")
+            self.within(*self.argument())
+            self.grids.pop()
+        elif command == "binom":
+            self.emit("NAME", Name("binom"))
+            self.bracketed(self.argument(), self.argument())
         elif command == "underset":
             below, operator = self.argument(), self.plain(*self.argument()).replace("\\", "")
             if operator not in _OPERATORS:
@@ -260,7 +289,12 @@ class TypesetScanner(Scanner):
 
     def set_upright(self, command: str, start: int, end: int) -> None:
         inside, plain = self.text[start:end], self.plain(start, end)
-        if (words := spellings.words_in(inside)) and command.startswith(("text", "mbox")):
+        if self.grids[-1:] == ["cases"] and (case := _CASE.fullmatch(inside)):
+            self.keyword(*(("ELSE", "else") if case["otherwise"] else ("IF", "if")))
+            if case["chance"]:
+                self.emit("NAME", Name("chance", "label"))
+                self.emit("RELATION", "=")
+        elif (words := spellings.words_in(inside)) and command.startswith(("text", "mbox")):
             for kind, value in words:
                 self.keyword(kind, value)
         elif re.search(r"\\(?!m(?:in|ax))[A-Za-z]|^\d|[_^]", plain):
@@ -277,6 +311,8 @@ class TypesetScanner(Scanner):
         marked = [token for token in _outermost(self.tokens[at:]) if token.kind != "UNDER"]
         marked = [token for token in marked if token.kind != "POWER"]
         accent = _ACCENTS.get(command)
+        if command == "underline" and [x.kind for x in marked] != ["NAME"]:
+            return  # it only draws the eye
         if not marked or (accent and len(marked) > 1):
             raise self.error("an accent applies to one letter only")
         for token in marked:

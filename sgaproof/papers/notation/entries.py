@@ -125,4 +125,5 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
                 if item and kind == "real" and not item.above
                 else []
             )
+            yield from [("set", stem)] * (kind == "set")
             yield Entry(latex, kind=kind)

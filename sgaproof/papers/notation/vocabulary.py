@@ -13,7 +13,7 @@ from sgaproof.language.elaborator.nodes import formula, term_of
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
 from sgaproof.language.inference.symbols import Key, Symbol
-from sgaproof.language.inference.terms import Builder
+from sgaproof.language.inference.builder import Builder
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
 from sgaproof.papers.document import Formula
@@ -81,7 +81,7 @@ class Vocabulary(Lexicon):
                     )
         return dict(sorted(found.items(), key=lambda x: x[0].name))
 
-    def random(self, trees: dict[Entry, Token], new: set[Key]) -> set[Key]:
+    def random(self, trees: Mapping[Entry, Token], new: set[Key]) -> set[Key]:
         def named(phrases: set[str]) -> set[Key]:
             first = (tree_of(x.arguments[0]) for x in self.phrases if x.name in phrases)
             names = [
@@ -107,7 +107,7 @@ class Vocabulary(Lexicon):
             self.seen("function", stems[0]) or self.seen("called", stems[0])
         )
         for text in dict.fromkeys([as_function(latex) if function else latex, latex]):
-            if isinstance(resolved := self._resolved(Entry(text)), Token):
+            if isinstance(resolved := self.resolved(Entry(text)), Token):
                 uses = [x.value for x in scripts.nodes(resolved) if x.kind == "use"]
                 for key in uses[:1]:
                     like = (x for x in self.keys if (x.stem, x.drawn) == (key.stem, key.drawn))

@@ -1,0 +1,79 @@
+"""Settles the sorts that use leaves open: by the field's customs, or else as the more general."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from sgaproof.language.inference import usage
+from sgaproof.language.inference.sorts import LINEAR, MATRIX, NUMBER, SET, VECTOR, Sorts
+from sgaproof.language.inference.symbols import Key
+from sgaproof.language.names import LETTER_NAMES
+from sgaproof.language.tokens import Token
+
+T = TypeVar("T", bound=Hashable)
+
+
+def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> set[Key]:
+    """Give each key one sort, and return those whose sort is a mere guess."""
+
+    def usual_in(place: str, mask: int) -> None:
+        for unknown in (x for where, x, _ in sorts.hints if where == place):
+            sorts.prefer(unknown, mask)
+
+    def usual_for(chosen: Iterable[Key], mask: int) -> set[Key]:
+        return {key for key in chosen if sorts.prefer(sorts.slot(key), mask)}
+
+    bold = [key for key in keys if "bold" in key.stem.font]
+    points = [key for key in keys if key.stem.letter in usage.POINTS and not key.arguments]
+    usual_in("index", NUMBER)
+    usual_for((key for key in bold if key.stem.letter[0].isupper()), MATRIX)
+    usual_for(bold, VECTOR)
+    usual_for((key for key in keys if key.role in ("partial", "entry")), NUMBER)
+    usual_for((key for key in keys if elsewhere.get(key) == MATRIX), MATRIX)
+    usual_in("norm", VECTOR)
+    for key in elsewhere.keys() & keys and keys:
+        sorts.prefer(sorts.slot(key), elsewhere.get(key, 0))
+    usual_in("size", NUMBER)
+    usual_for((key for key in points if key.stem.letter != "g"), VECTOR)
+    usual_for(filter(_is_usually_a_number, keys), NUMBER)
+    usual_in("turned", VECTOR)
+    usual_for(points, VECTOR)
+    # A capital before a vector may be a matrix, and what holds of those holds of numbers.
+    acting = {x for where, x, on in sorts.hints if where == "before" and sorts.masks[on] == VECTOR}
+    capitals = (key for key in keys if key.stem.letter[0].isupper() and sorts.slot(key) in acting)
+    guessed = usual_for((key for key in capitals if not sorts.mask(key) & VECTOR), MATRIX)
+    usual_for((key for key in keys if key.role == "matrix"), MATRIX)
+    for key in (key for key in keys if key.arguments == 1):
+        sorts.prefer(sorts.slot((key, key.indices)), VECTOR)
+    usual_for(keys, NUMBER)
+    guessed |= usual_for(keys, VECTOR) | usual_for(keys, MATRIX) | usual_for(keys, SET)
+    for key in keys:
+        for unknown in (sorts.slot((key, n)) for n in range(key.indices + key.arguments)):
+            sorts.prefer(unknown, sorts.masks[unknown] & -sorts.masks[unknown])
+    sorts.hints = []
+    return guessed
+
+
+def _is_usually_a_number(key: Key) -> bool:
+    letter = key.stem.letter
+    greek = letter in LETTER_NAMES and letter.islower() and letter not in usage.DRAWS
+    return greek or letter in usage.INDICES or letter in ("L", "f")
+
+
+def by_itself(tree: Token) -> dict[Key, int]:
+    """The sorts that one tree allows its keys."""
+    (sorts := Sorts()).add(tree)
+    return {key: sorts.mask(key) for key in sorts.slots if isinstance(key, Key)}
+
+
+def by_support(trees: Mapping[T, Token]) -> list[T]:
+    """Some formulas, with those last that most of the others disagree with."""
+    verdicts = {name: by_itself(tree) for name, tree in trees.items()}
+    votes: dict[Key, Counter[int]] = {}
+    for key, mask in (pair for verdict in verdicts.values() for pair in verdict.items()):
+        votes.setdefault(key, Counter())[mask] += mask & LINEAR != LINEAR
+
+    def is_outvoted(key: Key, own: int) -> bool:
+        return sum(n if mask & own else -n for mask, n in votes[key].items()) < 0
+
+    return sorted(trees, key=lambda name: sum(is_outvoted(*x) for x in verdicts[name].items()))

@@ -1,0 +1,63 @@
+"""A sum that is written with dots, as `a_1 + ... + a_n`, as a sum with a sign."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts
+from sgaproof.language.inference.scripts import Item, Stem, is_dots, leaf, node
+from sgaproof.language.tokens import ReadError, Token
+
+INDEX = Stem("j", "", ("_dots",))
+
+
+def with_a_sign(total: Token) -> Token:
+    """The terms before the dots and the one after them must differ in one count alone."""
+    parts = total.parts
+    at = next(n for n, part in enumerate(parts) if is_dots(part))
+    if not 0 < at < len(parts) - 1 or parts[at - 1].value != "+" or parts[at + 1].value != "+":
+        raise ReadError("it is not clear which terms the dots stand for", parts[at])
+    last, counts = parts[at + 2], list[Token]()
+    pairs = list(_differences(parts[at - 2], last))
+    start = at
+    while start >= 2 and pairs and (start == 2 or parts[start - 3].value == "+"):
+        found = list(_differences(parts[start - 2], last))
+        values = {scripts.constant(count) for count, _ in found}
+        expected = {(scripts.constant(counts[0]) or 0) - 1} if counts else values - {None}
+        if (
+            [*(x for _, x in found)] != [x for _, x in pairs]
+            or len(values) > 1
+            or values != expected
+        ):
+            break
+        start, counts = start - 2, [found[0][0], *counts]
+    if not counts or len({scripts.shape(end) for _, end in pairs}) > 1:
+        raise ReadError("it is not clear which terms the dots stand for", parts[at])
+    index, where = scripts.named(INDEX, parts[at]), node("", None, parts[start], last)
+    below = node("comparison", None, index, leaf("RELATION", "=", where), counts[0])
+    body = _replaced(last, [end for _, end in pairs], index)
+    signs = leaf("SUM", "sum", where), leaf("UNDER", "_", where)
+    whole = node("summation", None, *signs, below, leaf("POWER", "^", where), pairs[0][1], body)
+    whole = node("group", None, leaf("OPEN", "(", where), whole, leaf("CLOSE", "(", where))
+    rest = (*parts[:start], whole, *parts[at + 3 :])
+    return replace(total, parts=rest) if rest[1:] else whole
+
+
+def _differences(one: Token, other: Token) -> Iterator[tuple[Token, Token]]:
+    """The places where two trees differ, each with what the two have there."""
+    alike = one.kind == other.kind and len(one.parts) == len(other.parts)
+    if not alike or (one.kind != "thing" and one.value != other.value):
+        yield one, other
+    else:
+        for pair in zip(one.parts, other.parts, strict=True):
+            yield from _differences(*pair)
+
+
+def _replaced(tree: Token, old: list[Token], new: Token) -> Token:
+    if any(tree is x for x in old):
+        return new
+    parts = tuple(_replaced(part, old, new) for part in tree.parts)
+    if not isinstance(tree, Item):
+        return replace(tree, parts=parts)
+    below, above = (tuple(_replaced(x, old, new) for x in xs) for xs in (tree.below, tree.above))
+    value = parts[0] if tree.kind == "thing" else tree.value
+    return replace(tree, value=value, parts=parts, below=below, above=above)

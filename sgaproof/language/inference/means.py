@@ -1,0 +1,85 @@
+"""Resolves a mean or a probability: how far it reaches, and what it is given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts, usage
+from sgaproof.language.inference.naming import Naming, indexed, is_member
+from sgaproof.language.inference.runs import BRACKETS, Run, is_transpose
+from sgaproof.language.inference.scripts import Item, inside, leaf, letter, listed, lone, node
+from sgaproof.language.tokens import ReadError, Token
+
+_FIELDS = {"F", "G", "H", "A", "I"}
+
+
+def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
+    """Its parts are its body and perhaps a field. With no bracket it reaches to the next mean."""
+    if not run.waiting:
+        raise ReadError("expected a number, a name or a bracket after this", sign)
+    steps = [x for x in sign.above if scripts.constant(x) is None]
+    exponents = [x for x in sign.above if x not in steps]
+    given = [_averaged(run.names, script) for script in (*sign.below, *steps)]
+    is_row = run.next_is("(") and any(map(is_transpose, run.waiting[0].above)) and run.waiting[-1]
+    if not run.next_is(*BRACKETS) or (is_row and len(run.waiting) > 1):
+        body = run.product(until="E")
+        return run.raised(Token(kind, "", sign.start, body.end, (body, *given)), exponents)
+    bracket = run.waiting[0]
+    within = bracket.value.parts[1]
+    parts = within.parts if within.kind == "listing" else (within,)
+    if "|" in scripts.commas(within):
+        bar = 2 * scripts.commas(within).index("|") + 1
+        # Once it is said what is given, it adds nothing to say what is averaged over.
+        given = [*(x for x in given if x.kind == "field"), _given(run.names, parts[bar + 1 :: 2])]
+        within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
+    if len(given) > 1:
+        raise ReadError("this mean is given two things", sign)
+    value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
+    return run.closed(value, exponents)
+
+
+def _averaged(names: Naming, script: Token) -> Token:
+    """The subscript of a mean: a step, a sigma-field, or what is drawn."""
+    drawn = listed(script)[-1]
+    drawn = drawn.parts[0] if drawn.kind == "comparison" else drawn
+    name = lone(drawn)
+    if name and _is_a_field(name):
+        return _given(names, [drawn])
+    if name and (names.seen("drawn", name.value, 0) or not names.is_counter(letter(drawn))):
+        if name.value.letter in usage.POINTS - {"g", "z", "v", "u"} or script.kind == "listing":
+            raise ReadError("it is not clear what this mean is given", script)
+        return _step_of(names, "over", name)
+    if not usage.may_be_whole(script):
+        raise ReadError("expected a step here, or what is drawn", script)
+    return node("field", "past", names.resolve(script))
+
+
+def _is_a_field(name: Item) -> bool:
+    script = "cal" in name.value.labels or "scr" in name.value.labels
+    return len(name.parts) == 1 and name.value.letter in (_FIELDS if script else "F")
+
+
+def _step_of(names: Naming, kind: str, name: Item) -> Token:
+    """The step at which something is drawn."""
+    value = indexed(names.name(name)[0])
+    steps = [x for x in value.parts if not is_member(x)] if names.is_timed(value) else []
+    key = value.value._replace(stem=name.value)
+    return node(kind, key, steps[-1] if steps else leaf("now", None, name))
+
+
+def _given(names: Naming, trees: Sequence[Token]) -> Token:
+    """What follows the bar. Of a list with dots, the latest has all that went before."""
+    dots = [at for at, tree in enumerate(trees) if scripts.is_dots(tree)]
+    if dots:
+        descends = dots[-1] + 1 == len(trees) or not usage.letters(trees[-1]) & usage.INDICES
+        trees = trees[:1] if descends else trees[dots[-1] + 1 :]
+    name = lone(trees[0]) if len(trees) == 1 else None
+    if name and _is_a_field(name):
+        return node(
+            "field", "filtration", names.resolve(inside(name.parts[0], "(") or name.parts[0])
+        )
+    if name and name.parts and (names.sample_in(trees[0]) or name.value.letter in ("i", "j")):
+        if dots or any(inside(x, "[") or x.kind == "span" for x in name.parts):
+            return _step_of(names, "after", name)
+        if any(names.seen("function", x) for x in scripts.stems(names.whole)):
+            raise ReadError("it is not clear whether the earlier samples are given too", name)
+    return node("join", None, *map(names.resolve, trees))

@@ -1,0 +1,179 @@
+"""Resolves the operators that the field writes in its own way: gradients, prox and the like."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts, usage
+from sgaproof.language.inference.means import mean
+from sgaproof.language.inference.naming import applied, indexed, keys_in, use
+from sgaproof.language.inference.runs import BRACKETS, Run
+from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, lone, node, word
+from sgaproof.language.inference.symbols import Key
+from sgaproof.language.tokens import ReadError, Token
+
+ANY_NORM = Key(Stem("norm_any"), arguments=1, role="norm")
+_PROJECTIONS = {"proj", "Proj", "Pi", "P", "pi"}
+_MOMENTS = {"Var": "variance", "var": "variance", "Cov": "covariance", "cov": "covariance"}
+_VARIABLES = usage.POINTS | {"lambda", "phi", "W", "X", "beta"}  # that a gradient is taken in
+
+
+def operator(run: Run, item: Item) -> Token | None:
+    """What a name stands for with what follows it, if it is a known operator."""
+    stem, name = item.value, item.value.letter
+    if event := _event(run, item):
+        return node("indicator", None, run.resolve(event))
+    sized = not item.above and not stem.labels and {*map(letter, item.below)} <= {*"dnmpN"}
+    if name in ("I", "Id") and sized and not (run.seen("counter", "I") or run.seen("called", stem)):
+        return leaf("identity", None, item)
+    if name == "nabla" and _function_is_next(run):  # an estimate, such as a gradient with a tilde
+        of = run.waiting.popleft()
+        merged = of.value._replace(letter=f"{stem}_{of.value.letter}")
+        value, exponents = run.names.name(replace(of, value=merged, below=item.below + of.below))
+        return run.closed(run.call(value, exponents, sampled=True), exponents)
+    if name == "dom" and (run.name_is_next() or run.next_is("(")):
+        after = run.waiting.popleft()
+        if (
+            function := lone(after.value.parts[1]) if after.bracket else after
+        ) and not function.parts:
+            return use(Key(Stem("dom"), role="domain", of=Key(function.value, arguments=1)), item)
+        raise ReadError("expected the name of a function here", after)
+    if not run.next_is(*BRACKETS):
+        return None
+    if name in _MOMENTS or stem == Stem("V", "", ("bb",)):
+        return mean(run, item, _MOMENTS.get(name, "variance"))
+    if name.lower() == "prox" and item.below:
+        return _proximal(run, item)
+    onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
+    if name in _PROJECTIONS and onto and onto.value.letter[0].isupper():
+        if not run.names.is_counter(str(onto.value)):
+            where = indexed(run.names.name(onto)[0])
+            key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
+            return run.closed(run.call(use(key, item, *where.parts), []))
+    return None
+
+
+def _event(run: Run, item: Item) -> Token | None:
+    """The condition of an indicator, which stands beneath it or after it."""
+    stem = item.value
+    if stem.letter not in ("ones", "I", "chi") or not (item.below or run.next_is(*BRACKETS)):
+        return None
+    tree = item.below[0] if item.below else run.waiting[0].value
+    if (event := scripts.inside(tree, *BRACKETS) or tree).kind != "comparison":
+        return None
+    if not item.below:
+        run.waiting.popleft()
+    return event
+
+
+def _proximal(run: Run, item: Item) -> Token:
+    """prox_{t h}(v), also written with a comma, with h above, or as prox_{h/L}."""
+    pieces = [*item.below, *item.above]
+    first = lone(pieces[0])
+    if pieces[1:] and first and first.value.letter in {*"fghrR", "psi", "phi"}:
+        pieces.reverse()
+    last = pieces.pop()
+    if last.kind == "product" and len(last.parts) == 3 and last.parts[1].value == "/":
+        pieces.append(replace(last, parts=(scripts.number(1, last), *last.parts[1:])))
+        last = last.parts[0]
+    *factors, function = scripts.items_of(last) or [item]
+    if function is item or function.kind != "name" or function.value.letter in ("gamma", "eta"):
+        raise ReadError("expected a step and a function here, as in prox_{t h}", last)
+    steps = [run.resolve(x) for x in ([*pieces, scripts.run(factors)] if factors else pieces)]
+    step = node("factors", None, *steps) if steps else scripts.number(1, item)
+    of = indexed(run.names.name(function)[0])
+    key = Key(Stem("prox"), len(of.parts), 0, 1, "prox", of.value._replace(arguments=1))
+    return run.closed(run.call(use(key, item, *of.parts, step), []))
+
+
+def norm(run: Run, item: Item) -> Token:
+    """A norm or an inner product with a subscript: a weight, or the name of another norm."""
+    [script, *others], value = item.below, run.resolve(item.value)
+    name = word(script) or letter(script) or str(scripts.constant(script) or "")
+    if others or value.kind not in ("norm", "dot"):
+        raise ReadError("this subscript belongs to no name", script)
+    if name == "2":
+        return replace(value, value="Euclidean")
+    if value.kind == "norm" and name == "star":
+        return use(Key(Stem("norm_dual"), 0, 0, 1, "dual", ANY_NORM), item, *value.parts)
+    if value.kind == "norm" and name.isalnum() and (name in "Fpq" or not letter(script)):
+        return use(Key(Stem(f"norm_{name}"), 0, 0, 1, "norm"), item, *value.parts)
+    if value.kind == "norm" and letter(script) in usage.INDICES | {*"xyzw"}:
+        key = Key(Stem(f"norm_at_{name}"), 0, 0, 2, "unknown")
+        return use(key, item, run.resolve(script), *value.parts)
+    return node("weighted", None, value, run.resolve(script))
+
+
+def _function_is_next(run: Run) -> bool:
+    return run.name_is_next() and len(run.waiting) > 1 and run.waiting[1].bracket in ("(", "[")
+
+
+def derivative(run: Run, sign: Item) -> Token:
+    """A gradient, a Hessian, a partial derivative or a subdifferential."""
+    if _function_is_next(run):
+        function, exponents = run.names.name(run.waiting.popleft(), True)
+        value = run.call(function, exponents, sampled=not sign.below)
+        value, above = _derived(run, sign, value)
+        return run.closed(value, [*above, *exponents])
+    if run.name_is_next() and run.names.point is not None:
+        function, exponents = run.names.name(run.waiting.popleft())
+        value, above = _derived(run, sign, applied(indexed(function), run.names.point))
+        return run.raised(value, [*above, *exponents])
+    if sign.function == "grad" and run.next_is("(", "[", "‖"):
+        return _of_an_expression(run, sign)
+    if sign.function == "grad" and sign.parts[1:]:  # a name, as in online learning
+        return run.named(replace(sign, kind="name", value=Stem("nabla")))
+    if sign.function == "grad" and run.name_is_next() and run.waiting[0].parts:
+        of = run.waiting.popleft()
+        return run.named(replace(of, value=of.value._replace(letter=f"nabla_{of.value.letter}")))
+    raise ReadError("expected a function and its argument after this", sign)
+
+
+def _derived(run: Run, sign: Item, value: Token) -> tuple[Token, Sequence[Token]]:
+    """The derivative of the value of a function, and the exponents that are left."""
+    second = bool(sign.above) and scripts.constant(sign.above[0]) == 2
+    key, wrt = value.value, lone(sign.below[0]) if len(sign.below) == 1 else None
+    if sign.below and not (wrt and wrt.value.letter in _VARIABLES):
+        stem, indices = Stem("hess" if second else "grad"), [*map(run.resolve, sign.below)]
+        part = Key(stem, key.below + len(indices), key.above, key.arguments, "partial", key)
+        value = use(part, sign, *indices, *value.parts)
+    elif sign.function == "grad":
+        place = _place_of(wrt, value.parts[key.indices :], sign)
+        value = Token("hessian" if second else "gradient", place, sign.start, value.end, (value,))
+    elif sign.below or key.arguments > 1 or second:
+        raise ReadError("only the subdifferential of a function of one point is known", sign)
+    else:
+        value = use(Key(Stem("partial"), *key[1:4], "subdifferential", key), sign, *value.parts)
+    return value, sign.above[second:]
+
+
+def _place_of(wrt: Item | None, arguments: Sequence[Token], sign: Token) -> int:
+    """The argument that a gradient is taken in."""
+    if len(arguments) == 1:
+        return 0
+    letters = [next((key.stem.letter for key in keys_in(x)), "") for x in arguments]
+    for names in (letters, ["x", "y"] if len(arguments) == 2 else []):
+        if wrt is not None and names.count(wrt.value.letter) == 1:
+            return names.index(wrt.value.letter)
+    raise ReadError("it is not clear in which argument this gradient is taken", sign)
+
+
+def _of_an_expression(run: Run, sign: Item) -> Token:
+    """The gradient of a bracket: in the variable beneath it, or in the only one that it has."""
+    bracket = run.waiting[0]
+    within = bracket.value.parts[1]
+    after = run.waiting[1] if len(run.waiting) > 1 else bracket
+    if after is not bracket and after.bracket == "(" and run.names.is_of_functions(within):
+        x = use(Key(Stem("point")), sign)
+        body = run.names.at_a_point(run.waiting.popleft().value, x)
+        return run.closed(node("slope", None, x, body, run.resolve(after.value.parts[1])))
+    body = run.factor()
+    points = {key for key in keys_in(body) if key.stem.letter in usage.POINTS}
+    variables = [run.resolve(x) for x in sign.below] or [use(key, sign) for key in points]
+    if (
+        len(variables) != 1
+        or variables[0].kind != "use"
+        or variables[0].value.indices
+        or sign.above
+    ):
+        raise ReadError("it is not clear in which variable this gradient is taken", sign)
+    return Token("slope", None, sign.start, body.end, (variables[0], body, variables[0]))

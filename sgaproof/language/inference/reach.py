@@ -1,0 +1,224 @@
+"""Resolves sums, products, least values and integrals: how far they reach, and what they run over.
+
+The result is a node "binder". Its parts are its variable and its body, and then two ends, or one
+condition, or nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts, usage
+from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
+from sgaproof.language.inference.scripts import Stem, inside, is_dots, leaf, letter, lone, node
+from sgaproof.language.inference.symbols import Key
+from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
+
+
+def total(names: Naming, tree: Token) -> Token:
+    """A binder reaches over the later summands that have its variable."""
+    parts = tree.parts
+    for at in range(0, len(parts) - 1, 2):
+        if (binder := _last_binder(parts[at])) and (end := _reach(names, binder, parts, at)) > at:
+            longer = _with_tail(parts[at], parts[at + 1 : end + 1])
+            rest = (*parts[:at], longer, *parts[end + 1 :])
+            return names.resolve(replace(tree, parts=rest) if rest[1:] else longer)
+    return replace(tree, parts=tuple(map(names.resolve, parts)))
+
+
+def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int:
+    operator, body, text = binder.parts[0].value, binder.parts[-1], names.text
+    if operator.startswith("arg"):
+        return len(parts) - 1
+    places = range(at + 2, len(parts), 2)
+    if operator == "int":
+        return (
+            at if _differential(body) else next((n for n in places if _differential(parts[n])), at)
+        )
+    bound, inner = set[Stem](), _last_binder(binder)
+    while inner:
+        bound, inner = bound | variables(inner), _last_binder(inner.parts[-1])
+    later = [n for n in places if has_free(parts[n], bound)]
+    end = later[-1] if later else at + 2
+    if later:
+        reached = binder.start, parts[end].end
+        doubtful = operator in ("sum", "prod") and has_free(names.whole, bound, reached)
+    else:  # a regret is often the sum of f(x_t) - f(u) with no brackets
+        heads = [[x.letter for x in scripts.stems(y)[:1]] for y in (body, parts[at + 2])]
+        alike = heads[0] == heads[1] and heads[0] in (["f"], ["F"], ["ell"])
+        doubtful = (
+            alike and operator == "sum" and parts[at] is binder and parts[at + 1].value == "-"
+        )
+    if doubtful:
+        outer = f"({quoted(text, binder)}) {quoted(text, parts[at + 1], parts[end])}"
+        longer = f"{text[binder.start : body.start].strip()} ({quoted(text, body, parts[end])})"
+        raise ambiguous(binder, f"`{outer}`", f"`{longer}`")
+    return end if later else at
+
+
+def _last_binder(tree: Token) -> Token | None:
+    """The binder that a summand ends with."""
+    while tree.kind in ("signed", "product", "run") or (
+        tree.kind == "thing" and not tree.parts[1:]
+    ):
+        tree = tree.parts[-1]
+    return tree if tree.kind == "summation" else None
+
+
+def _with_tail(tree: Token, tail: Sequence[Token]) -> Token:
+    """A summand whose last binder also reaches over some more summands."""
+    *before, last = tree.parts
+    last = node("total", None, last, *tail) if tree.kind == "summation" else _with_tail(last, tail)
+    value = last if tree.kind == "thing" else tree.value
+    return replace(tree, value=value, parts=(*before, last), end=last.end)
+
+
+def variables(binder: Token) -> set[Stem]:
+    return {item.value for x in usage.bound_by(binder.parts[2]) if (item := lone(x))}
+
+
+def has_free(tree: Token, stems: set[Stem], outside: tuple[int, int] = (0, 0)) -> bool:
+    """Whether one of some names is in a tree, outside a span and where nothing binds it."""
+    if outside[0] <= tree.start and tree.end <= outside[1]:
+        return False
+    if tree.kind == "name" and tree.value in stems and not tree.parts:
+        return True
+    parts = tree.parts
+    for at, part in enumerate(parts if tree.kind == "total" else ()):
+        binder = _last_binder(part)  # any other is taken to reach as far as it can
+        if binder and binder.start != outside[0] and variables(binder) & stems:
+            parts = parts[: at + 1]
+            break
+    stems = stems - variables(tree) if tree.kind == "summation" else stems
+    return any(has_free(part, stems, outside) for part in parts)
+
+
+def summation(names: Naming, tree: Token) -> Token:
+    sign, _, below, *above, body = tree.parts
+    if sign.value == "int":
+        return _integral(names, tree, below, above, body)
+    if sign.value not in ("sum", "prod") and names.is_of_functions(body):  # as in `min_C f`
+        x = use(Key(Stem("point")), tree)
+        where = [] if below.value == "blank" else [names.resolve(_within(below))]
+        return _binder(tree, x, names.at_a_point(body, x), where)
+    found = usage.bound_by(below)
+    if below.value == "blank" or below.kind == "NUMBER":
+        free = {x for x in usage.letters(body) if names.is_counter(x) and x.islower()} - names.bound
+        found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
+    if not found or not all((item := lone(x)) and not item.parts for x in found):
+        raise ReadError("it is not clear what this runs over", tree)
+    outer, names.bound = names.bound, names.bound | {letter(x) for x in found}
+    try:
+        value = names.resolve(body)
+        for x in reversed(found):
+            if found[1:]:
+                own = [c for c in below.parts[::2] if c.kind == "comparison" and _is_about(c, x)]
+                limits = _limits(names, own[0] if own else x, x, above)
+            else:
+                limits = _limits(names, below, x, above)
+            value = _binder(tree, names.resolve(x), value, limits)
+    finally:
+        names.bound = outer
+    return value
+
+
+def _within(where: Token) -> Token:
+    return node(
+        "comparison",
+        None,
+        scripts.named(Stem("point"), where),
+        leaf("RELATION", "in", where),
+        where,
+    )
+
+
+def _is_about(condition: Token, variable: Token) -> bool:
+    return scripts.stems(variable)[0] in map(
+        lambda x: scripts.stems(x)[0], usage.bound_by(condition)
+    )
+
+
+def _binder(tree: Token, variable: Token, body: Token, limits: Sequence[Token]) -> Token:
+    """In `prod_j a_j b` and `max_j a_j b`, the b is a factor of the whole."""
+    operator, after = tree.parts[0].value, list[Token]()
+    if operator == "sum" and len(limits) == 1:
+        body, limits = node("factors", None, _weight(limits[0]), body), []
+    while operator in ("prod", "min", "max") and body.kind in ("factors", "product"):
+        step = 1 + (body.kind == "product")
+        rest, last = body.parts[:-step], body.parts[-1]
+        if variable.value in keys_in(last) or not any(variable.value in keys_in(x) for x in rest):
+            break
+        after[:0] = [body.parts[-2] if step == 2 else leaf("TIMES", "*", last), last]
+        body = replace(body, parts=rest) if rest[1:] else rest[0]
+    binder = Token("binder", operator, tree.start, tree.end, (variable, body, *limits))
+    return node("product", None, binder, *after) if after else binder
+
+
+def _weight(condition: Token) -> Token:
+    """How often a member counts in a sum. A batch may hold it twice."""
+    if condition.kind != "element":
+        return node("indicator", None, condition)
+    member, batch = condition.parts[0], indexed(condition.parts[1])
+    if batch.kind != "use":
+        raise ReadError("it is not clear what this runs over", condition)
+    key = Key(Stem("count"), len(batch.parts) + 1, role="count", drawn=batch.value.stem)
+    return use(key, condition, *batch.parts, member)
+
+
+def _limits(names: Naming, below: Token, variable: Token, above: Sequence[Token]) -> list[Token]:
+    signs, sides = [x.value for x in below.parts[1::2]], below.parts[::2]
+    start, counts = leaf("first", None, below), names.is_counter(letter(variable))
+    if below.kind not in ("comparison", "listing", "conjunction"):
+        return (
+            [below if below.kind == "NUMBER" else start, names.resolve(above[-1])] if above else []
+        )
+    if above and signs == ["="]:
+        return [names.resolve(sides[1]), names.resolve(above[-1])]
+    if above:
+        raise ReadError("expected the first value of the index here", below)
+    if counts and {*signs} <= {"<", "<="} and letter(sides[-2]) == letter(variable):
+        low = _shifted(names.resolve(sides[0]), "+", signs[0] == "<") if signs[1:] else start
+        return [low, _shifted(names.resolve(sides[-1]), "-", signs[-1] == "<")]
+    if counts and signs in ([">="], [">"]):
+        low = _shifted(names.resolve(sides[1]), "+", signs == [">"])
+        return [low, leaf("CONSTANT", "infinity", below)]
+    if signs == ["in"] and (found := ends(sides[1], counts)):
+        return list(map(names.resolve, found))
+    return [names.resolve(below)]
+
+
+def _shifted(end: Token, sign: str, strict: bool) -> Token:
+    step = leaf("SIGN", sign, end), scripts.number(1, end)
+    return node("total", None, end, *step) if strict else end
+
+
+def ends(within: Token, counts: bool = False) -> list[Token]:
+    """The ends of [n], of {0, ..., K} or of {1, 2, ...}. For what `counts`, also of [0, K]."""
+    if (values := inside(within, "[")) and (counts or values.kind != "listing"):
+        closed = within.parts[2].value == "["
+        return [scripts.number(1, within), *scripts.listed(values)][-2:] if closed else []
+    parts = scripts.listed(inside(within, "\\{") or within)
+    dots = [at for at, part in enumerate(parts) if is_dots(part)]
+    if len(dots) != 1 or not 0 < dots[0] >= len(parts) - 2:
+        return []
+    first, *later = map(scripts.constant, parts[: dots[0]])
+    if later and (first is None or later != [first + n + 1 for n in range(len(later))]):
+        return []
+    return [parts[0], leaf("CONSTANT", "infinity", within) if is_dots(parts[-1]) else parts[-1]]
+
+
+def _differential(body: Token) -> tuple[Token, Token] | None:
+    """What stands before the `dt` at the end of a tree, and the t."""
+    if body.kind in ("total", "product", "signed") and (found := _differential(body.parts[-1])):
+        return replace(body, parts=(*body.parts[:-1], found[0])), found[1]
+    *items, d, variable = [body, body, *scripts.items_of(body)]
+    if items[2:] and d.kind == variable.kind == "name" and d.value.letter == "d":
+        return scripts.run(items[2:]), scripts.run([variable])
+    return None
+
+
+def _integral(names: Naming, tree: Token, below: Token, above: list[Token], body: Token) -> Token:
+    if not above or not (found := _differential(body)):
+        raise ReadError("an integral needs two ends, and its differential last", tree)
+    first = below.parts[-1] if below.kind == "comparison" else below
+    variable, body, *limits = map(names.resolve, (found[1], found[0], first, above[-1]))
+    return Token("binder", "int", tree.start, tree.end, (variable, body, *limits))

@@ -1,0 +1,111 @@
+"""Resolves comparisons and memberships, also those of a subdifferential and of an argmin."""
+
+from dataclasses import replace
+
+from sgaproof.language.inference import reach, scripts
+from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
+from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, listed, lone, node
+from sgaproof.language.inference.symbols import Key
+from sgaproof.language.tokens import ReadError, Token
+
+_SPACES = {"R": "real", "N": "integer", "Z": "integer"}
+_SIGNS = {"_plus": ">=", "^plus": ">=", "_plusplus": ">", "_ge0": ">=", "_gt0": ">"}
+
+
+def compared(left: Token, sign: str, right: Token) -> Token:
+    return node("comparison", None, left, leaf("RELATION", sign, right), right)
+
+
+def comparison(names: Naming, tree: Token) -> Token:
+    left, relation, right, *rest = tree.parts
+    if rest and any(x.value in ("in", "~") for x in tree.parts[1::2]):
+        links = (
+            node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest) + 1, 2)
+        )
+        return node("all", None, *map(names.resolve, links))
+    if rest:
+        return replace(tree, parts=tuple(map(names.resolve, tree.parts)))
+    if relation.value == "~":
+        raise ReadError("a law cannot be read", relation)
+    if relation.value == "=":
+        posed = _operator(left) in ("min", "max", "inf") and left.kind == "summation"
+        if posed and reach.has_free(right, reach.variables(left)):
+            left = left.parts[-1]  # in `min f(x) := ...` it is f that is defined
+        if _operator(left).startswith("arg") and not _operator(right).startswith("arg"):
+            left, right = right, left
+        if lone(left) and names.is_of_functions(left) and names.is_of_functions(right):
+            x = use(Key(Stem("point")), left)  # as in F = f + h
+            return compared(names.at_a_point(left, x), "=", names.at_a_point(right, x))
+    if _operator(right).startswith("arg") and relation.value in ("=", "in"):
+        return node("attains", None, names.resolve(left), names.resolve(right))
+    if relation.value == "in":
+        if lone(left) and names.is_of_functions(left) and scripts.stems(left)[0].letter != "g":
+            raise ReadError("this class of functions is not known", right)
+        return _membership(names, names.resolve(left), right)
+    return replace(tree, parts=(names.resolve(left), relation, names.resolve(right)))
+
+
+def _operator(tree: Token) -> str:
+    first = tree.parts[0] if tree.kind == "total" else tree
+    return str(first.parts[0].value) if first.kind == "summation" else ""
+
+
+def _membership(names: Naming, x: Token, within: Token) -> Token:
+    space = lone(within)
+    if space and space.value.letter in _SPACES and (space.value.font or "bb" in space.value.labels):
+        return _in_space(x, space)
+    if ends := reach.ends(within):
+        return node("between", None, x, *map(names.resolve, ends))
+    if values := inside(within, "\\{"):
+        if any(part.kind == "comparison" for part in scripts.nodes(values)):
+            raise ReadError("a set that is given by a condition cannot be read", within)
+        return node("any", None, *(compared(x, "=", names.resolve(y)) for y in listed(values)))
+    if (values := inside(within, "(", "[")) and values.kind == "listing":
+        opening, _, closing = within.parts
+        return node("membership", None, x, opening, opening, names.resolve(values), closing)
+    if within.kind == "product" and {sign.value for sign in within.parts[1::2]} == {"∩"}:
+        return node("all", None, *(_membership(names, x, part) for part in within.parts[::2]))
+    return _solved(x, names.resolve(within))
+
+
+def _solved(x: Token, within: Token) -> Token:
+    """`a in b + c S` says that (a - b)/c is in S."""
+    if indexed(within).kind == "use":
+        return node("element", None, x, within)
+    if within.kind == "group":
+        return _solved(x, within.parts[1])
+    if within.kind == "signed":
+        return _solved(node("signed", None, within.parts[0], x), within.parts[1])
+    if within.kind == "factors" and _is_a_set(within.parts[-1]):
+        divisor = node("factors", None, *within.parts[:-1])
+        return _solved(
+            node("fraction", None, leaf("FRACTION", "frac", x), x, divisor), within.parts[-1]
+        )
+    if within.kind == "total":
+        signed = list(
+            zip((leaf("SIGN", "+", x), *within.parts[1::2]), within.parts[::2], strict=True)
+        )
+        if len(sets := [pair for pair in signed if _is_a_set(pair[1])]) == 1:
+            others = [node("signed", None, *pair) for pair in signed if pair is not sets[0]]
+            moved = node("total", None, x, *(y for z in others for y in (leaf("SIGN", "-", z), z)))
+            return _solved(moved, node("signed", None, *sets[0]))
+    raise ReadError("only a set with a name can be read", within)
+
+
+def _is_a_set(tree: Token) -> bool:
+    cones = (key.stem.letter == "N" and key.arguments for key in keys_in(tree))
+    return any(cones) or any(key.role == "subdifferential" for key in keys_in(tree))
+
+
+def _in_space(x: Token, space: Item) -> Token:
+    """That something is a number, a vector or a matrix, perhaps with a sign."""
+    kind = _SPACES[space.value.letter]
+    signs = [_SIGNS.get(label) for label in space.value.labels if label[0] in "_^"]
+    if space.above:
+        kind = "matrix" if space.above[0].kind == "product" else "vector"
+    if space.value.letter == "N" and not signs and all(x.value == 0 for x in space.below):
+        signs = [">="]
+    elif space.below or None in signs or (signs and space.above):
+        raise ReadError("only the numbers, the integers and their positive parts are known", space)
+    bounds = (compared(x, str(sign), scripts.number(0, space)) for sign in signs)
+    return node("all", None, node("typed", kind, x), *bounds)

@@ -1,0 +1,147 @@
+"""What stands side by side, taken from left to right: its scripts, and the calls in it."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts, usage
+from sgaproof.language.inference.naming import Naming, applied, indexed, use
+from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, listed, lone, node, word
+from sgaproof.language.inference.symbols import Key
+from sgaproof.language.names import FUNCTION_LETTERS, LETTER_NAMES
+from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
+
+BRACKETS = ("(", "[", "\\{")
+_ORDERS = {"O", "o", "Omega", "Theta"}
+_DATA = ("z", "s", "omega", "S", "B", "I", "D", "Z")  # samples, where the last argument must be one
+_MIRRORS = FUNCTION_LETTERS | {"omega", "w", "R", "d"}
+
+
+class Run(ABC):
+    def __init__(self, names: Naming, items: Sequence[Item]) -> None:
+        self.names, self.seen, self.resolve = names, names.seen, names.resolve
+        self.waiting = deque(items)
+
+    @abstractmethod
+    def factor(self) -> Token: ...
+
+    @abstractmethod
+    def named(self, item: Item) -> Token: ...
+
+    def product(self, until: str | None = None) -> Token:
+        """The factors that are left, or those before some function."""
+        factors = [self.factor()]
+        while self.waiting and self.waiting[0].function != until:
+            factors.append(self.factor())
+        return node("factors", None, *factors) if factors[1:] else factors[0]
+
+    def next_is(self, *brackets: str) -> bool:
+        return bool(self.waiting) and self.waiting[0].bracket in brackets
+
+    def name_is_next(self) -> bool:
+        return bool(self.waiting) and self.waiting[0].kind == "name"
+
+    def scripted(self, value: Token, bracket: Item) -> Token:
+        """A value with the scripts of its closing bracket."""
+        value = replace(value, end=max(value.end, bracket.value.end))
+        for script in bracket.below:
+            if word(script) == "plus":
+                value = node("positive", None, value)
+            elif bracket.bracket and not word(script):
+                indices = [self.resolve(index) for index in listed(script)]
+                value = use(Key(Stem("entry"), len(indices), 0, 1, "entry"), value, *indices, value)
+            else:
+                raise ReadError("this subscript belongs to no name", script)
+        return self.raised(value, bracket.above)
+
+    def raised(self, value: Token, exponents: Sequence[Token]) -> Token:
+        for exponent in exponents:
+            if is_transpose(exponent):
+                # A plain T on a number is an exponent.
+                plain = letter(exponent) == "T" and value.kind not in ("gradient", "hessian")
+                value = node("transposed", plain, value, leaf("CONSTANT", "transpose", exponent))
+            elif word(exponent) == "plus":
+                value = node("positive", None, value)
+            elif word(exponent):
+                raise ReadError("this mark can only follow a name", exponent)
+            else:
+                value = node("power", None, value, self.resolve(exponent))
+        return value
+
+    def is_called(self, item: Item) -> bool:
+        """Whether the bracket after a name holds its arguments, and is not a factor."""
+        stem, seen = item.value, self.seen
+        if not self.next_is(*BRACKETS) or stem.letter in ("i", "j", "k", "t", "n"):
+            return False
+        bracket = self.waiting[0]
+        within = bracket.value.parts[1]
+        if within.kind == "listing":
+            return True
+        alone, single = seen("alone", stem, len(item.below)), usage.is_single(within)
+        is_word = len(stem.letter) > 1 and stem.letter not in LETTER_NAMES
+        if bracket.bracket != "(":
+            return (is_word and not alone) or (single and not bracket.above)
+        function = self.names.is_function(stem)
+        if single and (function or not (alone and bracket.above)):
+            return True
+        constant = stem.letter in (LETTER_NAMES | {"L", "G"}) - (FUNCTION_LETTERS - {"G"})
+        customary = not constant and (stem.letter in FUNCTION_LETTERS or is_word)
+        if function and alone and not customary:
+            if constant and not seen("function", stem) and not usage.may_be_whole(within):
+                return False
+            name, typed = quoted(self.names.text, item), quoted(self.names.text, within)
+            raise ambiguous(bracket, f"the product {name}*({typed})", f"a value of {name}")
+        if function or alone:
+            return function
+        if seen("elsewhere", "called", stem) or seen("elsewhere", "function", stem):
+            return True
+        factor = (
+            constant or "bold" in stem.font or seen("elsewhere", "alone", stem, len(item.below))
+        )
+        return customary or not factor
+
+    def call(self, function: Token, exponents: list[Token], sampled: bool = False) -> Token:
+        """A function at what the next bracket holds. The last argument may be a sample."""
+        function, within = indexed(function), self.waiting[0].value.parts[1]
+        key, trees, commas = function.value, listed(within), scripts.commas(within)
+        if exponents and exponents[0].kind == "signed":  # f^{-1} is another function
+            key, _ = key._replace(stem=key.stem.labelled("^inv")), exponents.pop(0)
+        if key.stem.letter in _ORDERS and not key.indices and not self.seen("function", key.stem):
+            raise ReadError("an order of magnitude has no value to check", function)
+        if "|" in commas:
+            raise ReadError("only a mean or a probability can be conditional", within)
+        if self.seen("random map", key.stem):
+            now = [leaf("now", None, function)] * (not self.names.is_timed(function))
+            key = key._replace(below=key.below + len(now), role="operator")
+            function = replace(function, parts=(*now, *function.parts))
+        data = _DATA if sampled or commas[-1:] == [";"] else ()
+        sample = self.names.sample_in(trees[-1], data) if commas else None
+        if key.stem.letter in ("dist", "d", "diam") and (where := lone(trees[-1])):
+            if where.value.letter[0].isupper() and not where.parts:  # a set is no argument
+                key, trees = key._replace(stem=key.stem.labelled(f"_{where.value}")), trees[:-1]
+        arguments = map(self.resolve, trees[:-1] if sample else trees)
+        value = self.divergence(applied(replace(function, value=key), *arguments))
+        return self.names.sampled(value, sample) if sample else value
+
+    def divergence(self, value: Token) -> Token:
+        """D_h(x, y) is the Bregman divergence of h."""
+        key = value.value
+        if key[1:5] != (0, 0, 2, "") or key.stem.letter not in ("D", "B", "V", "Delta"):
+            return value
+        name = key.stem.labels[-1][1:] if key.stem.labels else ""
+        h = Stem(name, "var") if self.seen("function", Stem(name, "var")) else Stem(name)
+        if name not in _MIRRORS and not self.seen("function", h):
+            return value
+        return replace(value, value=key._replace(role="bregman", of=Key(h, arguments=1)))
+
+    def closed(self, value: Token, exponents: Sequence[Token] = ()) -> Token:
+        """The value of a call, with the exponents of its function and the scripts of its bracket."""
+        bracket = self.waiting.popleft()
+        return self.scripted(self.raised(replace(value, end=bracket.value.end), exponents), bracket)
+
+
+def is_transpose(script: Token) -> bool:
+    name = lone(script)
+    marks = (Stem("T"), Stem("T", "upright"))
+    return script.value == "transpose" or bool(name and not name.parts and name.value in marks)
