@@ -63,7 +63,10 @@ class Builder(Terms):
         key = name.value
         ranges = [limits] if limits else [*self.lexicon.ranges.get(key, {}).values()]
         if not ranges and str(key) in ("i", "j") and key != self.lexicon.time:
-            return as_term(1), self.helper("n", TRUE, INT, lambda n: [n >= 1])
+            fellow = Key(Stem("j" if str(key) == "i" else "i"))
+            ranges = [x for x in self.lexicon.ranges.get(fellow, {}).values() if x[0].value == 1]
+            if not ranges:
+                return as_term(1), self.helper("members", TRUE, INT, lambda n: [n >= 1])
         if len(ranges) != 1:
             raise ReadError(f"it is not clear which values {key} takes here", name)
         first, last = ranges[0]
@@ -114,13 +117,14 @@ class Builder(Terms):
         closed = reduce(lambda body, x: bind("forall", x, body), reversed(arguments), meaning)
         if (kind, closed) not in lexicon.helpers:
             whole = reduce(lambda value, x: (x.sort, value), reversed(arguments), sort)
-            name, latex = lexicon.new_name(Key(Stem(title))), rf"\mathrm{{{kind}}}"
+            name, latex = lexicon.new_name(Key(Stem(title)), meaning=closed), rf"\mathrm{{{kind}}}"
             symbol = Symbol(name, latex, whole, meaning.random, role="helper", opaque=opaque)
             known = facts(symbol.term(*arguments))
             for x in reversed(arguments):
                 known = [_for_all(x, TRUE, fact) for fact in known]
-            lexicon.helpers[kind, closed], lexicon.symbols[name] = (symbol, tuple(known)), symbol
+            lexicon.helpers[kind, closed] = symbol, tuple(known)
         symbol, stated = lexicon.helpers[kind, closed]
+        lexicon.symbols[symbol.name] = symbol
         self.facts |= dict.fromkeys(stated)
         return self.names.get(symbol.name, symbol.term)(*arguments)
 

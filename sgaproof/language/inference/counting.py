@@ -67,7 +67,12 @@ class Counting:
                 stepped = head is not index and index.parts[-1].kind == "NUMBER"
                 usual, free = str(head.value) in ("k", "t", "n"), head.value not in bound
                 if head.value.stem.letter.islower() and (stepped or usual):
-                    votes[head.value] += 1 + usual + 2 * free + 100 * (stepped and free)
+                    votes[head.value] += (
+                        1
+                        + usual
+                        + 2 * free
+                        + 100 * (stepped and free) * (1 + 9 * (len(part.parts) == 1))
+                    )
         self.time = max(votes, key=votes.__getitem__, default=self.time)
         return bool(votes)
 

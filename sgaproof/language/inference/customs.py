@@ -34,14 +34,14 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
     for key in elsewhere.keys() & keys and keys:
         sorts.prefer(sorts.slot(key), elsewhere.get(key, 0))
     usual_in("size", NUMBER)
-    usual_for((key for key in points if key.stem.letter != "g"), VECTOR)
     usual_for(filter(_is_usually_a_number, keys), NUMBER)
     usual_in("turned", VECTOR)
     usual_for(points, VECTOR)
     # A capital before a vector may be a matrix, and what holds of those holds of numbers.
     acting = {x for where, x, on in sorts.hints if where == "before" and sorts.masks[on] == VECTOR}
-    capitals = (key for key in keys if key.stem.letter[0].isupper() and sorts.slot(key) in acting)
-    guessed = usual_for((key for key in capitals if not sorts.mask(key) & VECTOR), MATRIX)
+    factors = [key for key in keys if sorts.slot(key) in acting]
+    usual_for((key for key in factors if key.stem.letter.islower()), NUMBER)
+    guessed = usual_for((key for key in factors if not sorts.mask(key) & VECTOR), MATRIX)
     usual_for((key for key in keys if key.role == "matrix"), MATRIX)
     for key in (key for key in keys if key.arguments == 1):
         sorts.prefer(sorts.slot((key, key.indices)), VECTOR)
@@ -56,7 +56,7 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
 
 def _is_usually_a_number(key: Key) -> bool:
     letter = key.stem.letter
-    greek = letter in LETTER_NAMES and letter.islower() and letter not in usage.DRAWS
+    greek = letter in LETTER_NAMES - usage.DRAWS - usage.POINTS and letter.islower()
     return greek or letter in usage.INDICES or letter in ("L", "f")
 
 

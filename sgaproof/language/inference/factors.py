@@ -1,10 +1,10 @@
 """Resolves each factor of a run: a name, a call, a known function or a bracket."""
 
-from sgaproof.language.inference import operators, scripts
+from sgaproof.language.inference import operators, scripts, usage
 from sgaproof.language.inference.means import mean
 from sgaproof.language.inference.naming import applied, indexed, use
-from sgaproof.language.inference.runs import BRACKETS, Run, is_transpose
-from sgaproof.language.inference.scripts import Item, Stem, leaf, listed, node
+from sgaproof.language.inference.runs import BRACKETS, Run
+from sgaproof.language.inference.scripts import Item, Stem, is_transpose, leaf, listed, node
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token
 
@@ -43,11 +43,18 @@ class Factors(Run):
             return self.closed(self.call(value, exponents), exponents)
         if point is not None and self.names.is_of_functions(scripts.run([item])):
             value = applied(indexed(value), point)
+        elif self.name_is_next() and self.is_an_operator(item):  # as in Tx
+            value = applied(indexed(value), self.factor())
         elif stem.letter in _PREFIXES and self.waiting:
             value = applied(indexed(value), self.factor())
             if self.name_is_next() and self.waiting[0].value.letter not in _PREFIXES:
                 raise ReadError("this may be part of the argument before it", self.waiting[0])
         return self.raised(value, exponents)
+
+    def is_an_operator(self, item: Item) -> bool:
+        usual = item.value.letter in ("F", "T", "A", "B", "J", "R", "P", "S")
+        on_a_point = self.waiting[0].value.letter in usage.POINTS
+        return usual and on_a_point and not item.parts and self.names.is_function(item.value)
 
     def is_exponential(self, item: Item) -> bool:
         """Whether the superscript of an e can be nothing but that of Euler's number."""
@@ -72,7 +79,7 @@ class Factors(Run):
             value = node("prefixed", None, name, self.factor())
         for base in item.below:
             divisor = node("prefixed", None, name, self.resolve(base))
-            value = node("fraction", None, name, value, divisor)
+            value = node("fraction", None, leaf("FRACTION", "frac", item), value, divisor)
         if item.above:
             value = node("group", None, leaf("OPEN", "(", item), value, leaf("CLOSE", "(", value))
         return self.closed(value, item.above) if bracketed else self.raised(value, item.above)

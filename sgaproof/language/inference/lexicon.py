@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from typing import NamedTuple
 
 from sgaproof.kernel import signature
@@ -47,7 +48,10 @@ class Lexicon(Counting):
         self.sorts = Sorts()
         self.keys: dict[Key, Symbol] = {}
         self.symbols: dict[str, Symbol] = {}
-        self.helpers: dict[object, tuple[Symbol, tuple[Term, ...]]] = {}  # with their facts
+        # The symbols that stand for least values and the like, with their facts.
+        self.helpers: dict[object, tuple[Symbol, tuple[Term, ...]]] = wider.helpers if wider else {}
+        self.spelled: dict[object, str] = wider.spelled if wider else {}  # so that names agree
+        self.taken: set[str] = wider.taken if wider else {*_RESERVED}
         self.powers: set[Key] = set()  # those whose superscript is an exponent
         self.defined: set[Key] = set()
         self.doubtful: set[Key] = set()  # those whose sort is a guess, or that have a twin
@@ -91,8 +95,8 @@ class Lexicon(Counting):
             return fault.with_traceback(None)
         return node("typed", entry.kind, tree) if entry.kind else tree
 
-    def random(self, trees: Mapping[Entry, Token], new: set[Key]) -> set[Key]:
-        """The new keys that are random."""
+    def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
+        """Which of some new keys, each with the kinds of its indices, are random."""
         return set()
 
     def _fitting(self, trees: dict[Entry, Token]) -> dict[Entry, Token]:
@@ -162,11 +166,12 @@ class Lexicon(Counting):
         uses = {key: found for key, found in uses.items() if key not in self.keys}
         self.find_integers(everything, {key for key in uses if self.sorts.mask(key) & NUMBER})
         kinds = {key: self.kinds(key, found) for key, found in uses.items()}
-        random = self.random(trees, set(uses))
+        random = self.random(trees, kinds)
 
         def precedence(key: Key) -> tuple[object, ...]:
-            """Of those with one stem, a function keeps the plain name, and else a sequence."""
-            usual = ("time" in kinds[key]) != bool(key.arguments)
+            """Of those with one stem, a function keeps the plain name, and then an iterate."""
+            is_point = self.sorts.mask(key) == VECTOR and not key.arguments
+            usual = "time" in kinds[key] if is_point else not key.indices
             return key != self.time, bool(key.role), not key.arguments, not usual, key.indices
 
         for key in sorted(uses, key=precedence):
@@ -184,9 +189,11 @@ class Lexicon(Counting):
         order = tuple(sorted(range(len(kinds)), key=lambda at: KINDS.index(kinds[at])))
         name, indices = self.new_name(key, kinds), tuple(kinds[at] for at in order)
         symbol = Symbol(name, key.latex, sort, random, indices, key.role, order=order)
-        self.keys[key] = self.symbols[name] = replace(symbol, opaque=self._is_opaque(key))
+        self.keys[key] = self.symbols[name] = replace(
+            symbol, opaque=self._is_opaque(key, len(kinds))
+        )
 
-    def _is_opaque(self, key: Key) -> bool:
+    def _is_opaque(self, key: Key, counted: int) -> bool:
         mask = self.sorts.mask
         fewer = (key._replace(below=n, above=m) for n in range(key.below) for m in (0, key.above))
         is_entry = mask(key) == NUMBER and any(mask(x) in (VECTOR, MATRIX) for x in fewer)
@@ -197,16 +204,24 @@ class Lexicon(Counting):
             return False
         may_be_a_power = key.above > 0 and key._replace(above=0) in self.sorts.slots
         is_unknown_set = mask(key) in (SET, NUMBERS) and not self.seen("set", key.stem)
-        unknown = key.arguments or key.role or (may_be_a_power and mask(key) != VECTOR)
+        unknown = key.indices + key.arguments > counted or key.role
+        unknown = unknown or (may_be_a_power and mask(key) != VECTOR)
         return bool(unknown or is_entry or is_constant or is_unknown_set)
 
-    def new_name(self, key: Key, kinds: Sequence[str] = ()) -> str:
+    def new_name(self, key: Key, kinds: Sequence[str] = (), meaning: object = None) -> str:
         """A name that is not taken: f, then f_i, and x_ beside a sequence x."""
-        letters = [self.time.stem.letter if kind == "time" else "i" for kind in kinds]
-        marks = filter(None, [key.stem.font, "_".join(letters), "of" * bool(key.arguments)])
-        names = [str(key)] * (key.role != "pick") + [f"{key}_{mark}" for mark in (*marks, "")]
-        names += [f"{key}_{n}" for n in range(2, len(self.symbols) + 3)]
-        return next(x for x in names if x not in self.symbols and x not in _RESERVED)
+        if (key, meaning) not in self.spelled:
+            letters = {"time": self.time.stem.letter, "loop": "s", "member": "i"}
+            marks = [
+                key.stem.font,
+                "_".join(map(letters.__getitem__, kinds)),
+                "of"[: 2 * key.arguments],
+            ]
+            suffixes = chain(filter(None, marks), [""] * (meaning is None), count(2))
+            names = chain([str(key)] * (key.role != "pick"), (f"{key}_{x}" for x in suffixes))
+            self.spelled[key, meaning] = next(name for name in names if name not in self.taken)
+            self.taken.add(self.spelled[key, meaning])
+        return self.spelled[key, meaning]
 
     def _relate(self, key: Key) -> None:
         """Give a symbol the names that its role refers to."""

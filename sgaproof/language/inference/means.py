@@ -5,8 +5,17 @@ from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import Naming, indexed, is_member
-from sgaproof.language.inference.runs import BRACKETS, Run, is_transpose
-from sgaproof.language.inference.scripts import Item, inside, leaf, letter, listed, lone, node
+from sgaproof.language.inference.runs import BRACKETS, Run
+from sgaproof.language.inference.scripts import (
+    Item,
+    inside,
+    is_transpose,
+    leaf,
+    letter,
+    listed,
+    lone,
+    node,
+)
 from sgaproof.language.tokens import ReadError, Token
 
 _FIELDS = {"F", "G", "H", "A", "I"}

@@ -13,9 +13,11 @@ from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, letter, lone, node
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.inference.usage import COUNTERS, DRAWS, INDICES, letters, may_be_whole
+from sgaproof.language.names import FUNCTION_LETTERS, LETTER_NAMES
 from sgaproof.language.tokens import ReadError, Token
 
 MEMBERS = frozenset({*"ijlmb", "ell"})  # customary for workers, components and the like
+CONSTANTS = (LETTER_NAMES | {"L"}) - FUNCTION_LETTERS | {"G"}  # customary for numbers
 _SIGN_WORDS = {"+": "plus", "-": "minus"}
 
 
@@ -84,7 +86,9 @@ class Naming(ABC):
         usual = ("indexed", stem, count, place)
         if name := letter(script):
             known = name in COUNTERS and self.seen(*usual)
-            return known or self.is_counter(name) or self.seen("parameter", stem, name)
+            # L_x is a constant even where x is bound, but G_t for all t is a function of t.
+            varies = name in self.bound and not (name in usage.POINTS and stem.letter in CONSTANTS)
+            return known or varies or self.is_counter(name) or self.seen("parameter", stem, name)
         if (value := scripts.constant(script)) is not None:
             point = stem.letter in usage.POINTS and self.seen("elsewhere", *usual)
             return self.seen(*usual) or point or value.denominator != 1
@@ -131,6 +135,9 @@ class Naming(ABC):
             else:
                 stem = stem.labelled("_" + _label(script))
         above, exponents = [], list(item.above)
+        mark = letter(exponents[0]) if exponents else ""
+        if mark == "o" or (mark and stem.font == "bold" and mark not in COUNTERS):
+            stem, exponents = stem.labelled(f"^{mark}"), exponents[1:]
         while exponents and self.is_iterate(item, exponents[0], followed):
             first = exponents.pop(0)
             above += scripts.listed(inside(first, "(", "[") or first)
@@ -164,7 +171,7 @@ class Naming(ABC):
         """What depends on a sample has the indices of that: f(x, xi^k) is f_xi(k)(x)."""
         drawn = indexed(self.name(sample)[0])
         key, own = function.value, function.parts[: function.value.indices]
-        indices = [*drawn.parts]
+        indices = sorted(drawn.parts, key=is_member)
         if not self.is_timed(drawn):
             indices.insert(0, leaf("now", None, sample))
         indices += [x for x in own if keys_in(x) not in map(keys_in, drawn.parts)]

@@ -118,7 +118,8 @@ def derivative(run: Run, sign: Item) -> Token:
         function, exponents = run.names.name(run.waiting.popleft())
         value, above = _derived(run, sign, applied(indexed(function), run.names.point))
         return run.raised(value, [*above, *exponents])
-    if sign.function == "grad" and run.next_is("(", "[", "‖"):
+    timed = any(usage.letters(script) & usage.INDICES for script in sign.parts[1:])
+    if sign.function == "grad" and run.next_is("(", "[", "‖") and not timed:
         return _of_an_expression(run, sign)
     if sign.function == "grad" and sign.parts[1:]:  # a name, as in online learning
         return run.named(replace(sign, kind="name", value=Stem("nabla")))

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
+from sgaproof.language.inference.scope import bound_by, has_free, last_binder, variables
 from sgaproof.language.inference.scripts import Stem, inside, is_dots, leaf, letter, lone, node
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
@@ -18,7 +19,7 @@ def total(names: Naming, tree: Token) -> Token:
     """A binder reaches over the later summands that have its variable."""
     parts = tree.parts
     for at in range(0, len(parts) - 1, 2):
-        if (binder := _last_binder(parts[at])) and (end := _reach(names, binder, parts, at)) > at:
+        if (binder := last_binder(parts[at])) and (end := _reach(names, binder, parts, at)) > at:
             longer = _with_tail(parts[at], parts[at + 1 : end + 1])
             rest = (*parts[:at], longer, *parts[end + 1 :])
             return names.resolve(replace(tree, parts=rest) if rest[1:] else longer)
@@ -34,9 +35,9 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
         return (
             at if _differential(body) else next((n for n in places if _differential(parts[n])), at)
         )
-    bound, inner = set[Stem](), _last_binder(binder)
+    bound, inner = set[Stem](), last_binder(binder)
     while inner:
-        bound, inner = bound | variables(inner), _last_binder(inner.parts[-1])
+        bound, inner = bound | variables(inner), last_binder(inner.parts[-1])
     later = [n for n in places if has_free(parts[n], bound)]
     end = later[-1] if later else at + 2
     if later:
@@ -55,41 +56,12 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
     return end if later else at
 
 
-def _last_binder(tree: Token) -> Token | None:
-    """The binder that a summand ends with."""
-    while tree.kind in ("signed", "product", "run") or (
-        tree.kind == "thing" and not tree.parts[1:]
-    ):
-        tree = tree.parts[-1]
-    return tree if tree.kind == "summation" else None
-
-
 def _with_tail(tree: Token, tail: Sequence[Token]) -> Token:
     """A summand whose last binder also reaches over some more summands."""
     *before, last = tree.parts
     last = node("total", None, last, *tail) if tree.kind == "summation" else _with_tail(last, tail)
     value = last if tree.kind == "thing" else tree.value
     return replace(tree, value=value, parts=(*before, last), end=last.end)
-
-
-def variables(binder: Token) -> set[Stem]:
-    return {item.value for x in usage.bound_by(binder.parts[2]) if (item := lone(x))}
-
-
-def has_free(tree: Token, stems: set[Stem], outside: tuple[int, int] = (0, 0)) -> bool:
-    """Whether one of some names is in a tree, outside a span and where nothing binds it."""
-    if outside[0] <= tree.start and tree.end <= outside[1]:
-        return False
-    if tree.kind == "name" and tree.value in stems and not tree.parts:
-        return True
-    parts = tree.parts
-    for at, part in enumerate(parts if tree.kind == "total" else ()):
-        binder = _last_binder(part)  # any other is taken to reach as far as it can
-        if binder and binder.start != outside[0] and variables(binder) & stems:
-            parts = parts[: at + 1]
-            break
-    stems = stems - variables(tree) if tree.kind == "summation" else stems
-    return any(has_free(part, stems, outside) for part in parts)
 
 
 def summation(names: Naming, tree: Token) -> Token:
@@ -100,17 +72,23 @@ def summation(names: Naming, tree: Token) -> Token:
         x = use(Key(Stem("point")), tree)
         where = [] if below.value == "blank" else [names.resolve(_within(below))]
         return _binder(tree, x, names.at_a_point(body, x), where)
-    found = usage.bound_by(below)
+    found = bound_by(below)
     if below.value == "blank" or below.kind == "NUMBER":
         free = {x for x in usage.letters(body) if names.is_counter(x) and x.islower()} - names.bound
         found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
+    pairs = below.kind == "comparison" and len(found) == 2
+    if pairs:  # of i != j, those that mean nothing outside
+        found = [x for x in found if letter(x) not in names.bound]
+        found = [x for x in found if not has_free(names.whole, {*scripts.stems(x)})]
     if not found or not all((item := lone(x)) and not item.parts for x in found):
         raise ReadError("it is not clear what this runs over", tree)
     outer, names.bound = names.bound, names.bound | {letter(x) for x in found}
     try:
         value = names.resolve(body)
         for x in reversed(found):
-            if found[1:]:
+            if pairs:
+                limits = [names.resolve(below)] if x is found[-1] else []
+            elif found[1:]:
                 own = [c for c in below.parts[::2] if c.kind == "comparison" and _is_about(c, x)]
                 limits = _limits(names, own[0] if own else x, x, above)
             else:
@@ -132,9 +110,7 @@ def _within(where: Token) -> Token:
 
 
 def _is_about(condition: Token, variable: Token) -> bool:
-    return scripts.stems(variable)[0] in map(
-        lambda x: scripts.stems(x)[0], usage.bound_by(condition)
-    )
+    return scripts.stems(variable)[0] in map(lambda x: scripts.stems(x)[0], bound_by(condition))
 
 
 def _binder(tree: Token, variable: Token, body: Token, limits: Sequence[Token]) -> Token:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from sgaproof.language.inference import reach, scripts
-from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
+from sgaproof.language.inference.naming import Naming, applied, indexed, keys_in, use
+from sgaproof.language.inference.scope import has_free, variables
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, listed, lone, node
 from sgaproof.language.inference.symbols import Key
+from sgaproof.language.names import FUNCTION_LETTERS
 from sgaproof.language.tokens import ReadError, Token
 
 _SPACES = {"R": "real", "N": "integer", "Z": "integer"}
@@ -29,13 +31,15 @@ def comparison(names: Naming, tree: Token) -> Token:
         raise ReadError("a law cannot be read", relation)
     if relation.value == "=":
         posed = _operator(left) in ("min", "max", "inf") and left.kind == "summation"
-        if posed and reach.has_free(right, reach.variables(left)):
+        if posed and has_free(right, variables(left)):
             left = left.parts[-1]  # in `min f(x) := ...` it is f that is defined
         if _operator(left).startswith("arg") and not _operator(right).startswith("arg"):
             left, right = right, left
-        if lone(left) and names.is_of_functions(left) and names.is_of_functions(right):
+        name = lone(left)
+        named = name and (name.value.letter in FUNCTION_LETTERS or names.is_function(name.value))
+        if name and named and not name.parts and names.is_of_functions(right):
             x = use(Key(Stem("point")), left)  # as in F = f + h
-            return compared(names.at_a_point(left, x), "=", names.at_a_point(right, x))
+            return compared(applied(names.name(name)[0], x), "=", names.at_a_point(right, x))
     if _operator(right).startswith("arg") and relation.value in ("=", "in"):
         return node("attains", None, names.resolve(left), names.resolve(right))
     if relation.value == "in":

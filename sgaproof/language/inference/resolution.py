@@ -1,6 +1,6 @@
 """Resolves a tree: each name becomes the use of a Key, and each operator gets its reach."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import dots, reach, relations, scripts, usage
@@ -48,6 +48,10 @@ class Resolver(Naming):
         return relations.comparison(self, tree)
 
     def _product(self, tree: Token, *parts: Token) -> Token:
+        if _is_a_scaled_square(parts):
+            factor, square = (scripts.run([item]) for item in parts[2].parts)
+            parts = (*parts[:2], factor, leaf("TIMES", "*", square), square)
+            tree = replace(tree, parts=parts)
         if not (odd := [sign for sign in parts[1::2] if sign.value in "⊙∩"]):
             return self.each_part(tree)
         if parts[3:] or odd[0].value == "∩":
@@ -122,6 +126,16 @@ def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> T
         if part.kind == "norm" and part.value is None:  # then it is not known to be Euclidean
             part.kind, part.value = "use", ANY_NORM
     return tree
+
+
+def _is_a_scaled_square(parts: Sequence[Token]) -> bool:
+    """Nobody means `L/2 |x|^2` to divide by the square."""
+    items = scripts.items_of(parts[2])
+    if len(parts) != 3 or parts[1].value != "/" or len(items) != 2 or items[0].kind != "thing":
+        return False
+    squared = items[1].bracket == "‖" and [x.value for x in items[1].above] == [2]
+    plain = parts[0].kind == "NUMBER" or bool(scripts.letter(parts[0]))
+    return squared and plain and items[0].value.kind == "NUMBER"
 
 
 def _is_a_batch(name: scripts.Item) -> bool:

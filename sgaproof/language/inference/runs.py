@@ -6,8 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
-from sgaproof.language.inference.naming import Naming, applied, indexed, use
-from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, listed, lone, node, word
+from sgaproof.language.inference.naming import CONSTANTS, Naming, applied, indexed, use
+from sgaproof.language.inference.scripts import (
+    Item,
+    Stem,
+    is_transpose,
+    leaf,
+    letter,
+    listed,
+    lone,
+    node,
+    word,
+)
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.names import FUNCTION_LETTERS, LETTER_NAMES
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
@@ -83,9 +93,11 @@ class Run(ABC):
         if bracket.bracket != "(":
             return (is_word and not alone) or (single and not bracket.above)
         function = self.names.is_function(stem)
+        if not function and any(map(is_transpose, item.above)):
+            return False
         if single and (function or not (alone and bracket.above)):
             return True
-        constant = stem.letter in (LETTER_NAMES | {"L", "G"}) - (FUNCTION_LETTERS - {"G"})
+        constant = stem.letter in CONSTANTS
         customary = not constant and (stem.letter in FUNCTION_LETTERS or is_word)
         if function and alone and not customary:
             if constant and not seen("function", stem) and not usage.may_be_whole(within):
@@ -111,7 +123,8 @@ class Run(ABC):
             raise ReadError("an order of magnitude has no value to check", function)
         if "|" in commas:
             raise ReadError("only a mean or a probability can be conditional", within)
-        if self.seen("random map", key.stem):
+        estimate = key.stem.letter.startswith("nabla_") and self.seen("mean") and not commas
+        if estimate or self.seen("random map", key.stem):
             now = [leaf("now", None, function)] * (not self.names.is_timed(function))
             key = key._replace(below=key.below + len(now), role="operator")
             function = replace(function, parts=(*now, *function.parts))
@@ -139,9 +152,3 @@ class Run(ABC):
         """The value of a call, with the exponents of its function and the scripts of its bracket."""
         bracket = self.waiting.popleft()
         return self.scripted(self.raised(replace(value, end=bracket.value.end), exponents), bracket)
-
-
-def is_transpose(script: Token) -> bool:
-    name = lone(script)
-    marks = (Stem("T"), Stem("T", "upright"))
-    return script.value == "transpose" or bool(name and not name.parts and name.value in marks)

@@ -237,3 +237,9 @@ def commas(tree: Token) -> list[str]:
 def shape(tree: Token) -> tuple[object, ...]:
     """What is the same for two trees that are written alike."""
     return tree.kind, None if tree.kind == "thing" else tree.value, *map(shape, tree.parts)
+
+
+def is_transpose(script: Token) -> bool:
+    name = lone(script)
+    marks = (Stem("T"), Stem("T", "upright"))
+    return script.value == "transpose" or bool(name and not name.parts and name.value in marks)

@@ -29,10 +29,9 @@ class Key(NamedTuple):
         return self.below + self.above
 
     def __str__(self) -> str:
-        parts = self.stem, self.drawn, self.of and self.of.stem
-        return "_".join(
-            str(x) for x in parts[: 2 if self.role in ("sample", "bregman") else 3] if x
-        )
+        named = self.role in ("sample", "bregman", "dual")
+        parts = self.stem, self.drawn, None if named or not self.of else self.of.stem
+        return "_".join(str(x) for x in parts if x)
 
     @property
     def latex(self) -> str:

@@ -5,9 +5,20 @@ Each observation is a tuple, so that those of several formulas add up as sets.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from sgaproof.language.inference import scripts
-from sgaproof.language.inference.scripts import Item, inside, items_of, letter, listed, lone, nodes
+from sgaproof.language.inference.scope import bound_by, has_free
+from sgaproof.language.inference.scripts import (
+    Item,
+    Stem,
+    inside,
+    items_of,
+    letter,
+    listed,
+    lone,
+    nodes,
+)
 from sgaproof.language.tokens import ReadError, Token
 
 Seen = tuple[object, ...]
@@ -15,6 +26,7 @@ INDICES = frozenset("ijktnKTN")  # in a script, these need no further evidence
 COUNTERS = INDICES | {*"lmpqrsbdhIJLMRSHEB", "ell", "tau", "nu"}  # and these may be integers
 POINTS = frozenset({*"xyzuvwg", "theta"})  # customary for vectors
 DRAWS = frozenset({"xi", "zeta"})  # customary for samples
+_COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
 
@@ -39,17 +51,6 @@ def is_single(tree: Token) -> bool:
     return not any(above.kind == "NUMBER" and above.value > 1 for above in item.above)
 
 
-def bound_by(below: Token) -> list[Token]:
-    """The variables in what stands beneath a sum or a least value."""
-    if below.kind == "comparison":
-        side = below.parts[2] if len(below.parts) == 5 else below.parts[0]
-        return [inside(side, "‖") or side]
-    if below.kind in ("listing", "conjunction"):
-        found = (x for part in below.parts[::2] for x in bound_by(part))
-        return list({letter(x) or id(x): x for x in found}.values())
-    return [below] if lone(below) else []
-
-
 @lru_cache(maxsize=1 << 15)
 def seen_in(text: str) -> frozenset[Seen]:
     try:
@@ -67,10 +68,16 @@ def _seen(tree: Token) -> Iterator[Seen]:
             yield from _in_name(part) if part.kind == "name" else _in_thing(part)
         elif part.kind == "run" and id(part) not in in_scripts:
             yield from _in_run(items_of(part))
+            yield from _in_means(tree, items_of(part))
         elif part.kind == "summation":
             yield from _in_binder(part)
+        elif part.kind == "comparison" and (stem := _unbiased(*part.parts[:3])):
+            yield "random map", stem
         elif part.kind == "comparison" and (name := lone(part.parts[0])):
             yield from _in_comparison(name, *part.parts[1:3])
+            stepped = any(script.kind == "total" for script in name.parts)
+            for i in _sampled_functions(part.parts[2]) if stepped and part is tree else ():
+                yield from [("drawn", i, 0)] * (not has_free(name, {i}))
     plain = {x for part in nodes(tree) if id(part) not in in_scripts and (x := letter(part))}
     for name in nodes(tree):
         if (
@@ -89,12 +96,51 @@ def _in_run(items: list[Item]) -> Iterator[Seen]:
         stem, bracket = item.value, after.bracket if after else ""
         if before and before.function in ("grad", "partial"):
             yield ("function", stem) if bracket else ("differentiated", stem)
-        elif after and bracket == "(":
+        elif after and bracket == "(" and not any(map(scripts.is_transpose, item.above)):
             within = after.value.parts[1]
             if within.kind != "listing" and is_single(within) and not after.above:
                 yield "called", stem
-        elif not any(map(may_be_whole, item.above)) or scripts.constant(item.above[0]):
+        elif not any(map(may_be_whole, item.above)) or (
+            scripts.constant(item.above[0]) and stem.letter not in POINTS
+        ):
             yield "alone", stem, len(item.below)
+
+
+def _unbiased(left: Token, relation: Token, right: Token) -> Stem | None:
+    """The g of `E[g(x)] = ...`, where the right side is 0 or the value of another function."""
+    sign, *body = items_of(left) or [None]
+    if not sign or sign.function != "E" or relation.value != "=":
+        return None
+    if len(body) == 1 and body[0].bracket:
+        body = items_of(listed(body[0].value.parts[1])[0])
+    if len(body) != 2 or body[0].kind != "name" or body[1].bracket != "(":
+        return None
+    others = items_of(right)
+    is_value = 1 < len(others) < 4 and others[-1].bracket == "(" and others[0].function != "E"
+    plain = body[1].value.parts[1].kind != "listing" and not letters(body[0]) & DRAWS
+    own = body[0].value in scripts.stems(right) or body[0].value.letter == "f"
+    return body[0].value if plain and not own and (is_value or right.value == 0) else None
+
+
+def _sampled_functions(tree: Token) -> list[Stem]:
+    """The letters i and j, if they are free in a tree and only beneath an f."""
+    names = [x for x in nodes(tree) if isinstance(x, Item) and x.kind == "name"]
+    owners = {i: {x.value.letter for x in names if i in map(letter, x.parts)} for i in "ij"}
+    return [Stem(i) for i in "ij" if owners[i] == {"f"} and has_free(tree, {Stem(i)})]
+
+
+def _in_means(whole: Token, items: list[Item]) -> Iterator[Seen]:
+    """What must be drawn, for a mean to have anything random in it."""
+    for at in (at for at, item in enumerate(items[:-1]) if item.function == "E"):
+        body = scripts.run(items[at + 1 : at + 2] if items[at + 1].bracket else items[at + 1 :])
+        if not letters(body) & {"k", "t", *DRAWS}:
+            for i in _sampled_functions(body):
+                yield from [("drawn", i, 0)] * (not has_free(whole, {i}, (body.start, body.end)))
+        for run in map(items_of, nodes(body)):
+            for name, after in pairwise(run):
+                stem = name.value if name.kind == "name" and after.bracket == "(" else Stem("")
+                if (stem.letter, stem.labels) in _COMPRESSORS and is_single(after.value.parts[1]):
+                    yield "random map", stem
 
 
 def _in_name(name: Item) -> Iterator[Seen]:
@@ -123,6 +169,7 @@ def _in_thing(thing: Item) -> Iterator[Seen]:
     if thing.bracket == "(" and thing.above and (name := lone(thing.value.parts[1])):
         yield from [("iterated", name.value)] * any(map(letter, name.above))  # (gamma^k)^2
     if thing.function == "E":
+        yield ("mean",)
         for script in thing.below:
             for part in listed(script):
                 drawn = part.parts[0] if part.kind == "comparison" else part
@@ -142,6 +189,8 @@ def _in_binder(binder: Token) -> Iterator[Seen]:
 
 def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
     ends = inside(right, "(", "[")
+    if relation.value == "in" and letter(right) == "I":
+        yield "counter", "I"  # and so no identity
     if relation.value == "~":
         yield "drawn", name.value, len(name.parts)
     elif relation.value == ">" and right.value == 0 and any(map(letter, name.above)):

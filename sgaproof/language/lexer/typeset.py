@@ -313,6 +313,8 @@ class TypesetScanner(Scanner):
         accent = _ACCENTS.get(command)
         if command == "underline" and [x.kind for x in marked] != ["NAME"]:
             return  # it only draws the eye
+        if accent and [x.kind for x in marked] == ["FUNCTION", "NAME"]:  # a gradient's estimate
+            marked.pop()
         if not marked or (accent and len(marked) > 1):
             raise self.error("an accent applies to one letter only")
         for token in marked:

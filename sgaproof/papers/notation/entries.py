@@ -45,7 +45,16 @@ _KINDS = {
     "constant|nonincreasing|nondecreasing": "real",
 }
 KINDS = {name: kinds.split() for names, kinds in _KINDS.items() for name in names.split("|")}
+_OF_ESTIMATES = ("unbiased", "zero mean", "bounded variance", "bounded second moment", "random")
 _VALUES = {"cost": "real", "map": "vector", "compressor": "vector", "function": "anything"}
+
+
+def _is_a_call(tree: Token) -> bool:
+    """Whether a tree is `g(x)`, with no sample in it."""
+    items = scripts.items_of(tree)
+    if len(items) != 2 or items[0].kind != "name" or items[1].bracket != "(":
+        return False
+    return items[1].value.parts[1].kind != "listing" and not items[0].parts
 
 
 def tree_of(latex: str) -> Token | None:
@@ -106,6 +115,8 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
         if tree is None or not (stems := scripts.stems(tree)):
             continue
         stem, item = stems[0], scripts.lone(tree)
+        if name in _OF_ESTIMATES and latex is arguments[0] and _is_a_call(tree):
+            yield "random map", stem
         if kind == "convex":  # of a function or of a set
             function = (
                 stem.letter in FUNCTION_LETTERS

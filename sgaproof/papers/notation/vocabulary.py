@@ -11,9 +11,9 @@ from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import MAX_DEPTH, Term
 from sgaproof.language.elaborator.nodes import formula, term_of
 from sgaproof.language.inference import scripts
+from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
 from sgaproof.language.inference.symbols import Key, Symbol
-from sgaproof.language.inference.builder import Builder
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
 from sgaproof.papers.document import Formula
@@ -81,7 +81,7 @@ class Vocabulary(Lexicon):
                     )
         return dict(sorted(found.items(), key=lambda x: x[0].name))
 
-    def random(self, trees: Mapping[Entry, Token], new: set[Key]) -> set[Key]:
+    def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
         def named(phrases: set[str]) -> set[Key]:
             first = (tree_of(x.arguments[0]) for x in self.phrases if x.name in phrases)
             names = [
