@@ -165,6 +165,11 @@ class Lexicon(Counting):
                 uses.setdefault(part.value.of, [])
         uses = {key: found for key, found in uses.items() if key not in self.keys}
         self.find_integers(everything, {key for key in uses if self.sorts.mask(key) & NUMBER})
+        if self.wider:  # a horizon is one wherever it is named
+            horizons = (
+                x for x in uses if x in self.wider.integers and str(x) in ("K", "T", "N", "n")
+            )
+            self.integers |= {x for x in horizons if self.sorts.mask(x) == NUMBER}
         kinds = {key: self.kinds(key, found) for key, found in uses.items()}
         random = self.random(trees, kinds)
 
