@@ -187,6 +187,13 @@ class Claim:
         return other.statement in self.statement.cites
 
     @property
+    def inner(self) -> bool:
+        """Whether it is only a part of a chain."""
+        says = self.statement.says
+        follows = isinstance(says, Formula) and says.previous is not None and not self.parts
+        return follows or says in self.paper.continued
+
+    @property
     def displayed(self) -> bool:
         return isinstance(says := self.statement.says, Formula) and says.displayed
 
@@ -205,6 +212,7 @@ class Paper:
         self.by_formula: dict[object, Claim] = {
             s.says: claim for s, claim in self.claims.items() if isinstance(s.says, Formula)
         }
+        self.continued: set[object] = {getattr(s.says, "previous", None) for s in asserted} - {None}
         self.conclusions = defaultdict[Region | None, list[Claim]](list)  # by their theorem
         self.proofs = defaultdict[Region | None, list[Claim]](list)  # and the claims of its proof
         lemmas = deque[Claim](maxlen=FAR)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from sgaproof.kernel.saved import load
 from sgaproof.kernel.terms import Term, make
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers import diagnosis
 from sgaproof.papers.judging.claims import Claim
 from sgaproof.papers.judging.questions import NOT_FOUND, SECONDS, Kind, Question, described
+from sgaproof.papers.judging.replay import Replay
 from sgaproof.papers.judging.store import Entry, Store, digest, product
 from sgaproof.search import budget
 
@@ -22,7 +22,7 @@ class Evidence:
     """It notes each question that it cannot answer as `wanted`."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.replay = store, Replay()
         self.wanted: dict[Question, Claim] = {}
         self.asked: dict[Claim, set[Question]] = {}
         self.verified: dict[tuple[int, str], object] = {}  # by an entry, and what it is to show
@@ -39,7 +39,8 @@ class Evidence:
         """Each proof of a goal: the keys of what it is said to rest on, and its replay."""
         for entry in self.store[key := digest("proof", goal)]:
             rests = _keys(entry, "rests")
-            yield rests, partial(self._verified, entry, key, partial(_replay, entry, goal, rests))
+            replay = partial(_replayed, self.replay, entry, goal, rests)
+            yield rests, partial(self._verified, entry, key, replay)
 
     def counterexample(self, claim: Claim) -> Entry | None:
         """What is to be said of a claim that an exact instance breaks."""
@@ -117,8 +118,8 @@ def _offered(question: Question) -> list[str]:
     return [digest(fact.formula) for fact in (*question.cited, *question.earlier)]
 
 
-def _replay(entry: Entry, goal: Term, rests: list[str]) -> Theorem | None:
-    theorem = load(entry["proof"])[0][""]
+def _replayed(replay: Replay, entry: Entry, goal: Term, rests: list[str]) -> Theorem | None:
+    theorem = replay(entry)
     fits = theorem.statement is goal and {*map(digest, theorem.hypotheses)} == {*rests}
     return theorem if fits else None
 

@@ -24,6 +24,7 @@ from sgaproof.papers.judging.order import argument, concludes
 from sgaproof.papers.judging.questions import Kind, fault
 from sgaproof.papers.judging.store import Entry, digest
 from sgaproof.papers.verdicts import Status
+from sgaproof.proof.checks import CONTRADICTION
 from sgaproof.proof.forms import at_index, on_parameters
 from sgaproof.setting import Result
 
@@ -155,12 +156,21 @@ class Trial:
             facts = {*entry["rests"]}.intersection(entry["offered"])
             return self._support(sorted(facts)) is not None
 
-        failures = list(filter(still_stands, self.evidence.failures(self.claim, kind, self.goal)))
-        cited, earlier = (
-            [c for c in some if c not in self.barred and keep(self.findings.so_far(c))]
-            for some in (self.claim.cited, self.claim.earlier)
-        )
-        return self.evidence.outcome(self.claim, kind, self.goal, failures, cited, earlier)
+        def kept(facts: Sequence[Claim]) -> list[Claim]:
+            return [c for c in facts if c not in self.barred and keep(self.findings.so_far(c))]
+
+        claim = self.claim
+        failures = list(filter(still_stands, self.evidence.failures(claim, kind, self.goal)))
+        if failures and kind == "step":
+            # The paper was edited. A new fact may prove suspect, and one inside a chain adds little.
+            tried = {*failures[0]["offered"]}
+            new = [c for c in (*claim.cited, *claim.earlier) if digest(c.fact.formula) not in tried]
+            if PENDING in [self.findings[other] for other in kept(new)]:
+                return None
+            if kept(new) and all(other.inner for other in kept(new)):
+                return self._failure("shortcut", keep) and failures[0]
+        facts = kept(claim.cited), kept(claim.earlier)
+        return self.evidence.outcome(claim, kind, self.goal, failures, *facts)
 
     # Facts
 
@@ -240,6 +250,10 @@ class Trial:
         proved = (fact.theorem for fact in support.values() if fact.theorem)
         used = theorem.hypotheses.union(*(fact.hypotheses for fact in proved))
         supposed = [h for h in self.claim.suppositions if h in used]
+        for missed in self.reading.missed:  # a given is left out if it contradicts the others
+            names = {x.name for h in used - self.reading.setting._scope.ranges for x in h.variables}
+            if CONTRADICTION in missed.cause and not names.isdisjoint(missed.names or names):
+                return Finding("unknown", details={"message": missed.cause})
         # If the search is too weak for all the givens, those that were used will do. But what a
         # proof supposes may well be meant to contradict the others.
         fewer = [h for h in self.declared if h in used or supposed or on_parameters(h)]

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.saved import dump
 from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers import diagnosis, tactics
 from sgaproof.papers.judging.facts import Fact
+from sgaproof.papers.judging.replay import written
 from sgaproof.papers.judging.store import Entry, digest
 from sgaproof.papers.settings import Reading
 from sgaproof.search import budget
@@ -91,17 +91,13 @@ def _prove(
     return result
 
 
-def _written(theorem: Theorem) -> Entry:
-    return {"proof": dump({"": theorem}), "rests": sorted(map(digest, theorem.hypotheses))}
-
-
 def _step(S: Setting, reading: Reading, question: Question) -> Entry:
     goal = question.goal
     diagnose = partial(diagnosis.diagnose, reading, goal, partial(_prove_afresh, reading, question))
     found = diagnose() if diagnosis.fails(reading, goal) else None
     if not (found and found.status == "suspect"):
         if result := _prove(reading, question, tactics.THOROUGH, S, goal):
-            return _written(result.proof)
+            return written(result.proof)
         found = found or diagnose()
     entry = described(found) | {"unbroken": found.message == diagnosis.verdict.OPEN}
     if found.status == "suspect":
@@ -123,7 +119,7 @@ def described(found: diagnosis.Diagnosis) -> Entry:
 
 def _shortcut(S: Setting, reading: Reading, question: Question) -> Entry:
     result = _prove(reading, question, 2 * tactics.CHEAP, S, question.goal)
-    return _written(result.proof) if result else NOT_FOUND
+    return written(result.proof) if result else NOT_FOUND
 
 
 def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
@@ -139,7 +135,7 @@ def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
         if (theorem := budget.within(3 * tactics.CHEAP, partial(show, goal))) is None:
             return NOT_FOUND
         theorems.append(theorem)
-    return _written(rules.restate(question.goal, *theorems))
+    return written(rules.restate(question.goal, *theorems))
 
 
 def _instance(S: Setting, reading: Reading, question: Question) -> Entry:

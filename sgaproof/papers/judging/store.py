@@ -19,7 +19,7 @@ from sgaproof.errors import InputError
 from sgaproof.files import write_atomically
 from sgaproof.kernel.terms import Term
 
-VERSION = 1
+VERSION = 2
 VARIABLE = "SGAPROOF_CACHE"  # names another folder; if it is empty, nothing is kept
 MAX_BYTES = 200_000_000  # of the folder
 MAX_FILE = 8_000_000
