@@ -162,7 +162,7 @@ class Trial:
         claim = self.claim
         failures = list(filter(still_stands, self.evidence.failures(claim, kind, self.goal)))
         if failures and kind == "step":
-            # The paper was edited. A new fact may prove suspect, and one inside a chain adds little.
+            # After an edit. A new fact may prove suspect, and one inside a chain adds little.
             tried = {*failures[0]["offered"]}
             new = [c for c in (*claim.cited, *claim.earlier) if digest(c.fact.formula) not in tried]
             if PENDING in [self.findings[other] for other in kept(new)]:
@@ -258,7 +258,8 @@ class Trial:
         # proof supposes may well be meant to contradict the others.
         fewer = [h for h in self.declared if h in used or supposed or on_parameters(h)]
         for givens in (list(self.declared), fewer):
-            if (met := self.evidence.instance(self.claim, givens, leaned)) is None:
+            met = self.evidence.instance(self.claim, givens)
+            if (met := met and self.evidence.instance(self.claim, givens, leaned)) is None:
                 return PENDING
             if met:
                 return self._with_needs(found, supposed)
