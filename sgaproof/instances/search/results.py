@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from sgaproof.instances.instance import Instance, as_typed, model_of
 from sgaproof.instances.model.meanings import at_present, from_the_start
 from sgaproof.instances.search.ansatz import Ansatz, Choices
-from sgaproof.instances.search.backtracking import IN_THE_PLANE, Search
+from sgaproof.instances.search.backtracking import IN_THE_PLANE, WORK, Search
 from sgaproof.instances.search.families import number
 from sgaproof.instances.search.noises import POINT, Noise, clauses
 from sgaproof.instances.search.requirements import Requirements, requirements
@@ -81,7 +81,7 @@ def _outcome(result: Result) -> Instance | Search:
     return next((other for other in outcomes if isinstance(other, Search)), first)
 
 
-def meeting(needs: Requirements) -> Instance | Search:
+def meeting(needs: Requirements, work: float = WORK) -> Instance | Search:
     """An instance that meets some requirements, or else the search that failed."""
     S = needs.S
     memory = _memories.setdefault(S._book, _Memory())
@@ -97,9 +97,10 @@ def meeting(needs: Requirements) -> Instance | Search:
     if key in memory.failures:
         return memory.failures[key]
     search = first = Search(needs, hints=memory.families)
-    found = search.run()
+    found = search.run(work=work)
     if not found and (dimension := first.next_dimension):
-        found = (search := Search(needs, dimension=dimension)).run(*IN_THE_PLANE)
+        search, (attempts, most) = Search(needs, dimension=dimension), IN_THE_PLANE
+        found = search.run(attempts, most * work / WORK)
     if not found:
         return memory.failures.setdefault(key, first)
     memory.instances.append(found.instance)

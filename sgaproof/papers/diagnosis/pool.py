@@ -13,6 +13,7 @@ from sgaproof.instances.search.refutations import refute, verified
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.instances.search.telling import Telling
 from sgaproof.kernel.terms import Term
+from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import variables_of
@@ -34,7 +35,7 @@ class Kind(NamedTuple):
     attempts: int
 
 
-PLAIN = Kind(Search, 1, (40, 6_000_000), 10)
+PLAIN = Kind(Search, 1, (30, 4_000_000), 10)
 TELLING = Kind(Telling, 1, (12, 2_500_000), 2)
 PLANE = Kind(Telling, 2, (4, 600_000), 1)
 ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
@@ -56,7 +57,7 @@ class _Wanted:
 
 
 def _entries(S: Setting, goal: Term, kinds: Sequence[Kind]) -> Iterator[_Entry]:
-    assumed = tuple(S._scope.declared)
+    assumed = spelt_out(S._scope.declared, goal)
     own = {S.index, *variables_of(assumed)}
     wanted = _Wanted(assumed, tuple(x for x in variables_of([goal]) if x not in own), S)
     if _entry(wanted, PLAIN):
@@ -93,7 +94,7 @@ def at_hand(S: Setting, goal: Term, kinds: Sequence[Kind] = ON_A_LINE) -> Refuta
 
 def refutation(S: Setting, goal: Term, briefly: bool = False) -> Refutation | None:
     """An instance of all the hypotheses on which a goal is defined and false."""
-    assumed, kinds = tuple(S._scope.declared), ON_A_LINE if briefly else EVERY
+    assumed, kinds = spelt_out(S._scope.declared, goal), ON_A_LINE if briefly else EVERY
     if found := at_hand(S, goal, kinds):
         return found
     if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):

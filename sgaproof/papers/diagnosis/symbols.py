@@ -10,6 +10,7 @@ from sgaproof.instances.search.noises import clauses, is_parameter
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, FIELD, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.setting import Setting
@@ -34,7 +35,7 @@ class Symbols:
 
     def __init__(self, S: Setting, goal: Term) -> None:
         self.S, self.goal, self.k = S, goal, S.index
-        self.required = Requirements(S, tuple(S._scope.declared))
+        self.required = Requirements(S, spelt_out(S._scope.declared, goal))
         self.model = model_of(S, {}, self.required.equations)
         self.needed = self._own(*self.model.terms_needed(goal))
         conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import islice
 from typing import Literal
 
@@ -18,11 +18,14 @@ from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings.reading import Reading
+from sgaproof.proof.forms import on_parameters
+from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
-CANDIDATES, PROOFS = 8, 3  # that are tried for a mend, or for what a step needs
+CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
+TRYING = 3_000_000  # work for those
 OPEN = "no proof was found, and no instance that breaks it"
 
 
@@ -34,6 +37,7 @@ class Diagnosis:
     residual: str = ""
     counterexample: dict[str, str] = field(default_factory=dict)
     mend: str = ""
+    broken: bool = False  # whether an instance breaks it as read, even if it is excused
     proof: Result | None = None  # of a conditional step, in a branch that assumes its needs
     instance: Stored | None = None  # that breaks a suspect step
 
@@ -47,10 +51,14 @@ def fails(reading: Reading, goal: Term) -> bool:
     return pool.at_hand(reading.setting, goal) is not None
 
 
-def diagnose(reading: Reading, goal: Term, prove: Prove) -> Diagnosis:
-    """What to say of a goal that was not proved."""
+def diagnose(reading: Reading, goal: Term, prove: Prove, brief: bool = False) -> Diagnosis:
+    """What to say of a goal that was not proved. If `brief`, neither a mend nor needs are sought."""
     try:
-        return _Inquiry(reading, goal, prove).verdict()
+        failure = pool.refutation(reading.setting, goal, brief and not on_parameters(goal))
+        if failure is None and brief:
+            return Diagnosis("unknown", OPEN)
+        found = _Inquiry(reading, goal, None if brief else prove).verdict(failure)
+        return replace(found, broken=failure is not None)
     except InputError as error:
         return Diagnosis("unknown", f"no proof was found, and no instance was sought: {error}")
 
@@ -66,7 +74,12 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
 
 
 def _soon_broken(S: Setting, goal: Term) -> bool:
-    """A false equation fails on almost any instance, and a false bound may need a search."""
+    """A false equation fails on almost any instance, and a false bound may need a search.
+
+    A setting with no instance counts too: nothing that is proved there is of use.
+    """
+    if not any(pool.pool(S, goal, [pool.PLAIN])):
+        return True
     if relation_of(goal).op == "eq":
         return pool.at_hand(S, goal) is not None
     return pool.refutation(S, goal, briefly=True) is not None
@@ -75,7 +88,7 @@ def _soon_broken(S: Setting, goal: Term) -> bool:
 class _Inquiry:
     """One step, under its givens and the doubtful ones."""
 
-    def __init__(self, reading: Reading, goal: Term, prove: Prove) -> None:
+    def __init__(self, reading: Reading, goal: Term, prove: Prove | None) -> None:
         self.own, self.stated, self.prove = reading, goal, prove
         self.reading, self.goal = reading, goal
         if reading.doubtful and (wider := reading.assuming(*reading.doubtful)).goal is not None:
@@ -96,8 +109,7 @@ class _Inquiry:
     def symbols(self) -> Symbols:
         return Symbols(self.standard.setting, self.goal)
 
-    def verdict(self) -> Diagnosis:
-        failure = pool.refutation(self.own.setting, self.stated)
+    def verdict(self, failure: Refutation | None) -> Diagnosis:
         if failure is None:
             return self._conditional([self.usual]) or Diagnosis("unknown", OPEN)
         strict = self.standard.also(unsaid.attained(self.symbols))
@@ -142,7 +154,7 @@ class _Inquiry:
 
     def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:
         gap, identity = next(self._gaps(), ""), relation_of(self.goal).op == "eq"
-        edit = self._edit(strict, failure) if identity or not gap else None
+        edit = self._edit(strict, failure) if self.prove and (identity or not gap) else None
         exact = edit.term if edit and identity and edit.kind != "relation" else None
         # Were an equation true both as it stands and with another sign, factor or index, one of
         # its terms would be idle. So that is a slip whatever else the paper assumes.
@@ -166,11 +178,17 @@ class _Inquiry:
 
     def _proved(self, tries: Iterator[tuple[Setting, Term]]) -> tuple[int, Result] | None:
         """The first of some goals that is proved. One that is soon refuted costs no proof."""
-        numbered = enumerate(islice(tries, CANDIDATES))
-        unbroken = (one for one in numbered if not _soon_broken(*one[1]))
-        for number, (S, goal) in islice(unbroken, PROOFS):
-            if (proof := self.prove(S, goal)) is not None and witnesses.consistent(S):
-                return number, proof
+
+        def first(prove: Prove) -> tuple[int, Result] | None:
+            numbered = enumerate(islice(tries, CANDIDATES))
+            unbroken = (one for one in numbered if not _soon_broken(*one[1]))
+            for number, (S, goal) in islice(unbroken, PROOFS):
+                if (proof := prove(S, goal)) is not None:
+                    return number, proof
+            return None
+
+        with suppress(budget.OutOfBudget):
+            return self.prove and budget.within(TRYING, partial(first, self.prove))
         return None
 
     def _edit(self, strict: Supposed, failure: Refutation) -> mends.Edit | None:
@@ -188,9 +206,8 @@ class _Inquiry:
     def _stricter(self, failure: Refutation) -> str:
         ceilings = mends.ceilings(self.symbols, self.symbols.gains, failure)
         ceilings = [c for c in ceilings if c.op != "eq"]
-        found = self._proved(
-            (self.usual.also([Supposition(c)]).setting, self.goal) for c in ceilings
-        )
+        branches = (self.usual.also([Supposition(c)]).setting for c in ceilings)
+        found = self._proved((S, self.goal) for S in branches)
         return f"it holds if {self.reading.text(ceilings[found[0]])}" if found else ""
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
@@ -221,6 +238,8 @@ class _Inquiry:
         if (found := self._proved(tries())) is None:
             return None
         number, proof = found
+        if not witnesses.consistent(tried[number].setting):
+            return None
         used = proof.proof.hypotheses
         needs = [
             f"{one.words or 'what is stated'} ({one.place})"

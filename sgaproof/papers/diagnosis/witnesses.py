@@ -18,6 +18,7 @@ from sgaproof.instances.saved import witnesses
 from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.kernel import saved
 from sgaproof.kernel.terms import Term
+from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.members import for_every_member, free_members
 from sgaproof.proof.errors import holding
@@ -26,6 +27,7 @@ from sgaproof.semantics import scalars
 from sgaproof.setting import Setting
 
 Stored = dict[str, Any]
+WORK = 5_000_000  # for a search
 FIRST_INDICES = 0, 1, 2  # at which a claim that was not proved must hold
 
 
@@ -37,14 +39,14 @@ def consistent(S: Setting, claims: Sequence[Term] = ()) -> bool:
 def witness(S: Setting, formulas: Iterable[Term], claims: Sequence[Term] = ()) -> Stored | None:
     """An instance of some hypotheses, on which each of the `claims` holds at the first indices."""
     found = _found(S, formulas := list(formulas), claims)
-    return found and _stored(found, partial(_meets, [*formulas, *_at_first(S, claims)]))
+    return found and _stored(found, partial(_meets, _demands(S, formulas, claims)))
 
 
 def meets(
     S: Setting, formulas: Iterable[Term], stored: Stored, claims: Sequence[Term] = ()
 ) -> bool:
     """Whether what `witness` gave is an instance of these formulas."""
-    return _verified(S, stored, partial(_meets, [*formulas, *_at_first(S, claims)]))
+    return _verified(S, stored, partial(_meets, _demands(S, formulas, claims)))
 
 
 def counterwitness(S: Setting, goal: Term, found: Witness) -> Stored | None:
@@ -56,9 +58,9 @@ def breaks(S: Setting, goal: Term, stored: Stored) -> bool:
     return _verified(S, stored, partial(_breaks, S, goal))
 
 
-def _at_first(S: Setting, claims: Sequence[Term]) -> list[Term]:
+def _demands(S: Setting, formulas: Iterable[Term], claims: Sequence[Term]) -> tuple[Term, ...]:
     general = (for_every_member(S._scope.running, each_index(c, S.index)) for c in claims)
-    return list(dict.fromkeys(at(c, S.index, n) for c in general for n in FIRST_INDICES))
+    return spelt_out([*formulas, *(at(c, S.index, n) for c in general for n in FIRST_INDICES)])
 
 
 def _found(S: Setting, formulas: Iterable[Term], claims: Sequence[Term]) -> Witness | None:
@@ -67,11 +69,10 @@ def _found(S: Setting, formulas: Iterable[Term], claims: Sequence[Term]) -> Witn
     from sgaproof.instances.search.results import meeting
 
     with suppress(InputError):
+        assumed = _demands(S, formulas, claims)
         # Hypotheses that silence a noise would prove what is false of the method.
-        required = Requirements.of(S, formulas, (), ())
-        if claims:
-            required = Requirements(S, (*required.assumed, *_at_first(S, claims)))
-        if isinstance(instance := meeting(required), Instance):
+        required = Requirements(S, assumed) if claims else Requirements.of(S, assumed, (), ())
+        if isinstance(instance := meeting(required, WORK), Instance):
             return Witness(instance.model, instance._index_meeting(required.conditions) or 0)
     return None
 
@@ -87,7 +88,7 @@ def _meets(formulas: Sequence[Term], found: Witness) -> bool:
 
 
 def _breaks(S: Setting, goal: Term, found: Witness) -> bool:
-    assumed, running = list(S._scope.declared), S._scope.running
+    assumed, running = spelt_out(S._scope.declared, goal), S._scope.running
     if not _meets(assumed, found) or found.model.missing(goal):
         return False
     tree = Tree(found.model, assumed)
