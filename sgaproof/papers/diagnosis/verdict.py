@@ -52,7 +52,7 @@ def fails(reading: Reading, goal: Term) -> bool:
 
 
 def diagnose(reading: Reading, goal: Term, prove: Prove, brief: bool = False) -> Diagnosis:
-    """What to say of a goal that was not proved. If `brief`, neither a mend nor needs are sought."""
+    """What to say of a goal that was not proved. If `brief`, no mend or need is sought."""
     try:
         failure = pool.refutation(reading.setting, goal, brief and not on_parameters(goal))
         if failure is None and brief:
