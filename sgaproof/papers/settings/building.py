@@ -69,7 +69,8 @@ def step_sizes(plan: Plan) -> Iterator[Term]:
     """The symbols by which the updates multiply what they subtract."""
     for part in subterms(*plan.cast.steps):
         if part.op == "neg" and part.sort == VECTOR and part.args[0].op == "mul":
-            size = head(part.args[0].args[0])
+            size = part.args[0].args[0]
+            size = head(size.args[0] if size.op == "div" else size)
             if size.op == "var" and value_sort(size) == REAL and size not in plan.cast.twins:
                 yield size
 

@@ -103,6 +103,8 @@ class Cast:
             return False
         if self.said_of(x, *OF_DRAWS) or (x.random and self._role(x) in DRAWN[1:]):
             return True
+        if self.means and any(self._ties(said, x) for said in self.definitions.rest):
+            return True
         if not self.means or not (x.random or value_sort(x) == VECTOR):
             return False
         # With no update, an iterate shows by being the point of a function, or by standing
@@ -116,6 +118,14 @@ class Cast:
             laws = (t for t in self.assumed if any(p.op == "expect" for p in subterms(t)))
             return not any(x is y for law in laws for y in outside_means(law))
         return value_sort(x) == VECTOR
+
+    def _ties(self, said: Said, x: Term) -> bool:
+        """Whether a rule makes a number depend on vectors, without saying what it is."""
+        if value_sort(x) not in SCALARS or x not in said.symbols or said.statement.role == "assumption":
+            return False
+        term = self.definitions.expand(said.term)
+        vectors = (y for y in term.variables & self.timed if value_sort(y) == VECTOR)
+        return x in said.term.args[0].variables and any(True for _ in vectors) if term.args else False
 
     def _states(self) -> list[Term]:
         """The random sequences that are not drawn: those of vectors, and what depends on them."""

@@ -71,9 +71,9 @@ class Definitions:
                 self.names[x] = equation
         for x in self.names:
             self._write_out(x)
-        done = {e.said for e in (*self.names.values(), *self.updates.values())}
-        done |= {said for said, _ in self.refused}
-        self.rest = [said for said in givens if said not in done]
+        done = {e.said.term for e in (*self.names.values(), *self.updates.values())}
+        done |= {said.term for said, _ in self.refused}
+        self.rest = [said for said in givens if said.term not in done or said.conditions]
 
     def expand(self, term: Term, keep: Collection[Term] = ()) -> Term:
         """A term with its names written out."""
@@ -111,8 +111,10 @@ class Definitions:
             return None
         left, value = said.term.args
         if left.op == "pow" and left.data == 2 and head(left.args[0]) in self.timed:
-            if said.statement.role != "definition" or head(left.args[0]) in value.variables:
+            itself = (t for t in subterms(value) if t is left.args[0])
+            if said.statement.role == "assumption" or next(itself, None) is not None:
                 return None
+            said = replace(said, notes=(*said.notes, f"{left.args[0]} >= 0"))
             left, value = left.args[0], sqrt(value)
         x, places, lead = head(left), indices(left), None
         symbol = self.V.symbols.get(x.name) if x.op == "var" else None

@@ -34,7 +34,7 @@ def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said
         for said in givens
         if len(said.symbols & timed) == 1 and said.statement.role != "update"
     ]
-    drawn = {y for said in (*givens, *claims) if said not in general for y in said.symbols}
+    drawn = {y for said in (*givens, *claims) if said not in general for y in said.symbols - said.named}
     found = []
     for said in givens:
         own = [s for s in samples if s.term in said.symbols] if said in general else []

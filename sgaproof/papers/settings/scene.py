@@ -173,7 +173,8 @@ class Scene:
         lost = {missed.statement for missed in self.missed}
         found = [(s.place, self.words(s)) for s in self.givens if s not in lost]
         here = self.passage.statements[0].place
-        notes = [(said.statement, note) for said in self.plan.givens for note in said.notes]
+        read = [*self.plan.givens, *(e.said for e in self.plan.cast.definitions.equations.values())]
+        notes = [(said.statement, note) for said in read for note in said.notes]
         notes += self.plan.notes
         notes += [(None, e.words) for e, made in self._built[1] if e.words and made.hypotheses]
         found += [(s.place if s else here, f"{words} (by convention)") for s, words in notes]

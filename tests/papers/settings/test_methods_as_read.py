@@ -1,0 +1,332 @@
+"""For each way to write a method, true steps are proved and their false twins have an instance."""
+
+import pytest
+from short_papers import readings
+
+from sgaproof.papers.diagnosis import consistent
+from sgaproof.papers.tactics import establish
+
+SMOOTH = ["smooth(f; L)", r"\gamma > 0"]
+CONVEX = [*SMOOTH, "convex(f)", "minimiser(x^*; f)"]
+GD = r"step: x_{k+1} = x_k - \gamma \nabla f(x_k)"
+SGD = r"step: x_{k+1} = x_k - \gamma g_k"
+FINITE_SUM = [r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)", "smooth(f_i; L) @ i", "convex(f_i) @ i"]
+
+# The givens, the true claims, and the false ones.
+METHODS = {
+    "descent inequality alone": (
+        [r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac L2 \|y - x\|^2 @ x y", GD],
+        [r"f(x_{k+1}) \le f(x_k) - \gamma (1 - L \gamma / 2) \|\nabla f(x_k)\|^2"],
+        [r"\|\nabla f(x_{k+1}) - \nabla f(x_k)\|^2 \le L^2 \|x_{k+1} - x_k\|^2"],
+    ),
+    "PL with a least value": (
+        [*SMOOTH, r"\gamma = 1/L", r"\frac12 \|\nabla f(x)\|^2 \ge \mu (f(x) - f^*) @ x", GD],
+        [r"f(x_{k+1}) - f^* \le (1 - \mu/L) (f(x_k) - f^*)", r"f(x_k) \ge f^*"],
+        [r"f(x_{k+1}) - f^* \le (1 - 2\mu/L) (f(x_k) - f^*)"],
+    ),
+    "one step": (
+        [*CONVEX, r"\gamma \le 1/L", r"def: x^+ = x - \gamma \nabla f(x)"],
+        [r"\|x^+ - x^*\|^2 \le \|x - x^*\|^2", r"f(x^+) \ge f^*"],
+        [r"\|x^+ - x^*\|^2 \le (1 - \gamma L) \|x - x^*\|^2"],
+    ),
+    "lagged update": (
+        [
+            *CONVEX,
+            r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1}, \xi_k)",
+            r"\mathbb{E}[\nabla f(x, \xi)] = \nabla f(x) @ x",
+            r"\mathbb{E} \|\nabla f(x, \xi)\|^2 \le G^2 @ x",
+            "deterministic(x_0)",
+        ],
+        [
+            r"\mathbb{E}[x_k \mid \mathcal{F}_{k-1}] = x_{k-1} - \gamma \nabla f(x_{k-1})",
+            r"\mathbb{E} \|x_1 - x_0\|^2 \le \gamma^2 G^2",
+            r"\mathbb{E} f(x_0) = f(x_0)",
+        ],
+        [r"\mathbb{E}[x_k \mid \mathcal{F}_{k-1}] = x_k", r"\mathbb{E} f(x_1) = f(x_1)"],
+    ),
+    "sample of the next index": (
+        [
+            *SMOOTH,
+            r"step: x_{k+1} = x_k - \gamma \nabla f(x_k; \xi_{k+1})",
+            r"def: f(x) = \mathbb{E}_{\xi}[f(x; \xi)]",
+            r"filtration(\mathcal{F}_k; \xi_1, \dots, \xi_k)",
+        ],
+        [r"\mathbb{E}[x_{k+1} \mid \mathcal{F}_k] = x_k - \gamma \nabla f(x_k)"],
+        [r"\mathbb{E}[x_{k+1} \mid \mathcal{F}_k] = x_{k+1}"],
+    ),
+    "two names for the past": (
+        [
+            *SMOOTH,
+            "index(t; 1)",
+            r"step: x_{t+1} = x_t - \gamma g_t",
+            r"filtration(\mathcal{F}_t; g_1, \dots, g_t)",
+            r"\mathbb{E}[g_t \mid \mathcal{F}_{t-1}] = \nabla f(x_t)",
+        ],
+        [
+            r"\mathbb{E}_t[x_{t+1}] = x_t - \gamma \nabla f(x_t)",
+            r"\mathbb{E}[x_{t+1} \mid \mathcal{F}_t] = x_{t+1}",
+            r"\mathbb{E}[x_{t+1} \mid x_t] = x_t - \gamma \nabla f(x_t)",
+        ],
+        [r"\mathbb{E}[g_t \mid \mathcal{F}_t] = \nabla f(x_t)"],
+    ),
+    "phrases": (
+        [*SMOOTH, SGD, r"unbiased(g_k; \nabla f(x_k))", r"bounded variance(g_k; \sigma^2)"],
+        [r"\mathbb{E}_k \|g_k\|^2 \le \|\nabla f(x_k)\|^2 + \sigma^2"],
+        [r"\mathbb{E}_k \|g_k\|^2 \le \sigma^2"],
+    ),
+    "plain means for conditional ones": (
+        [*SMOOTH, SGD, r"\mathbb{E}[g_k] = \nabla f(x_k)", r"\mathbb{E} \|g_k\|^2 \le G^2"],
+        [
+            r"\mathbb{E}[x_{k+1}] = x_k - \gamma \nabla f(x_k)",
+            r"\mathbb{E} \langle g_k, x_k \rangle = \mathbb{E} \langle \nabla f(x_k), x_k \rangle",
+        ],
+        [r"\mathbb{E} \|g_k\|^2 = \mathbb{E} \|\nabla f(x_k)\|^2"],
+    ),
+    "additive noise": (
+        [
+            *SMOOTH,
+            r"step: x_{k+1} = x_k - \gamma (\nabla f(x_k) + e_k)",
+            "iid(e_k)",
+            r"\mathbb{E}[e_k] = 0",
+            r"\mathbb{E} \|e_k\|^2 = \sigma^2",
+        ],
+        [r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 = \gamma^2 \|\nabla f(x_k)\|^2 + \gamma^2 \sigma^2"],
+        [r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 = \gamma^2 \sigma^2"],
+    ),
+    "uniform index": (
+        [
+            *FINITE_SUM,
+            "minimiser(x^*; f)",
+            "uniform index(i_k)",
+            r"step: x^{k+1} = x^k - \gamma \nabla f_{i_k}(x^k)",
+            r"def: \sigma_*^2 := \frac1n \sum_{i=1}^n \|\nabla f_i(x^*)\|^2",
+        ],
+        [
+            r"\mathbb{E}_k[\nabla f_{i_k}(x^k)] = \nabla f(x^k)",
+            r"\mathbb{E}_k \|\nabla f_{i_k}(x^*)\|^2 = \sigma_*^2",
+        ],
+        [r"\mathbb{E}_k \|\nabla f_{i_k}(x^k)\|^2 = \|\nabla f(x^k)\|^2"],
+    ),
+    "index without a time": (
+        [*FINITE_SUM, "uniform index(i)", r"step: x_{k+1} = x_k - \gamma \nabla f_i(x_k)"],
+        [r"\mathbb{E}[x_{k+1} \mid x_k] = x_k - \gamma \nabla f(x_k)"],
+        [r"x_{k+1} = x_k - \gamma \nabla f(x_k)"],
+    ),
+    "table": (
+        [
+            *FINITE_SUM,
+            "uniform index(j_k)",
+            r"step: x^{k+1} = x^k - \gamma \nabla f_{j_k}(x^k)",
+            r"step: \phi_{j_k}^{k+1} = x^k",
+            r"def: H^k := \frac1n \sum_{i=1}^n \|\phi_i^k\|^2",
+        ],
+        [r"\mathbb{E}_k[H^{k+1}] = (1 - 1/n) H^k + \frac1n \|x^k\|^2"],
+        [r"\mathbb{E}_k[H^{k+1}] = (1 - 1/n) H^k"],
+    ),
+    "heavy ball": (
+        [
+            *SMOOTH,
+            r"step: x_{k+1} = x_k - \gamma \nabla f(x_k) + \beta (x_k - x_{k-1})",
+            "def: x_{-1} = x_0",
+        ],
+        [
+            r"x_1 = x_0 - \gamma \nabla f(x_0)",
+            r"x_{k+1} - \beta x_k = x_k - \beta x_{k-1} - \gamma \nabla f(x_k)",
+        ],
+        [r"x_2 = x_1 - \gamma \nabla f(x_1)"],
+    ),
+    "FISTA": (
+        [
+            "smooth(f; L)",
+            "def: y_1 = x_0",
+            "def: t_1 = 1",
+            r"step: x_k = y_k - \frac1L \nabla f(y_k) ? k \ge 1",
+            r"step: t_{k+1} = \frac{1 + \sqrt{1 + 4 t_k^2}}{2} ? k \ge 1",
+            r"step: y_{k+1} = x_k + \frac{t_k - 1}{t_{k+1}} (x_k - x_{k-1}) ? k \ge 1",
+        ],
+        [r"t_{k+1}^2 - t_{k+1} = t_k^2", r"f(x_k) \le f(y_k)", r"f(x_1) \le f(x_0)"],
+        [r"t_{k+1}^2 = t_k^2"],
+    ),
+    "recursive estimate with a first step of its own": (
+        [
+            *SMOOTH,
+            "index(t; 1)",
+            r"\mathbb{E}[\nabla f(x, \xi)] = \nabla f(x) @ x",
+            r"def: d_1 = \nabla f(x_1, \xi_1)",
+            r"step: d_t = \nabla f(x_t, \xi_t) + (1 - a) (d_{t-1} - \nabla f(x_{t-1}, \xi_t))",
+            r"step: x_{t+1} = x_t - \gamma d_t",
+        ],
+        [
+            r"\mathbb{E}[d_1] = \nabla f(x_1)",
+            r"\mathbb{E}_t[d_t] - \nabla f(x_t) = (1 - a) (d_{t-1} - \nabla f(x_{t-1}))",
+        ],
+        [r"\mathbb{E}_t[d_t] = \nabla f(x_t)"],
+    ),
+    "argmin of a model": (
+        [
+            *SMOOTH,
+            r"convex set(\mathcal{X})",
+            r"step: x_{k+1} = \arg\min_{x \in \mathcal{X}} \{ \langle \nabla f(x_k), x \rangle"
+            r" + \frac{1}{2\gamma} \|x - x_k\|^2 \}",
+            r"x_0 \in \mathcal{X}",
+        ],
+        [r"\gamma \langle \nabla f(x_k), x_{k+1} - x_k \rangle \le -\|x_{k+1} - x_k\|^2"],
+        [r"x_{k+1} = x_k - \gamma \nabla f(x_k)"],
+    ),
+    "proximal point": (
+        [
+            "convex(f)",
+            r"\gamma > 0",
+            "minimiser(x^*; f)",
+            r"step: x_{k+1} = \arg\min_x f(x) + \frac{1}{2\gamma} \|x - x_k\|^2",
+        ],
+        [r"\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - 2 \gamma (f(x_{k+1}) - f(x^*))"],
+        [r"\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - 2 \gamma (f(x_k) - f(x^*))"],
+    ),
+    "Frank-Wolfe": (
+        [
+            "smooth(f; L)",
+            "convex(f)",
+            "convex set(C)",
+            "diameter(C; D)",
+            "minimiser(x^*; f; C)",
+            r"x_0 \in C",
+            r"def: \gamma_k = \frac{2}{k+2}",
+            r"step: s_k \in \arg\min_{s \in C} \langle \nabla f(x_k), s \rangle",
+            r"step: x_{k+1} = (1 - \gamma_k) x_k + \gamma_k s_k",
+        ],
+        [r"\langle \nabla f(x_k), s_k - x_k \rangle \le f(x^*) - f(x_k)", r"\|s_k - x_k\| \le D"],
+        [r"\nabla f(x^*) = 0"],
+    ),
+    "mirror descent": (
+        [
+            "convex(f)",
+            "strongly convex(h; 1)",
+            r"def: D_h(x, y) = h(x) - h(y) - \langle \nabla h(y), x - y \rangle",
+            "convex set(C)",
+            r"\eta > 0",
+            r"u \in C",
+            r"def: g_k \in \partial f(x_k)",
+            r"step: x_{k+1} = \arg\min_{x \in C} \{ \eta \langle g_k, x \rangle + D_h(x, x_k) \}",
+        ],
+        [
+            r"\eta \langle g_k, x_{k+1} - u \rangle \le D_h(u, x_k) - D_h(u, x_{k+1})"
+            r" - D_h(x_{k+1}, x_k)",
+            r"D_h(u, x_k) \ge \frac12 \|u - x_k\|^2",
+        ],
+        [r"D_h(u, x_{k+1}) \le D_h(u, x_k)"],
+    ),
+    "online gradient descent": (
+        [
+            "index(t; 1)",
+            r"convex(\ell_t) @ t",
+            r"def: g_t \in \partial \ell_t(x_t)",
+            r"step: x_{t+1} = x_t - \eta g_t",
+            r"\|g_t\| \le G",
+        ],
+        [
+            r"\ell_t(x_t) - \ell_t(u) \le \langle g_t, x_t - u \rangle @ u",
+            r"\|x_{t+1} - x_t\|^2 \le \eta^2 G^2",
+        ],
+        [r"\ell_t(x_t) - \ell_t(u) \le \langle g_t, u - x_t \rangle @ u"],
+    ),
+    "Lipschitz cost with stochastic subgradients": (
+        [
+            "convex(f)",
+            "Lipschitz(f; G)",
+            "minimiser(x^*; f)",
+            SGD,
+            r"\mathbb{E}[g_k \mid x_k] \in \partial f(x_k)",
+        ],
+        [
+            r"\mathbb{E}[\langle g_k, x_k - x^* \rangle \mid x_k] \ge f(x_k) - f(x^*)",
+            r"f(x_k) - f(x^*) \le G \|x_k - x^*\|",
+        ],
+        [r"\langle g_k, x_k - x^* \rangle \ge f(x_k) - f(x^*)"],
+    ),
+    "compressed sample": (
+        [
+            *SMOOTH,
+            r"compressor(\mathcal{C}; \omega)",
+            r"\mathbb{E}_{\xi}[\nabla f_\xi(x)] = \nabla f(x) @ x",
+            r"def: g^k = \nabla f_{\xi^k}(x^k)",
+            r"step: x^{k+1} = x^k - \gamma \mathcal{C}(g^k)",
+        ],
+        [
+            r"\mathbb{E}_k[x^{k+1}] = x^k - \gamma \nabla f(x^k)",
+            r"\mathbb{E}_{\mathcal{C}} \|\mathcal{C}(g^k)\|^2 \le (1 + \omega) \|g^k\|^2",
+        ],
+        [r"\mathbb{E}_k \|\mathcal{C}(g^k)\|^2 \le (1 + \omega) \|\nabla f(x^k)\|^2"],
+    ),
+    "workers with their own samples": (
+        [
+            r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)",
+            r"\mathbb{E}[\nabla f_i(x, \xi_i)] = \nabla f_i(x) @ x i",
+            r"\mathbb{E} \|\nabla f_i(x, \xi_i) - \nabla f_i(x)\|^2 \le \sigma^2 @ x i",
+            r"independent(\xi_i^k)",
+            r"def: g^k = \frac1n \sum_{i=1}^n \nabla f_i(x^k, \xi_i^k)",
+            r"step: x^{k+1} = x^k - \gamma g^k",
+        ],
+        [r"\mathbb{E}_k \|g^k - \nabla f(x^k)\|^2 \le \sigma^2 / n"],
+        [r"\mathbb{E}_k \|g^k - \nabla f(x^k)\|^2 \le \sigma^2 / n^2"],
+    ),
+    "minibatch": (
+        [
+            r"\mathbb{E}[\nabla f(x, \xi)] = \nabla f(x) @ x",
+            r"\mathbb{E} \|\nabla f(x, \xi) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+            r"iid(\xi_{k,j})",
+            r"def: g_k = \frac1B \sum_{j=1}^B \nabla f(x_k, \xi_{k,j})",
+            SGD,
+        ],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 \le \sigma^2 / B"],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 \le \sigma^2 / B^2"],
+    ),
+    "stochastic extragradient": (
+        [
+            "Lipschitz(F; L)",
+            r"\mathbb{E}[F(z, \xi)] = F(z) @ z",
+            r"\mathbb{E} \|F(z, \xi) - F(z)\|^2 \le \sigma^2 @ z",
+            r"step: z_{k+1/2} = z_k - \gamma F(z_k, \xi_k)",
+            r"step: z_{k+1} = z_k - \gamma F(z_{k+1/2}, \xi_{k+1/2})",
+        ],
+        [
+            r"\mathbb{E}[z_{k+1} \mid z_{k+1/2}] = z_k - \gamma F(z_{k+1/2})",
+            r"\mathbb{E} \|F(z_{k+1/2}, \xi_{k+1/2}) - F(z_{k+1/2})\|^2 \le \sigma^2",
+        ],
+        [r"\mathbb{E}[z_{k+1} \mid z_k] = z_k - \gamma F(z_{k+1/2})"],
+    ),
+    "adaptive step": (
+        [
+            "index(t; 1)",
+            "b_0 > 0",
+            r"step: b_t^2 = b_{t-1}^2 + \|g_t\|^2",
+            "b_t > 0",
+            r"step: x_{t+1} = x_t - \frac{\eta}{b_t} g_t",
+            r"\mathbb{E}_t[g_t] = \nabla f(x_t)",
+        ],
+        [r"b_t \ge b_{t-1}", r"\mathbb{E}_t[g_t / b_{t-1}] = \nabla f(x_t) / b_{t-1}"],
+        [r"\mathbb{E}_t[g_t / b_t] = \nabla f(x_t) / b_t"],
+    ),
+    "a recursion on numbers": (
+        [r"0 < \rho", r"\rho < 1", r"a_k \ge 0", r"a_{k+1} \le \rho a_k + c", r"c \ge 0"],
+        [r"a_k \le \rho^k a_0 + \frac{c}{1 - \rho}"],
+        [r"a_k \le \rho^k a_0"],
+    ),
+    "a random vector": (
+        ["random(X)", r"a \in \mathbb{R}^d"],
+        [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],
+        [r"\mathbb{E} \|X\|^2 = \|\mathbb{E} X\|^2"],
+    ),
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("method", METHODS)
+def test_true_steps_are_proved_and_false_ones_are_not(method):
+    givens, true, false = METHODS[method]
+    found = readings(givens, *true, *false)
+    assert [r.unread for r in found if r.unread] == [] and not found[0].missed
+    for reading in found[: len(true)]:
+        assert establish(reading.setting, reading.goal), reading.as_read
+    for reading in found[len(true) :]:
+        assert not establish(reading.setting, reading.goal, work=1e6), reading.as_read
