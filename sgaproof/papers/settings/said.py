@@ -93,7 +93,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     if statement.says.doubt:
         raise InputError(statement.says.doubt)
     read = V.read(statement)
-    whole = Said(statement, read.term, None, tuple(read.variables))
+    whole = Said(statement, read.term, None, tuple(x for x in read.variables if x.op == "var"))
     whole = replace(whole, facts=tuple(read.facts), notes=tuple(read.notes))
     whole = _with_conditions(V, whole, [*conjuncts(read.conditions)], given)
     if not given:

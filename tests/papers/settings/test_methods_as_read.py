@@ -304,13 +304,163 @@ METHODS = {
             r"step: x_{t+1} = x_t - \frac{\eta}{b_t} g_t",
             r"\mathbb{E}_t[g_t] = \nabla f(x_t)",
         ],
-        [r"b_t \ge b_{t-1}", r"\mathbb{E}_t[g_t / b_{t-1}] = \nabla f(x_t) / b_{t-1}"],
-        [r"\mathbb{E}_t[g_t / b_t] = \nabla f(x_t) / b_t"],
+        [r"b_{t+1} \ge b_t", r"\mathbb{E}_t[b_{t-1} g_t] = b_{t-1} \nabla f(x_t)"],
+        [r"\mathbb{E}_t[b_t g_t] = b_t \nabla f(x_t)"],
     ),
     "a recursion on numbers": (
         [r"0 < \rho", r"\rho < 1", r"a_k \ge 0", r"a_{k+1} \le \rho a_k + c", r"c \ge 0"],
         [r"a_k \le \rho^k a_0 + \frac{c}{1 - \rho}"],
         [r"a_k \le \rho^k a_0"],
+    ),
+    "one epoch": (
+        [
+            *FINITE_SUM,
+            "uniform index(i_t)",
+            r"def: v_t = \nabla f_{i_t}(x_t) - \nabla f_{i_t}(\tilde x) + \nabla f(\tilde x)",
+            r"step: x_{t+1} = x_t - \eta v_t ? t = 0, \dots, m-1",
+            r"def: x_0 = \tilde x",
+        ],
+        [r"\mathbb{E}_t[v_t] = \nabla f(x_t)", r"v_0 = \nabla f(\tilde x)"],
+        [r"v_t = \nabla f(x_t)"],
+    ),
+    "epochs": (
+        [
+            *FINITE_SUM,
+            "uniform index(i_t)",
+            r"def: x^s_0 = \tilde x^s",
+            r"def: v^s_t = \nabla f_{i_t}(x^s_t) - \nabla f_{i_t}(\tilde x^s)"
+            r" + \nabla f(\tilde x^s)",
+            r"step: x^s_{t+1} = x^s_t - \eta v^s_t ? t = 0, \dots, m-1",
+            r"step: \tilde x^{s+1} = \frac1m \sum_{t=0}^{m-1} x^s_t",
+        ],
+        [
+            r"\mathbb{E}_t[v^s_t] = \nabla f(x^s_t)",
+            r"\|x^s_{t+1} - x^s_t\|^2 = \eta^2 \|v^s_t\|^2",
+        ],
+        [r"v^s_t = \nabla f(x^s_t)"],
+    ),
+    "local steps": (
+        [
+            r"def: f(x) = \frac1M \sum_{m=1}^M f_m(x)",
+            "smooth(f_m; L) @ m",
+            r"\mathbb{E}_t[g_t^m] = \nabla f_m(x_t^m) @ m",
+            r"\mathbb{E}_t \|g_t^m - \nabla f_m(x_t^m)\|^2 \le \sigma^2 @ m",
+            "independent(g_t^m)",
+            r"step: x_{t+1}^m = \begin{cases} \frac1M \sum_{j=1}^M (x_t^j - \gamma g_t^j) &"
+            r" \text{if } t + 1 \bmod H = 0 \\ x_t^m - \gamma g_t^m & \text{otherwise} \end{cases}",
+            r"def: \bar x_t = \frac1M \sum_{m=1}^M x_t^m",
+            r"def: \bar g_t = \frac1M \sum_{m=1}^M g_t^m",
+        ],
+        [
+            r"\bar x_{t+1} = \bar x_t - \gamma \bar g_t",
+            r"\mathbb{E}_t \|\bar g_t - \frac1M \sum_{m=1}^M \nabla f_m(x_t^m)\|^2"
+            r" \le \sigma^2 / M",
+        ],
+        [r"\mathbb{E}_t[\bar g_t] = \nabla f(\bar x_t)"],
+    ),
+    "a coin": (
+        [
+            GD,
+            r"step: w_{k+1} = \begin{cases} x_k & \text{with probability } p \\"
+            r" w_k & \text{with probability } 1 - p \end{cases}",
+        ],
+        [r"\mathbb{E}_k \|w_{k+1}\|^2 = p \|x_k\|^2 + (1 - p) \|w_k\|^2"],
+        [r"\mathbb{E}_k \|w_{k+1}\|^2 = \|p x_k + (1 - p) w_k\|^2"],
+    ),
+    "quadratic": (
+        [
+            "symmetric(A)",
+            r"def: f(x) = \frac12 x^\top A x - b^\top x",
+            r"A x^* = b",
+            GD,
+        ],
+        [r"x_{k+1} - x^* = (I - \gamma A) (x_k - x^*)", r"\nabla f(x^*) = 0"],
+        [r"x_{k+1} - x^* = (I - 2 \gamma A) (x_k - x^*)"],
+    ),
+    "regularised cost": (
+        [*CONVEX, r"\lambda > 0", r"def: F(x) = f(x) + \frac{\lambda}{2} \|x\|^2"],
+        [r"\langle \nabla F(x) - \nabla F(y), x - y \rangle \ge \lambda \|x - y\|^2 @ x y"],
+        [r"\langle \nabla F(x) - \nabla F(y), x - y \rangle \ge 2 \lambda \|x - y\|^2 @ x y"],
+    ),
+    "general norm": (
+        [
+            r"norm(\|\cdot\|_*; dual)",
+            "convex set(X)",
+            r"strongly convex(\Phi; \rho; X)",
+            r"Bregman(D_\Phi; \Phi)",
+            "convex(f)",
+            r"\eta > 0",
+            r"x_1 \in X",
+            r"u \in X",
+            r"def: g_t \in \partial f(x_t)",
+            r"\|g_t\|_* \le G",
+            r"step: x_{t+1} = \arg\min_{x \in X} \eta g_t^\top x + D_\Phi(x, x_t)",
+        ],
+        [
+            r"\eta (f(x_t) - f(u)) \le D_\Phi(u, x_t) - D_\Phi(u, x_{t+1})"
+            r" + \frac{\eta^2 G^2}{2 \rho}",
+            r"g_t^\top (x_t - x_{t+1}) \le G \|x_t - x_{t+1}\|",
+        ],
+        [r"\|x_t - u\|^2 = \|x_t\|^2 - 2 x_t^\top u + \|u\|^2"],
+    ),
+    "follow the leader": (
+        [
+            "index(t; 1)",
+            "convex set(K)",
+            r"step: x_{t+1} = \arg\min_{x \in K} \sum_{s=1}^t f_s(x)",
+            r"u \in K",
+        ],
+        [r"\sum_{s=1}^t f_s(x_{t+1}) \le \sum_{s=1}^t f_s(u)"],
+        [r"f_t(x_{t+1}) \le f_t(u)"],
+    ),
+    "Polyak's step": (
+        [
+            "convex(f)",
+            "minimiser(x^*; f)",
+            r"def: \gamma_k = \frac{f(x_k) - f^*}{\|\nabla f(x_k)\|^2}",
+            r"\nabla f(x_k) \ne 0",
+            r"step: x_{k+1} = x_k - \gamma_k \nabla f(x_k)",
+        ],
+        [r"\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - \gamma_k (f(x_k) - f^*)"],
+        [r"\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - 2 \gamma_k (f(x_k) - f^*)"],
+    ),
+    "importance sampling": (
+        [
+            *FINITE_SUM,
+            "p_i > 0 @ i",
+            r"\sum_{i=1}^n p_i = 1",
+            r"\mathbb{P}(i_k = i) = p_i @ i",
+            r"def: g_k = \frac{1}{n p_{i_k}} \nabla f_{i_k}(x_k)",
+            SGD,
+        ],
+        [r"\mathbb{E}_k[g_k] = \nabla f(x_k)"],
+        [r"\mathbb{E}_k[\nabla f_{i_k}(x_k)] = \nabla f(x_k)"],
+    ),
+    "a recursion on random numbers": (
+        [r"V_k \ge 0", r"\mathbb{E}[V_{k+1} \mid \mathcal{F}_k] \le \rho V_k + c", r"\rho \ge 0"],
+        [r"\mathbb{E}[V_{k+1}] \le \rho \mathbb{E}[V_k] + c"],
+        [r"V_{k+1} \le \rho V_k + c"],
+    ),
+    "weights that start earlier": (
+        [
+            "smooth(f; L)",
+            r"def: \lambda_0 = 0",
+            r"step: \lambda_s = \frac{1 + (1 + 4 \lambda_{s-1}^2)^{1/2}}{2}",
+            r"def: \gamma_s = \frac{1 - \lambda_s}{\lambda_{s+1}}",
+            "def: x_1 = y_1",
+            r"step: y_{s+1} = x_s - \frac1L \nabla f(x_s)",
+            r"step: x_{s+1} = (1 - \gamma_s) y_{s+1} + \gamma_s y_s",
+        ],
+        [r"\lambda_{s-1}^2 = \lambda_s^2 - \lambda_s", r"\lambda_1 = 1", "x_2 = y_2"],
+        [r"\lambda_s^2 = \lambda_{s-1}^2"],
+    ),
+    "a lemma for all points": (
+        [
+            r"\mathbb{E}_\xi[\nabla f_\xi(x)] = \nabla f(x) @ x",
+            r"\mathbb{E}_\xi \|\nabla f_\xi(x) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+        ],
+        [r"\mathbb{E}_\xi \|\nabla f_\xi(x)\|^2 \le \|\nabla f(x)\|^2 + \sigma^2 @ x"],
+        [r"\mathbb{E}_\xi \|\nabla f_\xi(x)\|^2 \le \sigma^2 @ x"],
     ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
