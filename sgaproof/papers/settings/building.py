@@ -30,7 +30,7 @@ SHAPING = {
     "continuous", "closed", "norm", "random", "deterministic", "independent", "iid", "distributed",
     "uniform index", "coin", "conditional expectation", "filtration", "known", "integer",
     "constant", "vector", "matrix", "index", "projection", "prox", "Bregman", "sample of",
-    "subgradient", *PHRASES,
+    "subgradient", "probabilities", *PHRASES,
 }  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, LINEAR, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import Clock, ahead, values_in
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
@@ -109,8 +110,9 @@ class Cast:
             return False
         # With no update, an iterate shows by being the point of a function, or by standing
         # outside the means of an assumption. The past is not taken to know anything else.
-        if any(x.name in (m.names or ()) and m.statement.role == "definition" for m in self.missed):
-            return True
+        for says in (m.statement.says for m in self.missed if m.statement.role != "assumption"):
+            if isinstance(says, Formula) and x.name in {s.name for s in self.V.names(says.left)}:
+                return "+1" not in says.left.replace(" ", "")
         calls = (t for t in subterms(*self.terms) if t.op == "call")
         if any(t.args[1].sort == VECTOR and head(t.args[1]) is x for t in calls):
             return False
@@ -121,11 +123,17 @@ class Cast:
 
     def _ties(self, said: Said, x: Term) -> bool:
         """Whether a rule makes a number depend on vectors, without saying what it is."""
-        if value_sort(x) not in SCALARS or x not in said.symbols or said.statement.role == "assumption":
+        if (
+            value_sort(x) not in SCALARS
+            or x not in said.symbols
+            or said.statement.role == "assumption"
+        ):
             return False
         term = self.definitions.expand(said.term)
         vectors = (y for y in term.variables & self.timed if value_sort(y) == VECTOR)
-        return x in said.term.args[0].variables and any(True for _ in vectors) if term.args else False
+        return (
+            x in said.term.args[0].variables and any(True for _ in vectors) if term.args else False
+        )
 
     def _states(self) -> list[Term]:
         """The random sequences that are not drawn: those of vectors, and what depends on them."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT, LINEAR, REAL, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, grad, norm, sequence
 from sgaproof.kernel.terms import Term, substitute, subterms
@@ -34,7 +35,9 @@ def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said
         for said in givens
         if len(said.symbols & timed) == 1 and said.statement.role != "update"
     ]
-    drawn = {y for said in (*givens, *claims) if said not in general for y in said.symbols - said.named}
+    drawn = {
+        y for said in (*givens, *claims) if said not in general for y in said.symbols - said.named
+    }
     found = []
     for said in givens:
         own = [s for s in samples if s.term in said.symbols] if said in general else []
@@ -63,8 +66,9 @@ class Draws:
                 self._draw(draw)
                 self._across_members(draw)
         if self.cast.draws or self.cast.means:
-            for formula in dict.fromkeys(self._moments()):
-                self.plan.convention(FINITE, Stage.MOMENTS, declaring.assume, formula)
+            with self.plan.reading(None):
+                for formula in self._moments():
+                    self.plan.convention(FINITE, Stage.MOMENTS, declaring.assume, formula)
 
     def _draw(self, draw: Term) -> None:
         plan, cast = self.plan, self.cast
@@ -100,6 +104,12 @@ class Draws:
             plan.notes.append((None, f"{draw.name} is drawn afresh in each step"))
 
     def _chances(self, pick: Term) -> Maybe:
+        for said in self.cast.said_of(pick, "probabilities"):
+            _, i, chance = said.terms
+            chance, member = self.T.term(chance), self.cast.among(pick)
+            assert member is not None
+            is_uniform = same(chance, 1 / self.cast.sizes[member])
+            return None if is_uniform else substitute(chance, {i: member})
         if self.cast.said_of(pick, "uniform index"):
             return None
         if self.cast.said_of(pick, "distributed") or self.cast.is_missed(pick):

@@ -14,7 +14,8 @@ from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import subject_of
 from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Descent, Stage
-from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.definitions import Equation, value_sort
+from sgaproof.papers.settings.gradients import gradient
 from sgaproof.papers.settings.plan import Plan
 from sgaproof.papers.settings.said import Said
 from sgaproof.papers.settings.translation import for_all
@@ -106,6 +107,8 @@ class Functions:
         found = {self._name(t) for t in subterms(*terms) if t.op == "grad"}
         found |= {self._name(subject_of(said)) for said in nearby if said.says(*WITH_A_GRADIENT)}
         found |= {self._name(f) for B in self.cast.with_role("bregman") for f in self.cast.of(B)}
+        for f, equation in self.cast.definitions.equations.items():
+            found |= {str(g) for g in equation.uses if str(f) in found and value_sort(g) == COST}
         for said in (said for said in nearby if said.says("mean of", "Bregman") and said.property):
             pair = {self._name(f) for f in said.terms[:2]}
             found |= pair if pair & found else set()
@@ -295,6 +298,7 @@ class Functions:
         plan, cast = self.plan, self.cast
         if (N := self.norms[0]) is not None:
             plan.call(Stage.SETS, "abstract_norm", N.name, dual=str(self.norms[1]))
+            plan.understood |= {str(norm) for norm in self.norms if "any" in N.name}
         maps = {
             P: (cast.role(P), tuple(cast.of(P)))
             for P in cast.with_role("projection", "prox", "bregman")
@@ -324,6 +328,9 @@ class Functions:
                 self._a_convex_function(f)
                 self.assume(Stage.MAPS, Subgradient, g, f, self._domain(f))
         for f in plan.costs():
+            if f in cast.definitions.equations and self._name(f) in self._with_gradients:
+                with plan.reading(cast.definitions.equations[f].said):
+                    self._gradient_of(cast.definitions.equations[f])
             is_smooth = self.has(f, "smooth", "differentiable", "twice differentiable")
             has_subgradients = any(self._name(of) == self._name(f) for of in cast.choices.values())
             if self._name(f) in self._with_gradients and not (
@@ -333,6 +340,18 @@ class Functions:
                 plan.convention(words, Stage.GRADIENTS, declaring.with_a_gradient, plan.member(f))
             elif self.has(f, "smooth") and not f.random:
                 plan.add(Stage.GRADIENTS, declaring.with_a_gradient, plan.member(f))
+
+    def _gradient_of(self, definition: Equation) -> None:
+        """The kernel does not differentiate a formula, so its gradient is a hypothesis."""
+        f, (*members, point) = definition.symbol, definition.parameters
+        at = [self.k + (definition.lead or 0)] * (definition.lead is not None) + members
+        value = self.cast.definitions.expand(definition.value, definition.parameters)
+        law = eq(grad(f(*at))(point), gradient(value, point))
+        formula = self.plan.translation.hypothesis(
+            Said(definition.said.statement, law, None, (point,))
+        )
+        self.plan.add(Stage.FORMULAS, declaring.assume, formula)
+        self.plan.note(self.plan.translation.as_written(law))
 
     def _construction(self, P: Term, role: str, of: Maybe = None, over: Maybe = None) -> None:
         if of is None or of.op != "var" or isinstance(value_sort(P), str):

@@ -51,6 +51,7 @@ class Plan:
         self.entries: list[Entry] = []
         self.notes: list[tuple[Statement | None, str]] = []  # conventions that declare nothing
         self.unknown: set[Term] = set()  # symbols of which the paper may mean more than is read
+        self.understood: set[str] = set()  # opaque symbols that a declaration does describe
         self.on_the_index = [said for said in givens if self._is_on_the_index(said)]
         self.givens = [said for said in givens if said not in self.on_the_index]
         self.claims, self.current = claims, None
@@ -208,6 +209,11 @@ class Plan:
             for choice in (c for c, of in self.cast.choices.items() if head(of) is head(f)):
                 self.declare_formula(rest.changed({head(g): head(choice)}))
             return
+        for equation in self.cast.definitions.equations.values():
+            if equation.said.term is said.term:  # a function is defined at every point
+                said = replace(
+                    said, variables=tuple(dict.fromkeys([*said.variables, *equation.parameters]))
+                )
         said = self._generalised(said)
         formula = self.translation.hypothesis(said)
         if said.statement.local:

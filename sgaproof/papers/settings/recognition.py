@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sgaproof.kernel.normal import by_order, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import COST, REAL, VECTOR
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, grad, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
@@ -197,6 +197,17 @@ def recognise_divergence(formula: Term) -> Property | None:
         for h in _functions(formula.args[1], y) if x.op == y.op == "var" and x is not y else ():
             if h.sort == COST and same(formula.args[1], h(x) - tangent(h, x, y)):
                 return Property("Bregman", (head(left), h))
+    return None
+
+
+def recognise_chances(formula: Term) -> Property | None:
+    """`Pr[j == i] == p`, of a random member j and any member i."""
+    left, chance = formula.args
+    event = left.args[0].args[0] if left.op == "expect" and left.args[0].op == "if" else ZERO
+    is_a_chance = event.op == "eq" and left.args[0].args[1:] == (ONE, ZERO)
+    for j, i in permutations(event.args) if is_a_chance else ():
+        if j.random and j.sort == i.sort == INT and i.op == "var" and not chance.random:
+            return Property("probabilities", (j, i, chance))
     return None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +23,7 @@ from sgaproof.papers.settings.recognition import (
     Property,
     points_in,
     recognise,
+    recognise_chances,
     recognise_divergence,
     recognise_equation,
 )
@@ -72,16 +73,15 @@ class Said:
     def says(self, *names: str) -> bool:
         return self.property is not None and self.property.name in names
 
-    def changed(self, values: dict[Term, Term]) -> Said:
-        """The same, of other symbols."""
-
-        def new(term: Term) -> Term:
-            return substitute(term, values, pathwise=True)
-
+    def mapped(self, new: Callable[[Term], Term]) -> Said:
+        """The same, with each of its terms changed."""
         found = self.property
         found = found and Property(found.name, tuple(x if x is None else new(x) for x in found[1]))
         conditions = tuple(map(new, self.conditions))
         return replace(self, term=new(self.term), property=found, conditions=conditions)
+
+    def changed(self, values: dict[Term, Term]) -> Said:
+        return self.mapped(lambda term: substitute(term, values, pathwise=True))
 
 
 def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
@@ -233,7 +233,7 @@ def _recognised(V: Vocabulary, said: Said) -> Property | None:
         sizes = {i: n for i, n in V.members.items() if n is not None}
         points = [x for x in points_in(said.term) if x in said.variables or is_plain(x)]
         found = recognise_equation(said.term, points[0], sizes) if len(points) == 1 else None
-        return found or recognise_divergence(said.term)
+        return found or recognise_divergence(said.term) or recognise_chances(said.term)
     term = substitute(said.term, {g: grad(f) for g, f in said.every.items() if g.op == "var"})
     points = [x for x in points_in(term) if x in said.variables]
     if not said.variables and said.statement.role == "assumption":

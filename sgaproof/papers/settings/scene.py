@@ -15,6 +15,7 @@ from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
 from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said, latex_in, said_by
@@ -34,16 +35,33 @@ class Passage:
         self._said: dict[tuple[Statement, bool], list[Said] | str] = {}
 
     @cached_property
-    def V(self) -> Vocabulary:
+    def everything(self) -> list[Statement]:
         lists = {id(s.givens): s.givens for s in self.statements}.values()
         givens = dict.fromkeys(given for givens in lists for given in givens)
-        return infer([*dict.fromkeys([*givens, *self.statements])], self.whole)
+        return [*dict.fromkeys([*givens, *self.statements])]
+
+    @cached_property
+    def V(self) -> Vocabulary:
+        return infer(self.everything, self.whole)
+
+    @cached_property
+    def _epoch(self) -> Epoch | None:
+        if not any("loop" in symbol.indices for symbol in self.V.symbols.values()):
+            return None
+        saids: list[Said] = []
+        for statement in self.everything:
+            with suppress(InputError, Rejected):
+                saids += said_by(self.V, statement, given=False)
+        return Epoch(self.V, saids)
 
     def said(self, statement: Statement, given: bool) -> list[Said]:
         """Raises `InputError` if it cannot be read."""
         if (statement, given) not in self._said:
             try:
-                self._said[statement, given] = said_by(self.V, statement, given)
+                parts = said_by(self.V, statement, given)
+                self._said[statement, given] = (
+                    [*map(self._epoch.of, parts)] if self._epoch else parts
+                )
             except (InputError, Rejected) as error:
                 self._said[statement, given] = str(error)
         if isinstance(found := self._said[statement, given], str):
@@ -125,7 +143,8 @@ class Scene:
     def unknown(self) -> set[str]:
         """The names of which the setting may lack what the paper means."""
         plan, V = self.plan, self.passage.V
-        names = {x.name for x in plan.unknown} | {s.name for s in V.symbols.values() if s.opaque}
+        names = {x.name for x in plan.unknown}
+        names |= {s.name for s in V.symbols.values() if s.opaque and s.name not in plan.understood}
         for entry, made in self._built[1]:
             if made.fault and entry.statement is None:
                 for x in entry.declaration.arguments:

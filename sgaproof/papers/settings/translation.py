@@ -219,10 +219,14 @@ class Translation:
 
     def _shown(self, name: str, terms: list[Term]) -> Iterator[int]:
         """The shifts with which each mean leaves out just the last step of what it averages."""
+        placed = {x for step in (*self.cast.updates, *self.cast.steps) for x in step.variables}
+        placed = {self.cast.twins.get(x, x) for x in placed}
         for mean in (t for t in subterms(*terms) if t.op == "expect" and not t.loose):
             field = mean.args[1]
             if field.op == "call" and field.args[0].op == "var" and field.args[0].name == name:
-                time = self._known_at(self._plain(mean.args[0]))
+                body = self._plain(mean.args[0])
+                is_placed = terms is self.cast.assumed or body.variables & self.random <= placed
+                time = self._known_at(body) if is_placed else None
                 shift = None if time is None else ahead(self._plain(field.args[1]), time - 1)
                 yield from [] if shift is None else [shift]
 

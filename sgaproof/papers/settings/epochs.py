@@ -1,0 +1,88 @@
+"""A method with an outer loop is read one epoch at a time, given the start of that epoch."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.terms import Term, rebuild, subterms
+from sgaproof.papers.notation import Symbol, Vocabulary
+from sgaproof.papers.settings.clock import ahead
+from sgaproof.papers.settings.declaring import member_sort
+from sgaproof.papers.settings.said import Said
+from sgaproof.proof.engine.iterates import head, indices
+
+NOTE = "one epoch is analysed, and its start is taken as given"
+
+
+class Epoch:
+    """In it, x(t, s) is a sequence x_s(t), and z(s) and z(s + 1) are two single values."""
+
+    def __init__(self, V: Vocabulary, saids: Iterable[Said]) -> None:
+        self.V, terms = V, [term for said in saids for term in said.terms]
+        places = [(symbol, indices(call)) for symbol, call in self._calls(*terms)]
+        outer = Counter(
+            s
+            for symbol, at in places
+            if "loop" in symbol.indices
+            for s in at[symbol.indices.index("loop")].variables
+        )
+        self.s = max(sorted(outer, key=str), key=outer.__getitem__, default=V.index)
+        self.outer = {symbol.name for symbol, at in places if self._leads(at)}
+        self.start = min((n for _, at in places for n in self._leads(at).values()), default=0)
+
+    def _calls(self, *terms: Term) -> Iterator[tuple[Symbol, Term]]:
+        """The symbols with indices in some terms, each at all of them."""
+        for call in (t for t in subterms(*terms) if t.op == "call" and head(t).op == "var"):
+            symbol = self.V.symbols.get(head(call).name)
+            if symbol and symbol.indices and len(indices(call)) == len(symbol.indices):
+                yield symbol, call
+
+    def _leads(self, places: list[Term]) -> dict[int, int]:
+        found = (
+            (n, ahead(at, self.s)) for n, at in enumerate(places) if self.s is not self.V.index
+        )
+        return {n: lead for n, lead in found if lead is not None}
+
+    def of(self, said: Said) -> Said:
+        """Raises `InputError` if it speaks of other epochs."""
+        looped = [self.V.symbols[x.name] for x in said.named]
+        looped = [(s, s.indices.index("loop")) for s in looped if "loop" in s.indices]
+        said = replace(said, named=said.named.union(*(self._single(*x, 0) for x in looped)))
+        conditions = tuple(c for c in said.conditions if self.s not in c.variables)
+        found = replace(said, conditions=conditions).mapped(self._within)
+        if found.terms == said.terms:
+            return said
+        variables = tuple(x for x in said.variables if x is not self.s)
+        return replace(found, variables=variables, notes=(*said.notes, NOTE))
+
+    def _within(self, term: Term) -> Term:
+        calls = {call: symbol for symbol, call in self._calls(term)}
+
+        def visit(call: Term, _: int) -> Term | None:
+            if (symbol := calls.get(call)) is None:
+                return None
+            leads, places = self._leads(indices(call)), indices(call)
+            if "loop" not in symbol.indices and symbol.name not in self.outer:
+                return None
+            if len(leads) == 1:
+                [(position, lead)] = leads.items()
+                if single := self._single(symbol, position, lead):
+                    return single[0](*map(self._within, places[:position] + places[position + 1 :]))
+            raise InputError(f"only one epoch is followed, and {symbol.latex} is taken in another")
+
+        return rebuild(term, visit)
+
+    def _single(self, symbol: Symbol, position: int, lead: int) -> list[Term]:
+        """The symbol for the values in one epoch. What comes after its start may be random."""
+        kinds = symbol.indices[:position] + symbol.indices[position + 1 :]
+        if abs(lead) > 1 or (lead and "time" in kinds):
+            return []
+        name = f"{symbol.name}_{self.s}" + {0: "", 1: "_next", -1: "_last"}[lead]
+        random = symbol.random and ("time" in kinds or lead > self.start)
+        own = replace(
+            symbol, name=name, sort=member_sort(symbol.term, 1), random=random, indices=kinds
+        )
+        return [self.V.symbols.setdefault(name, own).term]
