@@ -11,7 +11,7 @@ from sgaproof.papers.prose import quantifiers as qu
 from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
-from sgaproof.papers.prose.phrases import phrase
+from sgaproof.papers.prose.phrases import NAMINGS, phrase
 from sgaproof.papers.prose.subjects import Topic, names_in
 from sgaproof.papers.prose.wording import Line, has, line_of, pattern
 from sgaproof.papers.statements import Phrase
@@ -43,6 +43,13 @@ UNSPELLED = (
     r"\b(assume|suppose)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
     r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b[^.;]*"
 )
+SETTING = (
+    rf"{SECTION}|{PAPER}|\b(is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study|solve|reveals?"
+    r"|receives?|observes?|work with|focus on)\b"
+)
+TALK = r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even|often)\b"
+DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
+PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
 MINIMUM = (
     r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
     r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
@@ -60,6 +67,7 @@ class Clause:
     subject: str = ""  # of a phrase, or of what could not be read
     ranges: list[qu.Quantifier] = field(default_factory=list)
     ranging: bool = False  # it is itself a part of a quantifier
+    unsure: bool = False  # it may be only talk, as in "the rate for convex f is ..."
 
     @property
     def chain(self) -> list[Formula]:
@@ -84,6 +92,7 @@ class Parse:
     clauses: list[Clause]
     ranges: list[qu.Quantifier]  # those that bind nothing in the sentence itself
     denied: list[tuple[str, str]]  # the name of a phrase, and its subject
+    indices: set[str]
 
     @cached_property
     def aside(self) -> bool:
@@ -118,15 +127,17 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         if text[at] == "#"
         else Clause(at, chain, *mood_at(moods, at)[1:])
         for at, chain in line.marks()
-        if chain[0].relation or chain[0].displayed or sy.is_type(chain[0])
+        if chain[0].displayed or sy.is_type(chain[0]) or (chain[0].left and chain[0].right)
     ]
     if kind == "text":
         clauses += [*_problem(line, clauses, topic), *_numbering(line, clauses)]
+    if kind == "theorem" and (domain := pattern(DOMAIN).search(line.spelled())):
+        topic.over = "" if "mathbb" in domain["set"] else domain["set"]
     denied = []
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
         if found.denied and isinstance(found.says, Phrase):
             denied.append((found.says.name, found.subject))
-        elif not found.denied and text[found.at] != "#":
+        elif not found.denied and text[found.at] != "#" and found.subject not in topic.indices:
             says = [found.says] if isinstance(found.says, Formula) else found.says
             clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
     for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
@@ -141,22 +152,39 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         _soften(clause, text, kind, topic)
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(clauses, kind)
-    return Parse(sentence, line, moods, clauses, unbound, denied)
+    return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
 
 
 def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
     if not clause.chain:
+        restricts = isinstance(clause.says, Phrase) and clause.says.name not in NAMINGS
+        loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
+        clause.unsure = (loose and not has(SETTING, text[: clause.at])) or (
+            loose and has(TALK, text)
+        )
         return
     first = clause.chain[0]
     if first.relation == r"\in" and sy.DOTS.search(first.left) and not first.displayed:
         clause.says = [replace(first, left=", ".join(names_in([first], topic)))]
+    if not first.displayed and (says := _notation(first)):
+        clause.says, clause.subject = says, first.left
+        return
     joined = has("#,? and $", text[: clause.at]) and has("^§,", text[clause.at :])
     if joined and clause.mood == "claim" and sy.is_bound(clause.chain) and not first.displayed:
         clause.mood = "where"  # as in "for all k and c < 1, ..."
     # In a proof, "with c < 1 we get" may recall a hypothesis as well as make one.
     recalls = has("^(with|for|given|under|provided|as )", clause.cue) and not sy.named(first)
     if kind == "proof" and recalls and clause.mood in ("if", "choose", "assume"):
-        clause.mood = "provided" if sy.is_bound(clause.chain) else "claim"
+        clause.mood = "provided" if sy.is_bound(clause.chain) and not first.displayed else "claim"
+
+
+def _notation(formula: Formula) -> Phrase | None:
+    r"""What `E_k[\cdot] = E[\cdot \mid F_k]` and `F_k = \sigma(x_0, ...)` say."""
+    given = re.search(r"\\cdot\s*(?:\\mid|\||\\vert)(.*?)(\]|\)|\\\})$", formula.right)
+    if given and formula.relation in sy.EQUATIONS and "E" in formula.left:
+        return phrase("conditional expectation", formula.left, given[1].strip())
+    made = re.fullmatch(r"\\sigma\s*(?:\(|\\\{)(.*)(?:\)|\\\})", formula.right)
+    return phrase("filtration", formula.left, made[1]) if made and "F" in formula.left else None
 
 
 def _conditional(clauses: list[Clause], kind: str) -> None:
@@ -245,6 +273,7 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
             index > 0 and not first.displayed and _sets(clause) and _sets(related[index - 1])
         )
         equals = has(r", the [^,]* (is|are)( given by| equal to)?:? $", before) and not awaited
+        parted = parted or (first.displayed and has(PARTED, before) and not has(r"\bthen\b", after))
         if opened and ((parted and not (listed or sets or awaited)) or equals):
             for later in related[index:]:
                 explains = has(r"\b(where|with)\b", text[clause.at : later.at])
@@ -292,6 +321,7 @@ def _bind(
         bound = {name for q in clause.ranges for name in q.names}
         clause.ranges += [qu.Quantifier((member,)) for member in sorted(members - bound)]
         if clause.asserts and not sy.is_type(clause.chain[0]):
+            clause.ranges += qu.on_set(line, clause.at)
             hedges = _hedges(line, clause, kind)
             clause.ranges += [qu.Quantifier((), (qu.unreadable(h, line.place),)) for h in hedges]
     return [q for q in ranges if not any(q is other for other in used)]

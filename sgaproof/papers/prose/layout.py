@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sgaproof.papers.document import Document, Region, Sentence
 from sgaproof.papers.prose import symbols as sy
@@ -36,6 +37,7 @@ class Layout:
         self.parses: list[Parse] = []
         self.kinds: dict[Region, str] = {}  # what decides roles there; "text" is running text
         self.proofs: dict[Region | None, list[Region]] = defaultdict(list)
+        self._own: Topic | None = None  # a theorem or a remark may be about another problem
         for sentence in document.sentences:
             self._place(sentence.region)
             self._parse(sentence)
@@ -77,7 +79,12 @@ class Layout:
         region, lead = sentence.region, self._lead(sentence.region)
         opening: Mood = lead.moods[-1].mood if lead and not self.children[region] else "plain"
         opening = "assume" if opening in HYPOTHETICAL else opening
-        parsed = parse(sentence, self.kinds[region], self.topic, opening)
+        kind = self.kinds[region]
+        if kind not in ("theorem", "remark"):
+            self._own = None
+        elif self._own is None or (region.kind == kind and not self.children[region]):
+            self._own = replace(self.topic, functions=set(self.topic.functions))
+        parsed = parse(sentence, kind, self._own or self.topic, opening)
         for clause in parsed.clauses:
             clause.ranges += [q for q in (lead.ranges if lead else ()) if q.keys & clause.keys]
         self.children[region].append(parsed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
@@ -13,6 +13,7 @@ from sgaproof.papers.prose.layout import Layout
 from sgaproof.papers.prose.references import Mention, Target, drops
 from sgaproof.papers.prose.roles import Context, statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
+from sgaproof.papers.prose.terms import Said, Terms, assumed
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -26,14 +27,9 @@ GIVEN_UP = {
     "bounded gradients": "bounded (sub)?gradients?",
     "bounded variance": "bounded variance",
 }
-# Papers differ on these, so a paper's own formula is taken in their place.
-VARYING = {"PL", "cocoercive", "compressor", "contractive compressor", "contraction"}
-VARYING |= {"weakly convex", "quasi strongly convex"}
 CHOICE = r"step[- ]?(size|length)|learning rate|momentum|\b(choos|chose|choice|pick|select|tak[ei])"
 PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
 HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
-
-Said = list[tuple[Clause, Statement]]
 
 
 @dataclass
@@ -63,12 +59,12 @@ class Ledger:
         self.of_region: dict[Region, list[Statement]] = defaultdict(list)
         self.hypotheses: dict[Region | None, list[Given]] = {}  # of a theorem, with those it names
         self.constants: set[str] = set()  # that assumptions of the section have brought in
-        self._terms: dict[object, list[Statement]] = {}  # what the paper means by a phrase
+        self._terms = Terms()
         self._tuples: dict[tuple[Statement, ...], tuple[Statement, ...]] = {}
 
     def take(self, parse: Parse, context: Context) -> Taken:
         """Reads a sentence. Nothing is put in force yet."""
-        said = self._in_own_terms(list(statements(parse, context)))
+        said = self._terms.spell_out(parse, list(statements(parse, context)), context.kind)
         taken = self.taken[parse] = Taken(parse, said)
         for clause, statement in said:
             if isinstance(says := statement.says, Formula):
@@ -88,25 +84,6 @@ class Ledger:
         context.fresh = parse.keys - context.seen
         context.seen |= parse.keys
         return taken
-
-    def _in_own_terms(self, said: Said) -> Said:
-        """Notes what "we call f ... if" means, and reads a phrase that papers vary on by that."""
-        found: Said = []
-        for clause, statement in said:
-            if isinstance(says := statement.says, Phrase):
-                later = (s for c, s in said if c.at > clause.at and c.chain)
-                spelled = [s for s in later if s.role == statement.role and not _is_bound(s)]
-                term = says.name, says.arguments[:2]
-                if statement.role == "notion" and spelled:
-                    self._terms[term] = spelled
-                elif statement.role == "assumption" and says.name in VARYING:
-                    own = [assumed(s, statement) for s in self._terms.get(term, [])]
-                    found += [(clause, s) for s in own]
-                    named = sy.keys(*says.arguments[:2])
-                    if own or any(named <= sy.keys(*sy.pieces(s)) for s in spelled):
-                        continue
-            found.append((clause, statement))
-        return found
 
     def enrol(self, statement: Statement) -> Given:
         keys = sy.keys(*sy.pieces(statement)) - sy.keys(*statement.for_all) - self.layout.indices
@@ -212,15 +189,3 @@ class Ledger:
         if has(HOLDS, text) and (kind == "formula" or (kind == "definition" and not worded)):
             return [self.enrol(assumed(s)) for s in found if isinstance(s.says, Formula)]
         return []
-
-
-def assumed(statement: Statement, at: Statement | None = None) -> Statement:
-    """A formula of the paper as an assumption. It is not one more step."""
-    assert isinstance(statement.says, Formula)
-    says, at = replace(statement.says, displayed=False, labels=[], previous=None), at or statement
-    quantified = statement.for_all, statement.conditions
-    return Statement(at.place, at.region, "assumption", says, at.words, *quantified)
-
-
-def _is_bound(statement: Statement) -> bool:
-    return isinstance(statement.says, Formula) and sy.is_bound([statement.says])

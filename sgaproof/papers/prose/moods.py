@@ -27,11 +27,12 @@ CUES = {
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?|means?(?= that)"
+    r"|in terms of|amounts to|in other words|(?:eliminat|substitut|unroll|expand|rearrang)ing"
     r"|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
     r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask)|given(?= an? | §| that| any)"
     r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
-    r"|(?:assumptions?|hypothes[ei]s)(?=:)|^\W*case(?=.{0,8}?[:.(])",
+    r"|(?:assumptions?|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as|in (?:the )?case)"
     r"(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have|run)))(?=[^:]*(?:[⟦⟪#]|:?$))"
     r"|under(?! which)",
@@ -42,13 +43,13 @@ CUES = {
     r"|consider\w*|shorthand|notation|given by|generated|produced|iterat(?:es?|ion|ing)s?|updat\w+"
     r"|performs?|computes?|runs?|replac\w+|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?"
     r"|methods?|algorithms?|schemes?|recursion|rule|descent|sequences?|repeats?|call",
-    "where": r"where(?:in)?|here|with(?! respect| probability)|for some"
+    "where": r"where(?:in)?|here|with(?! respect| probability)(?=:? (?:[\w-]+ ){0,8}§|:?$)|for some"
     r"|(?:for|after)(?= (?:\w+ ){0,4}§)",
     "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive|are left)|holds?"
     r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))|satisf(?:y|ies)|obeys?"
     r"|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?|achieves?|leads? to|results? in"
-    r"|converges?|to (?:get|obtain)|enjoys?|says",
-    "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like|try)|(?:goal|aim|task) is"
+    r"|converges?|to (?:get|obtain)|enjoys?|says|(?<=this )reads",
+    "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like)|try to|(?:goal|aim|task) is"
     r"|subject to|s\.t(?=\.)|in order to|to (?:achieve|reach|guarantee|ensure|find)",
 }
 CUE = r"(?<![\w-])(?:{})(?:(?<= )|(?!\w))".format(
@@ -56,7 +57,7 @@ CUE = r"(?<![\w-])(?:{})(?:(?<= )|(?!\w))".format(
 )
 # The whole sentence explains a word, asks a question or denies something.
 NOTION = (
-    r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)|^(recall\W* (that )?)?an? [^.]*\b"
+    r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)|^(recall\W* (that )?)?an? [^.]*(function|set|operator|map\w*|§) "
     r"(is|satisfies|has)|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b"
     r"(iff?|when|whenever|provided)\b|^[\w -]+ means(?! that)|\?\W*$|^(an?|any|every) (\w+ )?function"
     r"|^(\W*\w+\W+)?(show|prove|verify|check) that"
@@ -138,6 +139,8 @@ class Turn:
                 return self._where()
             case "state":
                 return self._state()
+            case "aim" if self.kind == "text" and has("try|want|like", word):
+                return "notion"
             case "aim" if not self.supposing and word != "s.t":
                 shows = self.kind == "theorem" or has(r"^ (to )?(show|prove|bound)", self.after)
                 return "claim" if shows else "provided" if self.kind == "proof" else "notion"
@@ -168,6 +171,8 @@ class Turn:
 
     def _where(self) -> Mood:
         now, word = self.now, self.word
+        if word == "with" and has(r"\b(combin|together|along|compar)\w*\b[^,]*$", self.before):
+            return now if self.supposing else "claim"
         if self.supposing or now == "provided" or (now == "notion" and word != "where"):
             return now
         opens = has(LEADS, self.before) and not has("§", self.before)
@@ -183,6 +188,7 @@ class Turn:
             return "assume"
         relative = has(r"\b(that|which|to|and|must|should) $", self.before) and word[:3] != "we "
         verb = has(r"^(satisf|obey|hold|ha[sv])", word)
+        relative = relative and (verb or not has(", (which|and) $", self.before))
         if now in ("where", "plain") and verb:
             main = self.kind == "theorem" and not has(r"\bwhere\b[^,]*$", self.before)
             return "claim" if main and not relative else now

@@ -98,7 +98,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("differentiable", r"differentiable", ()),
     ("Lipschitz constant", r"(?:Lipschitz|smoothness) (?:constant|parameter)(?= ⟦\d+⟧ of| of)",
      ("of", ON)),
-    ("upper bound", r"upper bound(?= on ⟦| on the \w+ ⟦)", ("on the \\w+|on",)),
+    ("upper bound", r"(?<=be )(?:an|the) upper bound(?= on ⟦| on the \w+ ⟦)", ("on the \\w+|on",)),
     ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
                r"|smooth(?:ness)?", (WITH, ON)),
     ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
@@ -114,7 +114,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("concave", r"concave", (ON,)),
     ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality| property)?",
      (WITH,)),
-    ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|lower bound(?= ⟦| on| of)", ("by|^",)),
+    ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|(?<=has a )lower bound", ("by|^",)),
     ("bounded gradients", r"bounded (?:sub-?)?gradients?|(?:sub-?)?gradients (?:uniformly )?bounded",
      (BY, ON)),
     ("bounded variance", r"bounded variance|variance(?= at most)|variance bounded", (BY + "|^",)),
@@ -124,7 +124,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
     ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum|minimum(?: at)?"
-                  r"|solution|minimi[sz]e[sd](?: at)?", ("of", "on|over|in")),
+                  r"|solution|minimi[sz]ed at", ("of", "on|over|in")),
+    ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
     ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
     ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),
     ("projection", r"projection(?: operator)?", ("onto|on",)),
@@ -155,13 +156,13 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
                       r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
     ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset", ("size|cardinality|^ ?of",)),
-    ("coin", r"Bernoulli|coin(?: flip| toss)?", ("probability|parameter|mean|with|of",)),
+    ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),
     ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history", ("by|of|given",)),
     ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
-    ("deterministic", r"deterministic|non-?random|fixed", ()),
+    ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init| point)", ()),
     ("random", r"random(?= vectors?| variables?|[.,]| and|$)", ()),
     ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),
 ]  # fmt: skip

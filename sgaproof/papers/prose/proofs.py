@@ -8,11 +8,12 @@ from dataclasses import replace
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.ledger import Ledger, Taken, assumed
+from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.quantifiers import Quantifier
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Stated
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement

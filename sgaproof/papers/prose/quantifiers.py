@@ -155,6 +155,19 @@ def _counts(line: Line, at: int, chain: list[Formula], kind: str) -> bool:
     return first.relation == "=" and bool(sy.DOTS.search(first.right) or has(SUMMING, before))
 
 
+def on_set(line: Line, at: int) -> list[Quantifier]:
+    """The points of the formula at an offset range over a set, in "... on $C$"."""
+    said = pattern(r"(§)(?: holds)? (?:on|over|throughout) (?:all of |the \w+ )?(§)").match(
+        line.text, at
+    )
+    if not said:
+        return []
+    chain, within = line.chain(said[1]), line.chain(said[2])[0].left
+    points = [key for key in sorted(sy.keys(sy.latex_of(chain))) if key.split()[-1] in "uvwxyz"]
+    conditions = [Formula(point, r"\in", within, line.place, False) for point in points]
+    return [Quantifier(tuple(points), tuple(conditions))]
+
+
 def _parameter(chain: list[Formula]) -> Quantifier | None:
     side = chain[0].left if sy.symbols(chain[0].left) else chain[0].right
     names = tuple(sy.listed(side))

@@ -18,11 +18,11 @@ from sgaproof.papers.statements import Phrase, Role, Statement
 # Said of something that has been defined, these are claims.
 DERIVED = {"unbiased", "zero mean", "bounded variance", "bounded second moment", "known"}
 DERIVED |= {"nonincreasing", "nondecreasing"}
-NOTATIONS = ("conditional expectation", "filtration", "norm")
+NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
 GOVERNING = (
     r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|with|and|have|holds?|let|i\.e\.|is"
-    r"|contradiction|induction|inductively|first|now|instead)|\bfor [^.,]*§)[,:]? $"
+    r"|contradiction|induction|inductively|first|now|instead|provided|as)|\bfor [^.,]*§)[,:]? $"
 )
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (
@@ -118,12 +118,12 @@ class Reading:
             return "assumption"
         if self.kind == "theorem":
             return "assumption" if self.mood == "where" or self._in_subject() else "claim"
-        setting = self.kind == "text" and not self.claimed and self.mood != "claim"
+        setting = self.kind == "text" and not self.claimed and self.mood != "claim" and subject
         return "assumption" if setting and (self.mood == "where" or self.parse.reach) else "notion"
 
     def _phrase(self, says: Phrase) -> Role:
         subject, names = sy.lone(self.clause.subject), says.name in NAMINGS
-        if self.mood == "notion" or (self.kind == "definition" and not names):
+        if self.mood == "notion" or (self.kind == "definition" and says.name not in NOTATIONS):
             return "notion"
         if names and (self.mood != "claim" or self.clause.naming):
             if self.new(subject) or says.name in NOTATIONS:
@@ -171,8 +171,12 @@ class Reading:
             if plain and self.new(symbol) and not has(r"\bif\b", self.text):
                 return "definition"
             return "assumption" if declares and first.right == "0" else "notion"
+        if self.kind == "definition" and not symbol:
+            return "notion"
         if sy.is_type(first) or (declares and self.mood == "where"):
             return "assumption"
+        if symbol and symbol.key in self.parse.indices and not self.clause.naming:
+            return "assumption" if self.supposed else "notion"
         if symbol:
             return self._in_proof(symbol) if self.kind == "proof" else self._equation(symbol)
         return self._relation(bounds)
@@ -180,40 +184,47 @@ class Reading:
     def _relation(self, bounds: list[sy.Symbol]) -> Role:
         """The role of a relation that defines nothing."""
         small = sy.is_bound(self.chain)
-        if self.kind == "definition":
-            return (
-                "assumption" if small and len(self.clause.keys) == 1 and self.supposed else "notion"
-            )
-        if self.kind == "proof":
-            if not self.supposed or (self.chain[0].displayed and len(self.chain) > 2):
-                return "claim"
-            purpose = has(r"\b(such that|so that|satisfying)\b", self.before)
-            governed = has(SUPPOSING, self.clause.cue) and has(GOVERNING, self.before)
-            near = not self.chain[0].displayed or not has("§", self.before)
-            chosen = (small and near) or purpose or governed or self.mood == "provided"
-            return "assumption" if chosen else "claim"
         if (self.kind, self.clause.cue) == ("assumption", "then"):  # "Let x be ... Then ..."
-            said = [
-                g for g in self.scope.givens if g.statement.region is self.parse.sentence.region
-            ]
-            return "claim" if any(given.restricts for given in said) else "assumption"
-        if self.supposed or self.mood == "claim":
-            return "assumption" if self.supposed else "claim"
-        if self.kind in ("assumption", "algorithm"):
-            return "assumption"
-        if self.defined(bounds[0] if bounds and small else None):
+            own = (g for g in self.scope.givens if g.statement.region is self.parse.sentence.region)
+            return "claim" if any(given.restricts for given in own) else "assumption"
+        if self.mood == "claim" or self.kind in ("assumption", "algorithm"):
+            return "claim" if self.mood == "claim" else "assumption"
+        if self.supposed:
+            return "assumption" if self.kind == "theorem" or self._governed() else "claim"
+        if self.kind == "proof" or self.defined(bounds[0] if bounds and small else None):
             return "claim"
         if self.kind == "theorem":
             premise = self.mood == "where" or self._in_subject()
             return "assumption" if premise and small else "claim"
-        if self.claimed:
-            return "claim"
-        if self.mood == "where" or self.parse.reach == "section":
-            return "assumption"
-        if small and bounds and not self.chain[0].displayed:
+        return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
+
+    def _governed(self) -> bool:
+        """Whether the word that supposes, such as "let", is meant for this very formula."""
+        cue, shown = self.clause.cue, self.chain[0].displayed
+        if shown and len(self.chain) > 2:
+            return False
+        if self.clause.subject or has(r"\b(such that|so that|satisfying)\b[^⟧]*$", self.before):
+            return True
+        if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
+            return True
+        if self.kind != "proof":
+            return has(r"assum|suppos|requir|impos", cue) or has(GOVERNING, self.before)
+        return (self.mood == "provided" or has(SUPPOSING, cue)) and has(GOVERNING, self.before)
+
+    def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
+        """Whether running text assumes a relation, with no word such as "assume"."""
+        shown = self.chain[0].displayed
+        if shown and len(self.chain) > 2:
+            return False
+        if self.mood == "where" and (self.clause.cue != "with" or has("with $|and $", self.before)):
+            return True
+        if sy.is_bound(self.chain) and bounds and not shown:
             named = any(map(self.new, bounds)) or has(PARAMETER, self.before)
-            return "assumption" if named else "claim"
-        return "assumption" if self._describes() or self._names_bound() else "claim"
+            return named or self.mood == "where" or bool(self.parse.reach)
+        if sy.is_bound(self.chain) and has(r"\b(satisf\w+|obeys?) (§ and )?$", self.before):
+            return all(self.new(s) for s in sy.symbols(self.chain[0].left)[:1])
+        opens = self.parse.reach == "section" and has(r"(section|and),? $", self.before)
+        return opens or self._describes() or self._names_bound()
 
     def _names_bound(self) -> bool:
         r"""Whether it brings in a constant as a bound, as in "$E |e_k|^2 \le \sigma^2$"."""
@@ -225,15 +236,17 @@ class Reading:
 
     def _describes(self) -> bool:
         """Whether it spells out a property, as in "a map $C$ such that ..."."""
-        if not has(DESCRIBING, self.before):
-            return False
-        found = [s for s in sy.symbols(sy.latex_of(self.chain)) if s.indices or s.name.isupper()]
         earlier = [c for c in self.parse.clauses if c.at < self.clause.at]
-        phrases = [c for c in earlier if isinstance(c.says, Phrase) and c.says.name not in NAMINGS]
+        phrases = [c for c in earlier if not c.chain and getattr(c.says, "name", "") not in NAMINGS]
+        apposed = phrases and has(r"^(§-)?[\w -]{0,30}(,| \() ?$", self.before[phrases[-1].at :])
+        if not apposed and not has(DESCRIBING, self.before):
+            return False
         if phrases:
             return not self.defined(sy.lone(phrases[-1].subject))
-        introduced = sy.keys(*(c[0].left for _, c in self.parse.line.marks(0, self.clause.at)))
-        every = [*found, *sy.symbols(sy.latex_of(self.chain))]
+        marks = self.parse.line.marks(0, self.clause.at)
+        introduced = {s.key for _, chain in marks for s in sy.symbols(chain[0].left)[:1]}
+        introduced -= {key for quantifier in self.clause.ranges for key in quantifier.keys}
+        every = sy.symbols(sy.latex_of(self.chain))
         return any(s.key in introduced and self.new(s) and not self.defined(s) for s in every)
 
     def _equation(self, symbol: sy.Symbol) -> Role:
@@ -246,10 +259,18 @@ class Reading:
             return given if given == "update" or self.new(symbol) else "assumption"
         if self.kind == "theorem":
             premise = self.supposed or self.mood == "where" or (naming and self._in_subject())
+            premise = premise or (
+                naming and given == "update" and not self.defined(symbol) and self.new(symbol)
+            )
             return given if premise else "claim"
         if self.scope.definition(symbol.key) is None:
-            introduces = given == "update" or (self.new(symbol) and naming)
-            return given if self.mood != "claim" or introduces else "claim"
+            new = self.new(symbol)
+            if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
+                return "assumption"
+            if given == "update" or (new and naming):
+                return given
+            plausible = new or naming or bool(symbol.indices) or self.kind != "text"
+            return given if self.mood != "claim" and plausible else "claim"
         anew = symbol.key not in self.context.seen or has(r"\b(now|instead)\b|: $", self.before)
         fresh = naming or anew or self.mood != "plain" or self.kind == "assumption"
         return given if fresh and self.mood != "claim" else "claim"

@@ -51,7 +51,8 @@ class Given:
         says = self.statement.says
         if not isinstance(says, Formula) or not (symbol := sy.named(says)):
             return ""
-        return symbol.key if self.statement.role != "assumption" or says.relation == "=" else ""
+        chooses = says.relation == "=" and "^*" not in symbol.key
+        return symbol.key if self.statement.role != "assumption" or chooses else ""
 
     @cached_property
     def subjects(self) -> set[str]:
@@ -71,6 +72,12 @@ class Given:
             simple = sy.is_type(says) or sy.is_bound([says])
             return self.statement.role == "assumption" and not simple
         return self.name not in NAMINGS
+
+    @property
+    def is_example(self) -> bool:
+        """Whether it gives numbers to a point or a matrix."""
+        numbers = self.keys == {self.defines} and self.defines.strip("\\").split()[-1] in "xyzuvwA"
+        return numbers or (bool(self.defines) and len(self.keys) == 1 and "matrix" in self.text[2])
 
     @property
     def declares(self) -> bool:
@@ -204,7 +211,7 @@ class Memory:
             done.add(key)
             for given in reversed(list(self.latest.get(key, {}).values())[-RECALLED:]):
                 if given not in scope.givens and not scope.bars(given):
-                    scope.add(*(back := _recalled(given, key, scope)))
+                    scope.add(*(back := _recalled(given, key, scope, used)))
                     others += [] if back else [given]
             held = [g for g in scope.givens if key == g.defines or key in g.constants]
             todo += sorted(each for given in held for each in given.keys)
@@ -212,11 +219,14 @@ class Memory:
         scope.doubt(*(given for given in others if _may_hold(given, scope, known)))
 
 
-def _recalled(given: Given, key: str, scope: Scope) -> list[Given]:
+def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Given]:
     """What comes back in force, for a symbol in use, with one of the statements on it."""
     about = scope.about(key)
     explained = any(key == g.defines or (g.restricts and key in g.keys) for g in scope.givens)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
+    least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
+    if least and not all(k in used or scope.mentions(k) for k in given.keys):
+        return []  # of another problem
     if given.declares and key in given.subjects:
         if given.defines:
             method = free if given.statement.role == "update" else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sgaproof.papers.document import Formula
@@ -41,6 +42,12 @@ NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", 
 DRAWN = ("uniform index", "iid", "independent", "distributed")
 SIZED = ("unbiased", "diameter", "bounded below", "bounded variance", "bounded second moment")
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
+SHORTHANDS = (
+    r"(?:(?<=write )|(?<=writing )|(?<=⟧ and )|(?<=⟧, ))(?P<name>§) for (?P<meaning>§)",
+    r"(?P<name>§) (?:to )?(?:denotes?|stands? for|abbreviates?|be|is short(?:hand)? for) (?P<meaning>§)"
+    r"(?=[,.;:]|$| and)",
+    r"(?:denot|abbreviat)\w+ (?P<meaning>§) (?:by|as) (?P<name>§)",
+)
 PLAIN = (
     rf"\b({su.FILLER}|{su.NOUN}|{su.LINK}|generated|produced|defined|computed|obtained|following"
     r"|used|called|known|equal|run|updated|selected|picked|denoted|as|output|momentum|current|next"
@@ -62,7 +69,9 @@ def find(line: Line, topic: Topic) -> list[Found]:
         text = text[: each.start] + "¤" * (each.end - each.start) + text[each.end :]
     topic.operators = topic.operators or has(r"monotone|variational ineq|saddle", line.text)
     found = [said for each in properties for said in each.read(text)]
-    found = sorted([*found, *_strange(line, text, topic)], key=lambda said: said.at)
+    found = sorted(
+        [*found, *_strange(line, text, topic), *_shorthands(line)], key=lambda said: said.at
+    )
     return list({said[1:]: said for said in reversed(found)}.values())
 
 
@@ -99,9 +108,11 @@ class Property:
             yield Found(self.start, says, name, has(DENIAL, self.before))
         norm = pattern(NORM).match(self.after)
         written = self.line.chain(norm[1])[0].left if norm and subject.names else ""
-        if has(r"\\\||Vert|ell", written) and not has(r"_\{?2", written):
+        if has(r"cdot|ell", written) and not has(r"_\{?2", written):
             yield Found(self.start, phrase("norm", written, "general"), written)
-        if any(subject.names) and self.name not in (*NOUNS, *SIGNS, "integer"):
+        if subject.part.startswith("stochastic"):
+            self.topic.subjects = ("",)
+        elif any(subject.names) and self.name not in (*NOUNS, *SIGNS, "integer"):
             self.topic.subjects = tuple(subject.names)
         if has("smooth|convex|PL", self.name) and not subject.part:
             plain = (n for n in subject.names if re.fullmatch(r"\\?\w+", n) and "_" not in n)
@@ -129,6 +140,16 @@ class Property:
                 if has("(generated|induced|given) (by|as) §$", named[0] if named else "")
                 else named
             )
+        if (
+            not named
+            and not names
+            and self.name in NOUNS
+            and not (said and said.names[0] and not said.owns)
+        ):
+            named = pattern(r" is (?:denoted )?(?:by )?(§)").match(self.after)
+            named = named if named and not line.chain(named[1])[0].relation else None
+        if has("^minimi[sz]es?$", self.word):
+            return Subject(names_in(line.marks(0, self.start)[-1][1], topic))
         if named and not (names and "by" not in named[0]):
             names = self._names(named[1])
         if self.name in LEAST and said and said.owns:
@@ -159,6 +180,8 @@ class Property:
             part, name = "gradient", name.removeprefix(r"\nabla").strip()
         kind = PARTS.get((part, kind), "") if part else kind
         if not kind or not name or (kind == "conditional expectation" and "E" not in name):
+            return None
+        if kind == "norm" and not has("cdot|ell", name):
             return None
         if kind in SIGNS:
             function = has(r"^[fFgh]\b", name)
@@ -211,6 +234,18 @@ class Property:
         elif self.leading[:1] == (WITH,) and "," in arguments[0]:
             arguments[0] = ""
         return phrase(kind, name, *arguments[: len(PHRASES[kind]) - 1])
+
+
+def _shorthands(line: Line) -> Iterator[Found]:
+    """Definitions in words, as in "we write $r_k$ for $x_k - x^*$"."""
+    for words in SHORTHANDS if has(r"denot|writ|stand|\blet\b|abbrev|short", line.text) else ():
+        for said in pattern(words).finditer(line.text):
+            name, meaning = (line.chain(said[part])[0] for part in ("name", "meaning"))
+            plain = not (name.relation or meaning.relation or sy.DOTS.search(meaning.left))
+            if plain and sy.lone(name.left) and not sy.lone(meaning.left) and sy.keys(meaning.left):
+                yield Found(
+                    said.start("name"), replace(name, relation=":=", right=meaning.left), name.left
+                )
 
 
 def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:

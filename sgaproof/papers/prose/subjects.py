@@ -39,6 +39,7 @@ BREAK = (
 )
 PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
 COMPLEMENT = r"\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}§(?!-)"
+MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
 PROBLEM = r"objective|function|loss|cost|problem"
 
 
@@ -99,7 +100,10 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     verb, before = links[-1][0].lower(), text[near : links[-1].start()]
     gap = pattern(COMPLEMENT).sub("", text[links[-1].end() : start])
     gap = pattern(r"\b(sequence|family) of|\bin addition|\bin particular").sub("", gap)
-    if has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in)\b", gap) or len(gap.split()) > 14:
+    if (
+        has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in|before|after|via)\b", gap)
+        or len(gap.split()) > 14
+    ):
         return None
     if verb in ("a", "an") and not has(r"\b(be|is) .*(and|,) § $", before):
         return None
@@ -139,8 +143,17 @@ def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
     after = pattern(rf"{others}(?: {NOUN})*(?:,(?= §,))? (§)(?!-)").match(text, end)
     if not after or (", ⟦" in after[0] and line.chain(after[1])[0].relation):
         return []
-    names = names_in(line.chain(after[1]), topic)
-    return names if all(sy.lone(name) or "cdot" in name or "E" in name for name in names) else []
+    chain = line.chain(after[1])
+    if sy.is_recursion(chain[0]) or not (
+        sy.is_bound(chain) or sy.named(chain[0]) or sy.is_type(chain[0]) or not chain[0].relation
+    ):
+        return []
+    names = names_in(chain, topic)
+    return (
+        names
+        if all(sy.lone(name) or "cdot" in name or re.match(MEAN, name) for name in names)
+        else []
+    )
 
 
 def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> str:

@@ -194,7 +194,10 @@ def named(formula: Formula) -> Symbol | None:
     if formula.relation == "=:":
         return lone(formula.right)
     chosen = formula.relation == r"\in" and re.match(r"\\partial|.{0,20}arg", formula.right)
-    return lone(formula.left) if chosen or formula.relation in EQUATIONS else None
+    symbol = lone(formula.left) if chosen or formula.relation in EQUATIONS else None
+    if symbol and formula.left.endswith(")") and not symbol.indices:  # f(y) = f(x) + ...
+        return None if symbol in symbols(formula.right) and "xi" not in formula.right else symbol
+    return symbol
 
 
 def bounded(formula: Formula) -> list[Symbol]:
@@ -224,5 +227,7 @@ def is_recursion(formula: Formula) -> bool:
         return False
     ahead = any(re.fullmatch(r"[a-z]\+.+", index) for index in symbol.indices)
     own = any(s.family == symbol.family for s in symbols(formula.right)) and bool(symbol.indices)
-    steps = ahead or own or formula.relation == r"\gets" or "^+" in symbol.name
+    steps = (
+        ahead or own or "^+" in symbol.name or (formula.relation == r"\gets" and not symbol.indices)
+    )
     return steps and not symbol.is_start

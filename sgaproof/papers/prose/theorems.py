@@ -15,6 +15,7 @@ from sgaproof.papers.prose.quantifiers import Quantifier
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.stock import LEAST
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -104,7 +105,7 @@ class Theorems:
             inner = scope.copy() if parts[taken.parse] else scope
             inner.add(*parts[taken.parse])
             ledger.settle(inner, taken.statements)
-        ledger.memory.keep(g for g in common if g.declares and (g.defines or g.name))
+        ledger.memory.keep(g for g in common if g.declares and (g.defines or g.name in LEAST))
         claims = [pair for taken in takens for pair in taken.claims]
         self.stated[region] = Stated(
             scope,

@@ -7,10 +7,11 @@ from dataclasses import replace
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.ledger import Ledger, Taken, assumed
+from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.proofs import NEAR, Proof
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Theorems, defined_in
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement
@@ -212,6 +213,7 @@ class Walk:
             g for c, g in taken.givens if c.mood in ("if", "provided") and not parse.reach
         }
         own = [given for _, given in taken.givens]
+        conditional |= {given for given in own if given.is_example}
         lasting = [
             g for g in own if not (parse.aside or g in conditional or (brief and not g.declares))
         ]
@@ -221,7 +223,9 @@ class Walk:
             scope.explicit = scope.explicit or "assumption" in kinds
             for given in invoked:
                 given.reach = parse.reach or given.reach
-        self._add(scope, lasting)
+        unsure = [given for clause, given in taken.givens if clause.unsure and given in lasting]
+        self._add(scope, [given for given in lasting if given not in unsure])
+        scope.doubt(*unsure)
         ledger.memory.keep(lasting if context.kind == "text" else ())
         passing = [given for given in own if given not in lasting] + invoked * brief
         earlier, self.announced = self.passing, text
@@ -240,6 +244,7 @@ class Walk:
             return scope
         ledger, text = self.ledger, taken.parse.line.text
         unsure = [s for c, s in taken.claims if c.mood != "claim" and len(c.chain) == 1]
+        unsure = [s for s in unsure if getattr(s.says, "relation", "") in (*sy.ORDERS, "=", r"\in")]
         if not has("⟪", text) and not self.last:  # no word shows that it is not assumed
             scope.doubt(*(ledger.enrol(assumed(statement)) for statement in unsure))
         scope = scope.copy()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from sgaproof.papers.document import Formula, Place, Sentence
@@ -83,6 +83,8 @@ def line_of(sentence: Sentence) -> Line:
         for chain in chains:
             lead = "" if chain[0].previous else line.add_words(chain[0].lead)
             lead = lead or ("hence" if chain[0].arrow else "and" if words else "")
+            if not chain[0].displayed and chain[0].left.startswith(r"\forall"):
+                lead, chain[0] = "for all", replace(chain[0], left=chain[0].left[7:].strip())
             words.append(f"{lead} {line.add(chain)}".strip())
         return " ".join(words)
 
