@@ -13,8 +13,10 @@ from sgaproof.papers.prose import outline
 from sgaproof.papers.report import PaperReport
 from sgaproof.papers.setting_file import SettingFile
 from sgaproof.papers.source import read_document
+from sgaproof.search import budget
 
 
+@budget.collecting_seldom()
 def check_paper(
     main: File,
     only: Sequence[File] = (),

@@ -131,14 +131,14 @@ class PaperReport(list[Step]):
         )
         rows = [("says", text) for text in theorem.read_as]
         for place, text in theorem.assumptions:
-            rows.append(("uses" if place in theorem.used else "may use", f"{text}  ({place})"))
+            rows.append(("uses" if place in theorem.used else "not used", f"{text}  ({place})"))
         rows += [("open", _places(theorem.open))] * bool(theorem.open)
         for word, group in groupby(sorted(rows, key=_rank), lambda row: row[0]):
             screen.add(INDENT, (f"{word:11}", "dim"), body="\n".join(text for _, text in group))
 
 
 def _rank(row: tuple[str, str]) -> int:
-    return ["says", "uses", "may use", "open"].index(row[0])
+    return ["says", "uses", "not used", "open"].index(row[0])
 
 
 def _plain(step: Step) -> dict[str, Any]:
