@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.judging.facts import Fact, Link, Naming
-from sgaproof.papers.judging.order import argument, concludes, in_proof, ordered
+from sgaproof.papers.judging.order import argument, concludes, in_proof, is_step, ordered
 from sgaproof.papers.judging.questions import fault
 from sgaproof.papers.settings import Reading, Settings
 from sgaproof.papers.statements import Outline, Statement
@@ -195,7 +195,7 @@ class Claim:
 
     @property
     def displayed(self) -> bool:
-        return isinstance(says := self.statement.says, Formula) and says.displayed
+        return is_step(self.statement)
 
 
 class Paper:

@@ -137,6 +137,7 @@ def _as_read(claim: Claim) -> list[object]:
     return [
         list(reading.setting._scope.declared),
         reading.as_read,
+        claim.displayed,
         sorted(x.name for x in reading.unknown),
         [f"{statement.place} {statement.words}" for statement in left_out],
     ]

@@ -271,7 +271,7 @@ class Trial:
         """Some proofs take more for granted than earlier steps, and so are only conditional."""
         needs = {}
         for remark in sorted(found.unproved, key=self.findings.paper.rank.__getitem__):
-            if not (remark.displayed or concludes(remark.statement) or self._is_plain(remark)):
+            if not self._counts_as_step(remark):
                 needs[remark.stated.as_read] = f"what the text claims at {remark.statement.place}"
         # To the kernel a hypothesis holds at every outcome. A case on a random term does not.
         averages = any(part.op == "expect" for part in subterms(self.goal))
@@ -285,11 +285,14 @@ class Trial:
         details = {"needs": list(needs), "message": message}
         return replace(found, status="conditional", theorem=None, details=details)
 
-    def _is_plain(self, remark: Claim) -> bool:
-        """Whether a remark in the text may count as a step: were it false, that would be seen."""
-        found = self.findings[remark]
-        unbroken = found.status == "unknown" and found.details.get("unbroken")
-        return bool(unbroken and remark.goal is not None and on_parameters(remark.goal))
+    def _counts_as_step(self, other: Claim) -> bool:
+        """Whether the report would point to a fault in a claim that is not proved."""
+        unbroken = self.findings[other].details.get("unbroken", False)
+        if concludes(other.statement):
+            return bool(unbroken or self.findings.open_steps(argument(other.statement)))
+        # A false remark on parameters alone is all but sure to be broken.
+        plain = unbroken and other.goal is not None and on_parameters(other.goal)
+        return other.displayed or bool(plain)
 
     def _uses(self, theorem: Theorem, support: Support) -> frozenset[Place]:
         S = self.reading.setting

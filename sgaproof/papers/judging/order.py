@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sgaproof.papers.document import Region
+from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.statements import Statement
 
 
@@ -25,6 +25,10 @@ def concludes(statement: Statement) -> bool:
     """Whether a statement is a conclusion of a theorem."""
     region = next(enclosing(statement.region), None)
     return statement.role == "claim" and region is not None and region.kind == "theorem"
+
+
+def is_step(statement: Statement) -> bool:
+    return isinstance(statement.says, Formula) and statement.says.displayed
 
 
 def in_proof(statement: Statement) -> bool:

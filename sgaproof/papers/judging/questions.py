@@ -10,6 +10,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers import diagnosis, tactics
 from sgaproof.papers.judging.facts import Fact
+from sgaproof.papers.judging.order import is_step
 from sgaproof.papers.judging.replay import written
 from sgaproof.papers.judging.store import Entry, digest
 from sgaproof.papers.settings import Reading
@@ -92,14 +93,15 @@ def _prove(
 
 
 def _step(S: Setting, reading: Reading, question: Question) -> Entry:
-    goal = question.goal
-    diagnose = partial(diagnosis.diagnose, reading, goal, partial(_prove_afresh, reading, question))
+    goal, prove = question.goal, partial(_prove_afresh, reading, question)
+    brief = not is_step(reading.statement)
+    diagnose = partial(diagnosis.diagnose, reading, goal, prove, brief=brief)
     found = diagnose() if diagnosis.fails(reading, goal) else None
     if not (found and found.status == "suspect"):
         if result := _prove(reading, question, tactics.THOROUGH, S, goal):
             return written(result.proof)
         found = found or diagnose()
-    entry = described(found) | {"unbroken": found.message == diagnosis.verdict.OPEN}
+    entry = described(found) | {"unbroken": not found.broken}
     if found.status == "suspect":
         entry["instance"] = found.stored()
     elif found.proof is not None:

@@ -9,7 +9,7 @@ from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Extend, Paper, Unreadable
 from sgaproof.papers.judging.evidence import DETAILS, Evidence
 from sgaproof.papers.judging.findings import Findings
-from sgaproof.papers.judging.order import enclosing
+from sgaproof.papers.judging.order import enclosing, is_step
 from sgaproof.papers.judging.store import Store
 from sgaproof.papers.judging.workers import Workers
 from sgaproof.papers.statements import Outline, Statement
@@ -39,7 +39,7 @@ def judge(
     """
     paper, kept = Paper(outline, extend), _selection(only)
     statements = [s for s in outline.statements if kept(s.place)]
-    shown = [s for s in statements if isinstance(s.says, Formula) and s.says.displayed]
+    shown = [s for s in statements if is_step(s)]
     regions = (region for s in statements for region in enclosing(s.region))
     theorems = [r for r in dict.fromkeys(regions) if r.kind == "theorem" and kept(r.place)]
     claims = [paper.claims[s] for s in shown if s.role == "claim"]
