@@ -66,6 +66,16 @@ class Counting:
                     continue
                 stepped = head is not index and index.parts[-1].kind == "NUMBER"
                 usual, free = str(head.value) in ("k", "t", "n"), head.value not in bound
+                others = {x for other in part.parts if other is not index for x in leaves(other)}
+                outer = (x.stem.letter in "srek" for x in others if x != head.value)
+                if (
+                    stepped
+                    and free
+                    and part.kind == "use"
+                    and part.value.indices > 1
+                    and any(outer)
+                ):
+                    votes[head.value] += 10_000  # the index of an inner loop
                 if head.value.stem.letter.islower() and (stepped or usual):
                     votes[head.value] += (
                         1
