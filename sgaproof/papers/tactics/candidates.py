@@ -27,6 +27,7 @@ from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import both_sides, follows, reverse
 from sgaproof.proof.engine.means import expectations_in
+from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.gathering import mention
 from sgaproof.proof.engine.termwise import Member, scaled_by
@@ -102,7 +103,7 @@ def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iter
     vectors = [*own, *vectors_in(*beside, *simple)]
     for a, b in combinations(own[:MAX_PAIRED], 2):
         vectors += [a + b, a - b]
-    for term in stated:
+    for term in [*stated, *beside]:
         vectors += _completed_squares(term)
     fields = fields_in(*stated, *beside)
     averages = forms.parent and any(s.sort == VECTOR for s in sums_in(*beside))
@@ -249,6 +250,7 @@ def _ranges(
         own, others = ([member.term(summed) for summed in side] for side in sums)
         outside = [call for t in stated for call in sorted(values_in(t), key=by_order)]
         fixed = [t for t in outside if t.args[1].sort == VECTOR]
+        fixed += [t for t in calls(*stated) if t.sort in SCALARS and on_numbers(t)]
         fixed += [s for s in sums_in(*stated, *simple) if s.sort == VECTOR]
         yield member, inner, own or others, [*others, *fixed]
 

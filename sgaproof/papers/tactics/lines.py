@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
+from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import moves
@@ -17,7 +18,7 @@ from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
-CHEAP, THOROUGH = 300_000, 2_000_000  # in units of work
+CHEAP, THOROUGH = 300_000, 1_500_000  # in units of work
 
 
 def establish(
@@ -31,7 +32,7 @@ def establish(
     """A result that states the `goal`, or None. The `earlier` facts come nearest first."""
 
     def prove() -> Result:
-        line = Line(S, goal, _adopted(S, cited), _adopted(S, earlier), reason)
+        line = Line(S, goal, _adopted(S, cited, goal), _adopted(S, earlier, goal), reason)
         theorem = moves.prove(line)
         return S._record(rules.restate(goal, theorem), "as in the paper")
 
@@ -39,11 +40,13 @@ def establish(
         return attempt(S, work, prove)
 
 
-def _adopted(S: Context, results: Sequence[Result]) -> list[Theorem]:
-    """The parts of those results that hold in a setting."""
+def _adopted(S: Context, results: Sequence[Result], goal: Term) -> list[Theorem]:
+    """The parts of those results that hold in a setting, but for those on points of their own."""
     found: list[Theorem] = []
     for result in results:
         with suppress(ProofError, InputError):
             theorem = S._scope.reuse(result.proof, {}, admitted=result.admitted, effort=0)
             found += conjuncts(theorem)
-    return found
+    present = goal.variables.union(*(h.variables for h in S._scope.declared))
+    near = (f for f in found if all(x.sort != VECTOR for x in f.statement.variables - present))
+    return list({fact.statement: fact for fact in near}.values())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from sgaproof.kernel import rules
@@ -10,7 +11,8 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
-from sgaproof.papers.tactics.forms import FOLDED, UNFOLDED
+from sgaproof.papers.tactics.forms import FOLDED, FURTHER, UNFOLDED
+from sgaproof.papers.tactics.orders import orders
 from sgaproof.papers.tactics.problem import Line
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -18,49 +20,78 @@ from sgaproof.proof.errors import ProofError, note
 from sgaproof.search import budget
 
 Move = Callable[[], Theorem | None]
-MAX_DEPTH = 2
-WORK = 900_000  # for one move
+Prove = Callable[[Line], Theorem]
+COMBINING, INDUCTION, SEARCHING = 900_000, 700_000, 350_000  # the work for one move of each kind
 
 
-def prove(line: Line, depth: int = 0) -> Theorem:
-    """A line, or `ProofError`. One that a move leads to has a `depth`, and fewer moves."""
+def prove(line: Line) -> Theorem:
+    """A line by any move, or `ProofError`."""
+    return _by(_all_moves, line)
+
+
+def _by(moves: Callable[[Line], Iterator[tuple[float, Move]]], line: Line) -> Theorem:
     goal, S = line.goal, line.S
     if goal.op == "and":
-        return rules.restate(goal, *(prove(line.asking(part), depth) for part in goal.args))
+        return rules.restate(goal, *(_by(moves, line.asking(part)) for part in goal.args))
     if goal.op == "implies" and not (condition := goal.args[0]).random:
         inner = S.branch()
         inner._scope.suppose(condition)
-        return rules.discharge(prove(line.asking(goal.args[1], S=inner), depth), condition)
-    for move in _moves(line, depth):
+        return rules.discharge(_by(moves, line.asking(goal.args[1], S=inner)), condition)
+    for work, move in moves(line):
         start = budget.used()
-        found = attempt(S, WORK, move)
+        found = attempt(S, work, move)
         note(
-            f"{'  ' * depth}{move.func.__name__} {move.args[-2:] if move.func.__name__ == 'by_combination' else ''}: {budget.used() - start} {bool(found)}"
+            f"{'  ' * (moves is not _all_moves)}{move.func.__name__} {move.args[-2:] if move.func.__name__ == 'by_combination' else ''}: {budget.used() - start} {bool(found)}"
         )
         if found:
             return found
     raise ProofError(goal)
 
 
-def _moves(line: Line, depth: int) -> Iterator[Move]:
-    goal, scope, deeper = line.goal, line.S._scope, partial(prove, depth=depth + 1)
-    combination = partial(partial, line.by_combination)
-    if goal.op in ("le", "eq"):
-        members = {canonical(n + 1) for n in scope.members.values()}
-        over_time = any(
-            canonical(s.args[2]) not in members and not on_numbers(s) for s in sums_in(goal)
-        )
-        first, second = (
-            (FOLDED, UNFOLDED) if over_time or recursions.spans(line) else (UNFOLDED, FOLDED)
-        )
-        yield combination(first, 0)
-        if line.has_quantities:
-            yield from (combination(first, 1), combination(first, 2), combination(second, 1))
-            if not depth and recursions.spans(line):
-                yield partial(recursions.by_induction, line, deeper)
-                yield from recursions.unrolled(line, deeper)
-            yield from (combination(first, 3), combination(second, 2))
-            yield partial(remainders.by_certificate, line, first)
-            if depth < MAX_DEPTH:
-                yield from remainders.beneath(line, deeper)
-    yield from (partial(remainders.by_the_engine, line, facts) for facts in (True, False))
+def _depths(line: Line) -> tuple[int | None, int | None]:
+    """How far to write out the updates, at first and then. What telescopes must stay folded."""
+    members = {canonical(n + 1) for n in line.S._scope.members.values()}
+    sums = (s for s in sums_in(line.goal) if not on_numbers(s))
+    over_time = any(canonical(s.args[2]) not in members for s in sums) or recursions.spans(line)
+    return (FOLDED, UNFOLDED) if over_time else (UNFOLDED, FOLDED)
+
+
+def _combinations(line: Line) -> Iterator[tuple[float, Move]]:
+    """The plainest moves: an identity, and then a combination of the nearest facts."""
+    first, second = _depths(line)
+    ways = (
+        [(first, 0), (first, 1), (first, 2), (second, 1)] if line.has_quantities else [(first, 0)]
+    )
+    for way in ways if line.goal.op in ("le", "eq") else ():
+        yield COMBINING, partial(line.by_combination, *way)
+
+
+def _searches(line: Line) -> Iterator[tuple[float, Move]]:
+    yield SEARCHING, partial(remainders.by_the_engine, line)
+
+
+def _termwise(line: Line) -> Iterator[tuple[float, Move]]:
+    yield from _combinations(line)
+    yield from _searches(line)
+
+
+def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
+    first, second = _depths(line)
+    if not line.has_quantities or recursions.spans(line):
+        line = replace(line, earlier=[*orders(line), *line.earlier])
+    yield from _combinations(line)
+    if line.goal.op in ("le", "eq") and line.has_quantities:
+        plainly, spans = partial(_by, _combinations), recursions.spans(line)
+        yield SEARCHING, partial(remainders.by_certificate, line, first)
+        yield COMBINING, partial(line.by_combination, first, 3)
+        if spans:
+            yield INDUCTION, partial(recursions.by_induction, line, plainly)
+            yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
+        else:
+            yield SEARCHING, partial(line.by_combination, FURTHER, 1)
+        inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
+        yield from ((SEARCHING, move) for move in inside)
+    yield (
+        4 * SEARCHING if remainders.is_nonlinear(line) else SEARCHING,
+        partial(remainders.by_the_engine, line),
+    )

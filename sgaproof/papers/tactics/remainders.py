@@ -33,7 +33,9 @@ def _compared(op: str, some: list[Item]) -> Term:
     return 0 <= total_of(some) if op == "le" else eq(0, total_of(some))
 
 
-def beneath(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
+def beneath(
+    line: Line, unaveraged: Prove, termwise: Prove
+) -> Iterator[Callable[[], Theorem | None]]:
     """The goal from the same comparison without its outermost mean, or without its sum."""
     table, goal = line.table(FOLDED), line.goal
     if table is None or goal.args[0].sort not in SCALARS:
@@ -46,15 +48,15 @@ def beneath(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
 
     def by_its_mean(inside: Term, field: Term) -> Theorem | None:
         note("without its mean: {}", inside)
-        return finished(averaged(forms, prove(line.asking(inside)), field))
+        return finished(averaged(forms, unaveraged(line.asking(inside)), field))
 
     def by_its_terms(summed: Term) -> Theorem | None:
         member, inner = forms.member(*summed.args[1:])
         count = member.stop - member.start
         terms = (c * (q / count if q is ONE or q not in sums else member.term(q)) for c, q in items)
-        termwise = _compared(goal.op, cancelled(add_up(terms)))
-        note("term by term: {}", termwise)
-        return finished(member.summed(prove(line.asking(termwise, S=inner.S))))
+        each = _compared(goal.op, cancelled(add_up(terms)))
+        note("term by term: {}", each)
+        return finished(member.summed(termwise(line.asking(each, S=inner.S))))
 
     fields = {canonical(q.args[1]) for _, q in items if q.op == "expect"}
     if len(fields) == 1 and all(q.op == "expect" or forms.knows(q, *fields) for _, q in items):
@@ -76,15 +78,13 @@ def nearest(line: Line) -> list[Theorem]:
     inside = (
         f for f in line.related if values_in(f.statement) <= own and f.statement.op != "forall"
     )
-    return [*line.cited, *islice(inside, 3), *line.signs]
+    return [*line.cited, *islice(inside, 2), *line.signs]
 
 
-def by_the_engine(line: Line, facts: bool) -> Theorem | None:
+def by_the_engine(line: Line) -> Theorem | None:
     """What is left once both sides are rid of what they share, by the steps of `prove`."""
     goal, scope = line.goal, line.S._scope
-    using = nearest(line) if facts else []
-    if facts and not using:
-        return None
+    using = nearest(line)
     if goal.op in ("le", "eq") and goal.args[0].sort in SCALARS:
         items = cancelled(gap(goal))
         if (
@@ -94,6 +94,14 @@ def by_the_engine(line: Line, facts: bool) -> Theorem | None:
             lemma = scope.show(_compared(goal.op, items), using)
             return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, 1)
     return scope.show(goal, using)
+
+
+def is_nonlinear(line: Line) -> bool:
+    """Whether a goal is of a kind that combinations seldom reach."""
+    if line.goal.op not in ("le", "eq") or not line.has_quantities or not line.table(FOLDED):
+        return True
+    parts = (t for t in subterms(canonical(line.goal)) if not on_numbers(t))
+    return any(t.op in NONLINEAR - {"div"} or t.op == "matmul" for t in parts)
 
 
 def by_certificate(line: Line, back: int | None) -> Theorem | None:
