@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
-from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.tactics import fractions
+from sgaproof.papers.tactics import fractions, written
 from sgaproof.papers.tactics.equations import joined
 from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.laws import Candidate, InPlay, Law, values_in
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import cancelled, fields_in, vectors_in
@@ -36,8 +37,8 @@ from sgaproof.search import budget
 from sgaproof.theories.declaring import U, V
 
 ZERO, ONE = as_term(0), as_term(1)
-SQUARE, ASSUMED = 0.3, 1.0  # what it costs to use one
-MAX_PAIRED, MAX_WEIGHTS, MAX_RANGES, MAX_NESTING = 7, 4, 3, 2
+SQUARE, ASSUMED = 0.2, 1.0  # what it costs to use one
+MAX_PAIRED, MAX_WEIGHTS, MAX_RANGES = 6, 4, 3
 
 
 class Stock(NamedTuple):
@@ -65,7 +66,7 @@ def candidates(
     found += _signs(forms, stated, [*beside, *used] if stock.allowed else beside)
     j = forms.parent[1].index if forms.parent else None
     found = [c for c in found if j is None or j in c.formula.variables]
-    if depth < MAX_NESTING:
+    if depth < 1 + stock.offers:
         for member, inner, own, others in _ranges(forms, stated, beside):
             termwise = candidates(inner, own, others, stock, depth + 1)
             found += _added_up(member, inner, termwise, [*own, *others])
@@ -90,29 +91,29 @@ def _offered(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:
 # Signs
 
 
-def _square(v: Term) -> Candidate:
+def _square(v: Term, cost: float) -> Candidate:
     square = norm(v) ** 2
     summands = Summand(Fraction(1), (square,)), Summand(Fraction(1), (square < 0,))
     prove = partial(follows, 0 <= square, certificate=Certificate((), summands))
-    return Candidate(0 <= square, prove, SQUARE)
+    return Candidate(0 <= square, prove, cost)
 
 
 def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iterator[Candidate]:
     """Squares, among them those behind Young's and Jensen's inequalities, and plain signs."""
     own, simple = vectors_in(*stated), [canonical(forms.simple(t)) for t in stated]
-    vectors = [*own, *vectors_in(*beside, *simple)]
-    for a, b in combinations(own[:MAX_PAIRED], 2):
-        vectors += [a + b, a - b]
-    for term in [*stated, *beside]:
-        vectors += _completed_squares(term)
-    fields = fields_in(*stated, *beside)
-    averages = forms.parent and any(s.sort == VECTOR for s in sums_in(*beside))
-    for v in [*own, *vectors_in(*beside)]:
-        vectors += [v - E(v, G) for G in fields if G is not TRIVIAL and not forms.knows(v, G)]
-        if averages and (member := forms.parent[1]).index in v.variables:
-            vectors.append(v - member.total(v) / (member.stop - member.start))
-    distinct = {canonical(forms.simple(v)): v for v in reversed(vectors)}
-    yield from (_square(v) for form, v in distinct.items() if normal(form).coefficients)
+    fields, plain = fields_in(*stated, *beside), [*own, *vectors_in(*beside)]
+    summands = [v for whole in own for _, v in written.items(whole) if v is not whole]
+    paired = list({canonical(v): v for v in (*own, *summands)}.values())[:MAX_PAIRED]
+    mixed = [v for a, b in combinations(paired, 2) for v in (a + b, a - b)]
+    mixed += [v for term in (*stated, *beside) for v in _completed_squares(term)]
+    for v in plain:
+        mixed += [v - E(v, G) for G in fields if G is not TRIVIAL and not forms.knows(v, G)]
+        if forms.parent and (member := forms.parent[1]).index in v.variables:
+            averages = any(s.sort == VECTOR for s in sums_in(*beside))
+            mixed += [v - member.total(v) / (member.stop - member.start)] * averages
+    costs = dict.fromkeys(mixed, 3 * SQUARE) | dict.fromkeys([*vectors_in(*simple), *plain], SQUARE)
+    distinct = {canonical(forms.simple(v)): v for v in costs}
+    yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
     lengths = [t for t in subterms(*simple) if t.op == "norm" and not t.loose]
     for product in (t for t in subterms(*stated) if t.op == "dot" and lengths and not t.loose):
         for signed in (product, -product):
@@ -137,16 +138,37 @@ def _completed_squares(term: Term) -> Iterator[Term]:
     """The vectors whose squares make Young's inequality with the weights that a term has."""
     kept = cancelled(term, inside_means=True) if term.sort in SCALARS else []
     squares = [(c, q.args[0].args[0]) for c, q in kept if q.op == "pow" and q.args[0].op == "norm"]
+    lengths = {canonical(sign * v): d for d, v in squares for sign in (1, -1)}
     for c, product in ((c, q) for c, q in kept if q.op == "dot"):
-        for (d, v), (a, b) in ((s, p) for s in squares for p in (product.args, product.args[::-1])):
-            if canonical(v) in (canonical(a), canonical(-a)):
-                yield 2 * d * a + c * b
+        for a, b in (product.args, product.args[::-1]):
+            if (d := lengths.get(canonical(a))) is not None:
+                yield _mixed(2 * d, a, c, b)
     for (c, a), (d, b) in combinations(squares[:MAX_PAIRED], 2):
-        if fractions.factored(normal(c / d))[1:] != ((), ()) or canonical(c) is not canonical(d):
-            if any(
-                canonical(v) in map(canonical, (a + b, a - b, b - a, -a - b)) for _, v in squares
-            ):
-                yield from (c * a + d * b, c * a - d * b)
+        for _, v in squares:
+            if (s := _share(a, v)) is not None and (t := _share(b, v)) is not None:
+                if fractions.vanishes(normal(v - s * a - t * b)):
+                    yield _mixed(c * t, a, -d * s, b)
+
+
+def _mixed(c: Term, a: Term, d: Term, b: Term) -> Term:
+    """A multiple of c*a + d*b whose coefficients have no common factor and no denominator."""
+    number, above, below = fractions.factored(normal(d / c))
+    return Factored(Fraction(1), below, ()).term * a + Factored(number, above, ()).term * b
+
+
+def _share(part: Term, whole: Term) -> Term | None:
+    """The multiple of a vector that is a summand of another, as that is written."""
+    for sign in (1, -1):
+        summands = written.items(whole) if whole is not part else ()
+        if found := [c for c, v in summands if same(sign * v, part)]:
+            return sign * found[0]
+    own, theirs = (normal(v).split(lambda atom: atom.sort == VECTOR) for v in (part, whole))
+    ratios = (
+        to_term(theirs[m]) / to_term(own[m])
+        for m in sorted(own, key=lambda m: m[0].order)
+        if m in theirs
+    )
+    return None if whole is part else next(ratios, None)
 
 
 def _squared_bounds(forms: Forms, found: Sequence[Candidate]) -> Iterator[Candidate]:

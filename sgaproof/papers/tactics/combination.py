@@ -86,6 +86,7 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
         columns += filter(None, [table.column(one)] if goal.op == "le" else [])
     columns = _useful(target, columns)
     seen: list[int] = []
+    doubted: set[Term] = set()  # those whose multipliers have had the wrong sign
     if os.environ.get("COLS"):
         for c in (target, *columns):
             print(
@@ -95,11 +96,17 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
             )
     sample = next((n for n in range(len(table.samples)) if _is_finite(target, n)), None)
     for _ in range(TRIES):
-        if sample is None or (plan := _plan(target, columns, sample)) is None:
+        if sample is None:
+            return None
+        trusted = [column for column in columns if column.source.formula not in doubted]
+        plan = _plan(target, trusted, sample)
+        if plan is None and (not doubted or (plan := _plan(target, columns, sample)) is None):
             return None
         seen.append(sample)
         if (failing := _failing(table.samples, target, plan)).any():
-            note("a combination of {} fails at another sample", goal)
+            note("the combination fails at another sample")
+            signs = ((c.source, _value(table.samples, m)) for c, m in plan if any(c.values))
+            doubted |= {c.formula for c, x in signs if c.formula.op != "eq" and (x < 0).any()}
             sample = next((n for n in np.argsort(-failing) if failing[n] and n not in seen), None)
             continue
         facts = []
@@ -113,7 +120,7 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
                     columns = [other for other in columns if other is not column]
                     break
         else:
-            with trying("combine some facts into {}", goal):
+            with trying("combine them"):
                 return _finished(table, goal, facts)
             return None
     return None

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -28,9 +29,17 @@ from sgaproof.papers.tactics.equations import (
 )
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.context import Context, Result
-from sgaproof.proof.engine import expectations, means, sum_laws
+from sgaproof.proof.engine import events, expectations, means, sum_laws
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
-from sgaproof.proof.engine.logic import at, both_sides, conjuncts, follows, occurrences, reverse
+from sgaproof.proof.engine.logic import (
+    at,
+    both_sides,
+    conjuncts,
+    follows,
+    occurrences,
+    replace,
+    reverse,
+)
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sum_linearity import expanded
@@ -297,11 +306,8 @@ class Forms:
 
     def _of_a_mean(self, mean: Term) -> Iterator[Rule]:
         (term, field), scope = mean.args, self.scope
-        if mean.sort not in SCALARS:
+        if field is not TRIVIAL or term.op == "call":
             yield from self._by_an_equation(mean)
-        for law in means.coin_cases(scope, mean) if scope.coins else ():
-            if law.statement.args[0] is term and not same(*law.statement.args):
-                yield Rule.of(both_sides(lambda t: E(t, field), law))
         spread, value, units = self._spread(term, field)
         if not same(value, mean):
             given = partial(self._premises, spread, units, field)
@@ -311,11 +317,7 @@ class Forms:
         if term.op == "sum" and not any(end.random for end in term.args[1:]):
             value = total(lambda j: E(term.args[0](j), field), *term.args[1:])
             yield Rule(value, partial(self._termwise, mean))
-        with trying("work out {}", mean):
-            for law in means.laws_of(scope, mean, [], []):
-                if law.statement.op == "eq" and same(law.statement.args[0], mean):
-                    if not occurrences(mean, law.statement.args[1]):
-                        yield Rule.of(law)
+        yield from self._by_coins(term, field)
         if field is not TRIVIAL and sums_in(term):
             laws = (rule.value(scope, mean, ()) for rule in scope.rules)
             yield from map(Rule.of, filter(None, laws))
@@ -323,6 +325,23 @@ class Forms:
             inner = self.simple(E(term, later))
             if not same(inner, E(term, later)):
                 yield Rule(E(inner, field), partial(self._in_stages, term, later, field))
+        with trying("work out {}", mean):
+            laws = (f for f in means.laws_of(scope, mean, [], []) if f.statement.op == "eq")
+            for law in (law for law in laws if same(law.statement.args[0], mean)):
+                yield from [] if occurrences(mean, law.statement.args[1]) else [Rule.of(law)]
+
+    def _by_coins(self, term: Term, field: Term) -> Iterator[Rule]:
+        """What depends on a coin is a mixture of its values at heads and at tails."""
+        for (coin, two_valued), flip in product(self.scope.coins.items(), calls(term)):
+            if flip.args[0] is coin.args[0] and events.stands_in(flip, term):
+                heads, tails = (replace(term, {flip: as_term(side)}) for side in (1, 0))
+                if not same(mixture := flip * heads + (1 - flip) * tails, term):
+
+                    def prove(flip: Term = flip, law: Theorem = two_valued) -> Theorem:
+                        law = self.scope.reuse(law, {self.S.index: flip.args[1]})
+                        return both_sides(lambda t: E(t, field), means.by_a_coin(term, flip, law))
+
+                    yield Rule(E(mixture, field), prove)
 
     def _later_fields(self, term: Term, field: Term) -> Iterator[Term]:
         """What is known before each draw in a term, if that is more than a field knows."""

@@ -17,6 +17,7 @@ from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
@@ -85,7 +86,8 @@ class InPlay:
         """How many values of functions some calls would bring in."""
         simple = (canonical(self.forms.simple(call)) for call in wanted)
         new = frozenset().union(*map(values_in, simple)) - self.values
-        return sum(call.random or any(x.sort == INT for x in call.variables) for call in new)
+        moving = (call for call in new if any(x.sort == INT for x in call.variables))
+        return sum(not sums_in(call) for call in moving)  # at an average, a gradient cancels
 
 
 class Law:

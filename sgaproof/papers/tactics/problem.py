@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import gap, normal
-from sgaproof.kernel.signature import INT, SCALARS
+from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.candidates import ASSUMED, Stock, candidates
@@ -33,7 +33,7 @@ from sgaproof.theories.functions import convex, costs, smooth
 
 T = TypeVar("T")
 CITED, EARLIER = 1.5, 3.0  # what it costs to use one
-NEAR, FAR = 10, 40  # how many earlier lines are looked at, at first and at most
+NEAR, FAR = 5, 60  # how many earlier lines are looked at, at first and at most
 
 
 @dataclass(eq=False)
@@ -58,7 +58,7 @@ class Line:
         plain = [
             f for f in facts.values() if on_numbers(f.statement) and f.statement.op in ARITHMETIC
         ]
-        return [f for f in plain if self.linear.isdisjoint(f.statement.variables)][:NEAR]
+        return [f for f in plain if self.linear.isdisjoint(f.statement.variables)][: 2 * NEAR]
 
     @cached_property
     def related(self) -> list[Theorem]:
@@ -67,7 +67,14 @@ class Line:
         own |= symbols(self.goal) & self.linear
         cited = {fact.statement for fact in self.cited}
         facts = {f.statement: f for f in self.earlier if f.statement not in cited}
-        return [f for formula, f in facts.items() if symbols(formula) & own][:FAR]
+        near = [f for formula, f in facts.items() if symbols(formula) & own][:FAR]
+        wanted = _shapes(self.goal).union(*(_shapes(f.statement) for f in self.cited))
+
+        def distance(position: int) -> float:
+            shapes = _shapes(near[position].statement)
+            return (position + 1) ** 0.5 / 8 - len(shapes & wanted) / len(shapes | wanted | {()})
+
+        return [near[position] for position in sorted(range(len(near)), key=distance)]
 
     @cached_property
     def linear(self) -> frozenset[Term]:
@@ -172,7 +179,7 @@ class Line:
         return combined(table, self.goal, self.candidates(back, level) if level else [])
 
     def candidates(self, back: int | None, level: int) -> list[Candidate]:
-        earlier = self.related[: (0, 0, NEAR, FAR)[level]]
+        earlier = self.related[: (0, 0, NEAR, 3 * NEAR)[level]]
         results = [self.law(f, CITED) for f in self.cited]
         results += [self.law(f, EARLIER + n / 10) for n, f in enumerate(earlier)]
         laws = [*self.hypotheses, *(self.derived if level > 1 else ())]
@@ -180,11 +187,22 @@ class Line:
             [x for x in some if not x.on_numbers or self.linear & x.theorem.statement.variables]
             for some in (laws, results)
         )
-        beside = [gap(f.statement) for f in self.cited if f.statement.op in COMPARISONS]
+        bounds = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
+        beside = [gap(f) for f in bounds if f.args[0].sort in SCALARS and not on_numbers(f)]
         stock = Stock(results, laws, (0, 0, 1, 2)[level], level > 2)
         found = candidates(self._tables[back].forms, [gap(self.goal)], beside, stock)
         note(f"tried {len(found)} candidates at level {level}, back {back}")
         return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _shapes(term: Term) -> frozenset[object]:
+    """The kinds of quantity in a formula, whatever their indices, means and sums."""
+    if on_numbers(term):
+        return frozenset(objects(term))
+    if term.op in ("norm", "dot", "call"):
+        return frozenset([(term.op, objects(term))])
+    return frozenset().union(*(_shapes(part) for part in term.args if part.sort != FIELD))
 
 
 @budget.remembered

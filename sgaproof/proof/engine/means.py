@@ -288,14 +288,15 @@ def coin_cases(S: Scope, *terms: Term) -> list[Theorem]:
     """Beneath each expectation, t(coin) == coin * t(1) + (1 - coin) * t(0)."""
     inside = [t.args[0] for t in subterms(*terms) if t.op in ("expect", "finite") and not t.loose]
     return [
-        _by_cases(term, flip, two_valued)
+        by_a_coin(term, flip, two_valued)
         for flip, two_valued in S.coins.items()
         for term in inside
         if term is not flip and term.sort != OPERATOR and events.stands_in(flip, term)
     ]
 
 
-def _by_cases(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
+def by_a_coin(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
+    """t(coin) == coin*t(1) + (1 - coin)*t(0)."""
     outcome = function(REAL, lambda side: logic.replace(term, {flip: side}))
     tails, heads = (axioms.congruence(outcome, flip, as_term(side)) for side in (0, 1))
     law, symbols = _mixture(term.sort)
