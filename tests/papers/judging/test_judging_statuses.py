@@ -103,7 +103,7 @@ def test_a_theorem_that_was_not_reached_brings_the_gaps_of_its_proof(judged):
     assert found.named(found["use"].uses) == {"conclusion", "slip"}
 
 
-@pytest.mark.parametrize(("bound", "status"), [("1/2", "follows"), ("2", "unknown")])
+@pytest.mark.parametrize(("bound", "status"), [("1/2", "conditional"), ("2", "unknown")])
 def test_an_open_lemma_serves_only_where_its_assumptions_hold(judged, bound, status):
     found = judged(
         r"""Let $\gamma > 0$, and let $\phi$ be the potential of the appendix.
