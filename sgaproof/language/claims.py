@@ -13,6 +13,7 @@ from sgaproof.kernel.signature import FORMULA, VECTOR
 from sgaproof.kernel.syntax import all_of, implies
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.language.elaborator.nodes import formulas
+from sgaproof.language.lexer.scanner import is_latex
 from sgaproof.language.printer import to_text
 from sgaproof.language.reader import declared_vectors, read
 from sgaproof.language.symbol_table import SymbolTable
@@ -57,6 +58,33 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
     """
     items = [claim, *(h for h in _several(given) if not isinstance(h, str) or h.strip())]
     names = declared_vectors(_several(vectors))
+    try:
+        return _read(items, names)
+    except InputError:
+        if (found := _as_typeset(items, names)) is None:
+            raise
+    return _read(*found)
+
+
+def _as_typeset(
+    items: list[Any], names: dict[str, Term]
+) -> tuple[list[Any], dict[str, Term]] | None:
+    """The items with their LaTeX read as a paper's, if that has gradients or iterates."""
+    from sgaproof.language.inference.declared import in_a_claim  # few claims need it
+
+    typeset = {at: x for at, x in enumerate(items) if isinstance(x, str) and is_latex(x)}
+    if not typeset or (found := in_a_claim([*typeset.values()], names)) is None:
+        return None
+    terms = dict(zip(typeset, found[0], strict=True))
+    used = {x.name: x for term in terms.values() for x in term.variables}
+    if any(used[name] is not x for name, x in names.items() if name in used):
+        return None
+    # A vector x that is declared may occur only as x^k.
+    kept = {name: x for name, x in names.items() if not any(y.startswith(f"{name}_") for y in used)}
+    return [*(terms.get(at, x) for at, x in enumerate(items)), *found[1]], kept
+
+
+def _read(items: list[Any], names: dict[str, Term]) -> Claim:
     read_as = {at: [_formula(x, names)] for at, x in enumerate(items) if not isinstance(x, str)}
     known = {v.name: v for [term] in read_as.values() for v in term.variables}
     texts = {at: item for at, item in enumerate(items) if isinstance(item, str)}
@@ -83,7 +111,7 @@ def read_claim(claim: Any, given: Any = (), vectors: Any = ()) -> Claim:
     if unused := [name for name in names if name not in spelled]:
         occurring = f"; the variables are {', '.join(spelled)}" if spelled else ""
         raise InputError(f"{unused[0]} is declared a vector but never occurs{occurring}")
-    names |= {v.name: v for v in used if v.sort == VECTOR}
+    names = names | {v.name: v for v in used if v.sort == VECTOR}
     return Claim(conclusion, tuple(hypotheses), tuple(names))
 
 

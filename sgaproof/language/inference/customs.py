@@ -29,10 +29,10 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
     usual_for((key for key in bold if key.stem.letter[0].isupper()), MATRIX)
     usual_for(bold, VECTOR)
     usual_for((key for key in keys if key.role in ("partial", "entry")), NUMBER)
-    usual_for((key for key in keys if elsewhere.get(key) == MATRIX), MATRIX)
+    usual_for((key for key in keys if elsewhere[key] == MATRIX), MATRIX)
     usual_in("norm", VECTOR)
-    for key in elsewhere.keys() & keys and keys:
-        sorts.prefer(sorts.slot(key), elsewhere.get(key, 0))
+    for key in keys:
+        sorts.prefer(sorts.slot(key), elsewhere[key])
     usual_in("size", NUMBER)
     usual_for(filter(_is_usually_a_number, keys), NUMBER)
     usual_in("turned", VECTOR)

@@ -13,6 +13,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.language.inference import customs, usage
 from sgaproof.language.inference.counting import KINDS, Counting, placed
 from sgaproof.language.inference.naming import indexed, is_member
+from sgaproof.language.inference.operators import ANY_NORM
 from sgaproof.language.inference.resolution import resolved
 from sgaproof.language.inference.scripts import Stem, node
 from sgaproof.language.inference.sorts import MATRIX, NUMBER, NUMBERS, SET, VECTOR, Sorts
@@ -73,10 +74,8 @@ class Lexicon(Counting):
             key for e, tree in trees.items() if e.defines and (key := defined_by(tree))
         }
         used = dict.fromkeys(key for tree in trees.values() for key in _keys(tree))
-        keys, wider = [key for key in used if key not in self.keys], self.wider
-        known = (key for key in keys if wider and key in wider.keys and key not in wider.doubtful)
-        elsewhere = {key: wider.sorts.mask(key) for key in known if wider}
-        self.doubtful |= customs.settle(self.sorts, keys, elsewhere)
+        keys = [key for key in used if key not in self.keys]
+        self.doubtful |= customs.settle(self.sorts, keys, {x: self.usual_sort(x) for x in keys})
         self.powers |= set(filter(self._is_a_power, keys))
         trees = {entry: self._chosen(tree) for entry, tree in trees.items()}
         self.trees |= trees
@@ -89,11 +88,20 @@ class Lexicon(Counting):
         return tree
 
     def resolved(self, entry: Entry) -> Token | ReadError:
-        try:
-            tree = resolved(entry.text, self.seen, entry.for_all)
-        except ReadError as fault:
-            return fault.with_traceback(None)
-        return node("typed", entry.kind, tree) if entry.kind else tree
+        tree = resolved(entry.text, self.seen, entry.for_all)
+        return node("typed", entry.kind, tree) if entry.kind and isinstance(tree, Token) else tree
+
+    def keys_of(self, entry: Entry) -> set[Key]:
+        return set(_keys(self.tree(entry)))
+
+    def usual_sort(self, key: Key) -> int:
+        """The sort that a key has elsewhere, or 0."""
+        wider = self.wider
+        return (
+            wider.sorts.mask(key)
+            if wider and key in wider.keys and key not in wider.doubtful
+            else 0
+        )
 
     def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
         """Which of some new keys, each with the kinds of its indices, are random."""
@@ -205,7 +213,12 @@ class Lexicon(Counting):
         is_constant = key in (Key(Stem("e")), Key(Stem("pi"))) and mask(key) == NUMBER
         if key in self.doubtful:
             return True
-        if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):
+        if (
+            key in self.defined
+            or key.role in _KNOWN
+            or key == ANY_NORM
+            or self.seen("function", key.stem)
+        ):
             return False
         may_be_a_power = key.above > 0 and key._replace(above=0) in self.sorts.slots
         is_unknown_set = mask(key) in (SET, NUMBERS) and not self.seen("set", key.stem)

@@ -88,11 +88,12 @@ def _proximal(run: Run, item: Item) -> Token:
 def norm(run: Run, item: Item) -> Token:
     """A norm or an inner product with a subscript: a weight, or the name of another norm."""
     [script, *others], value = item.below, run.resolve(item.value)
+    value = replace(value, kind="norm", value=None) if value.value == ANY_NORM else value
     name = word(script) or letter(script) or str(scripts.constant(script) or "")
     if others or value.kind not in ("norm", "dot"):
         raise ReadError("this subscript belongs to no name", script)
     if name == "2":
-        return replace(value, value="Euclidean")
+        return value
     if value.kind == "norm" and name == "star":
         return use(Key(Stem("norm_dual"), 0, 0, 1, "dual", ANY_NORM), item, *value.parts)
     if value.kind == "norm" and name.isalnum() and (name in "Fpq" or not letter(script)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from sgaproof.language.inference import dots, reach, relations, scripts, usage
 from sgaproof.language.inference.factors import Factors
@@ -10,8 +11,9 @@ from sgaproof.language.inference.operators import ANY_NORM
 from sgaproof.language.inference.relations import compared
 from sgaproof.language.inference.scripts import Stem, inside, leaf, listed, lone, node, nodes
 from sgaproof.language.inference.symbols import Key
-from sgaproof.language.tokens import ReadError, Token, quoted
+from sgaproof.language.tokens import NO_TOKEN, ReadError, Token, quoted
 
+Answers = dict[usage.Seen, bool]
 _KEPT = {"signed", "fraction", "root", "indexed_root", "listing", "negation", "surely"}
 _KEPT |= {"conjunction", "disjunction", "implication"}
 
@@ -64,7 +66,10 @@ class Resolver(Naming):
             inside(within, "|") if (opening.value, opening.end) == ("|", within.start) else None
         )
         if opening.value == "‖" or double:
-            return Token("norm", None, tree.start, tree.end, (self.resolve(double or within),))
+            value = self.resolve(double or within)
+            if self.seen("dual norm"):  # then this one is not known to be Euclidean
+                return use(ANY_NORM, tree, value)
+            return Token("norm", None, tree.start, tree.end, (value,))
         if opening.value == "⟨":
             if len(sides := listed(within)) != 2:
                 raise ReadError("an inner product has two sides", tree)
@@ -119,12 +124,26 @@ class Resolver(Naming):
         return compared(limit, "=", self.resolve(right))
 
 
-def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> Token:
-    resolver = Resolver(text, seen, for_all)
-    tree = resolver.resolve(resolver.whole)
-    for part in nodes(tree) if seen("dual norm") else ():
-        if part.kind == "norm" and part.value is None:  # then it is not known to be Euclidean
-            part.kind, part.value = "use", ANY_NORM
+@lru_cache(maxsize=1 << 15)
+def _readings(text: str, for_all: frozenset[str]) -> list[tuple[Answers, Token | ReadError]]:
+    """The ways in which a text has been resolved, each with the observations that led to it."""
+    return []
+
+
+def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> Token | ReadError:
+    """A text as a resolved tree, or why it is none. One given is read with many proofs."""
+    for answers, earlier in (readings := _readings(text, for_all)):
+        if all(seen(*question) == answer for question, answer in answers.items()):
+            return earlier
+    answers = {}
+    try:
+        resolver = Resolver(text, lambda *x: answers.setdefault(x, seen(*x)), for_all)
+        tree: Token | ReadError = resolver.resolve(resolver.whole)
+    except ReadError as fault:
+        tree = fault.with_traceback(None)
+    except RecursionError:
+        tree = scripts.too_deep(NO_TOKEN)
+    readings[:] = [(answers, tree), *readings[:3]]
     return tree
 
 

@@ -77,7 +77,7 @@ def _parsed(text: str) -> Token | ReadError:
     except ReadError as fault:
         return fault.with_traceback(None)
     except RecursionError:
-        return _too_deep(Token("", None, 0, 0))
+        return too_deep(Token("", None, 0, 0))
 
 
 def parsed(text: str) -> Token:
@@ -86,13 +86,13 @@ def parsed(text: str) -> Token:
     return tree
 
 
-def _too_deep(at: Token) -> ReadError:
+def too_deep(at: Token) -> ReadError:
     return ReadError(f"a formula is nested past the limit of {MAX_DEPTH} levels", at, LimitError)
 
 
 def _gathered(tree: Token, depth: int) -> Token:
     if depth > MAX_DEPTH:
-        raise _too_deep(tree)
+        raise too_deep(tree)
     if tree.kind in ("adjacent", "NAME", "FUNCTION"):
         return _run(tree.parts or (tree,), depth)
     if not tree.parts:

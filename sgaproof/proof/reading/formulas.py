@@ -27,6 +27,7 @@ from sgaproof.kernel.signature import (
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.language import parse
 from sgaproof.language.claims import PI, PI_BOUNDS, makes_pi_a_variable
+from sgaproof.language.lexer.scanner import is_latex
 from sgaproof.language.limits import within_limits
 from sgaproof.language.names import as_product
 from sgaproof.language.reader import parse_statement
@@ -101,6 +102,8 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
             text, names, S.index, notation | S._notation, S._scope.members, lengths
         )
     except InputError as error:
+        if (as_typeset := _as_typeset(S, text, names)) is not None:
+            return [], as_typeset
         typed = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S._names)
         forms = [form for name in typed if (form := _usage(S, name, S._names[name].sort))]
         if forms and "does not apply" in str(error):
@@ -108,6 +111,16 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
         raise
     S._notation.update(fonts)
     return conditions, term
+
+
+def _as_typeset(S: State, text: str, names: Mapping[str, Term]) -> Term | None:
+    """Read LaTeX as a paper's. A mean over a sample is given the past, if nothing else is drawn."""
+    from sgaproof.language.inference.declared import in_a_setting  # few settings need it
+
+    fields = {"past": FILTRATION, "filtration": FILTRATION}
+    if len(S._drawn) == 1 and S.now is S.index and not S._scope.running:
+        fields |= {"over": FILTRATION, "after": syntax.sequence(lambda k: FILTRATION(k + 1))}
+    return in_a_setting(text, names, S.index, fields) if is_latex(text) or "^+" in text else None
 
 
 def _usage(S: State, name: str, sort: Sort) -> str:
