@@ -148,6 +148,10 @@ class Builder(Terms):
             summable = syntax.summable(bind("lambda", j, self.quantity(series.parts[1])))
         return leaf("comparison", summable if sign.value == "<" else ~summable, tree)
 
+    def _inclusion(self, _: Token, name: Token, lesser: Token, greater: Token) -> Term:
+        with self.binding(name) as x:
+            return _for_all(x, self.formula(lesser), self.formula(greater))
+
     def _attains(self, _: Token, point: Token, problem: Token) -> Term:
         if point.kind != "binder":
             return self.attained(self.quantity(point), problem)

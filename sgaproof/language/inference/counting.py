@@ -1,4 +1,4 @@
-"""The integers of some formulas: which letter is the time, where it starts, and what else counts."""
+"""The integers of some formulas: which is the time, where it starts, and what else counts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import Token
 
 KINDS = ("time", "loop", "member")  # of indices, in the order in which a symbol takes them
+_STEPS = frozenset(filter(str.islower, usage.COUNTERS)) - {"d", "p", "q", "h", "tau"}
 _WHOLE = {"total", "factors", "group", "signed", "power", "product"}
 Placed = tuple[Token, frozenset[Key]]  # a node, and the variables that are bound around it
 
@@ -57,34 +58,28 @@ class Counting:
         self.ranges: dict[Key, dict[object, Sequence[Token]]] = {}  # the ends that a letter has
 
     def find_time(self, everything: Sequence[Placed]) -> bool:
-        """The time is the letter that is most often advanced by a step, if there is any."""
+        """The time is the letter that is most often advanced by a step, in an inner loop if any."""
         votes = Counter[Key]()
         for part, bound in everything:
             for index in part.parts if part.kind in ("use", "field") else ():
                 head = index.parts[0] if index.kind == "total" else index
-                if head.kind != "use" or head.parts or head.value.stem.letter not in usage.COUNTERS:
+                key = head.value
+                if head.kind != "use" or head.parts or key.stem.letter not in _STEPS:
                     continue
                 stepped = head is not index and index.parts[-1].kind == "NUMBER"
-                usual, free = str(head.value) in ("k", "t", "n"), head.value not in bound
-                others = {x for other in part.parts if other is not index for x in leaves(other)}
-                outer = (x.stem.letter in "srek" for x in others if x != head.value)
-                if (
-                    stepped
-                    and free
-                    and part.kind == "use"
+                usual, free = str(key) in ("k", "t", "n"), key not in bound
+                others = {str(x) for other in part.parts for x in leaves(other) if x != key}
+                inner = (
+                    part.kind == "use"
                     and part.value.indices > 1
-                    and any(outer)
-                ):
-                    votes[head.value] += 10_000  # the index of an inner loop
-                if head.value.stem.letter.islower() and (stepped or usual):
-                    votes[head.value] += (
-                        1
-                        + usual
-                        + 2 * free
-                        + 100 * (stepped and free) * (1 + 9 * (len(part.parts) == 1))
-                    )
-        self.time = max(votes, key=votes.__getitem__, default=self.time)
-        return bool(votes)
+                    and not others.isdisjoint(_STEPS - MEMBERS)
+                )
+                weight = 10_000 if inner else 1000 if len(part.parts) == 1 else 100
+                votes[key] += (stepped or usual) * (
+                    1 + usual + 2 * free + weight * (stepped and free)
+                )
+        self.time = max(+votes, key=votes.__getitem__, default=self.time)
+        return bool(+votes)
 
     def find_first(self, everything: Sequence[Placed]) -> None:
         """The time starts with the first iterate that is named, or else with the sums over it."""
@@ -122,9 +117,7 @@ class Counting:
             variable, *_, first, last = part.parts
             if part.value == "int":
                 return ()
-            ranged = (
-                part.kind == "binder" or variable.kind == "use" and str(variable.value) in MEMBERS
-            )
+            ranged = part.kind == "binder" or str(variable.value) in MEMBERS
             if ranged and first.kind != "first":
                 self.ranges.setdefault(variable.value, {})[shape(first), shape(last)] = first, last
             return part.parts[-2:] if part.kind == "binder" else part.parts

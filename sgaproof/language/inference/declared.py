@@ -12,10 +12,10 @@ from sgaproof.language.elaborator.nodes import term_of
 from sgaproof.language.inference import sorts
 from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.lexicon import Entry, Lexicon
-from sgaproof.language.inference.scripts import Stem
+from sgaproof.language.inference.scripts import Stem, leaf, number
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.names import name_to_latex
-from sgaproof.language.tokens import ReadError
+from sgaproof.language.tokens import NO_TOKEN, ReadError
 
 _MASKS = {INT: sorts.NUMBER, REAL: sorts.NUMBER, signature.VECTOR: sorts.VECTOR}
 _MASKS |= {signature.OPERATOR: sorts.MATRIX}
@@ -54,7 +54,11 @@ def _arguments(term: Term) -> set[object]:
 
 
 def in_a_setting(
-    text: str, names: Mapping[str, Term], index: Term, fields: Mapping[str, Term]
+    text: str,
+    names: Mapping[str, Term],
+    index: Term,
+    members: Mapping[Term, Term],
+    fields: Mapping[str, Term],
 ) -> Term | None:
     r"""A text with notation such as `x_{k+1/2}`, if the setting has each symbol, here `x_half`.
 
@@ -62,6 +66,9 @@ def in_a_setting(
     """
     try:
         lexicon = Declared(names, [text])
+        for i, size in members.items():
+            ends = number(1, NO_TOKEN), leaf("TERM", size, NO_TOKEN)
+            lexicon.ranges.setdefault(Key(Stem(i.name)), {i: ends})
         chosen = {}
         for key in lexicon.used | {lexicon.time}:
             symbol, own = lexicon.keys[key], index if key == lexicon.time else names.get(str(key))

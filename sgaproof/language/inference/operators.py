@@ -44,12 +44,13 @@ def operator(run: Run, item: Item) -> Token | None:
     if name.lower() == "prox" and item.below:
         return _proximal(run, item)
     onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
-    if name in _PROJECTIONS and onto and onto.value.letter[0].isupper():
-        if not run.names.is_counter(str(onto.value)):
-            where = indexed(run.names.name(onto)[0])
-            key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
-            return run.closed(run.call(use(key, item, *where.parts), []))
-    return None
+    if name not in _PROJECTIONS or not onto or run.names.is_counter(str(onto.value)):
+        return None
+    if onto.value.letter[0].islower():
+        return None
+    where = indexed(run.names.name(onto)[0])
+    key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
+    return run.closed(run.call(use(key, item, *where.parts), []))
 
 
 def _event(run: Run, item: Item) -> Token | None:

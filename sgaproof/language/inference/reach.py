@@ -110,7 +110,7 @@ def _within(where: Token) -> Token:
 
 
 def _is_about(condition: Token, variable: Token) -> bool:
-    return scripts.stems(variable)[0] in map(lambda x: scripts.stems(x)[0], bound_by(condition))
+    return any(scripts.stems(x)[:1] == scripts.stems(variable) for x in bound_by(condition))
 
 
 def _binder(tree: Token, variable: Token, body: Token, limits: Sequence[Token]) -> Token:

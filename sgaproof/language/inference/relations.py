@@ -29,6 +29,8 @@ def comparison(names: Naming, tree: Token) -> Token:
         return replace(tree, parts=tuple(map(names.resolve, tree.parts)))
     if relation.value == "~":
         raise ReadError("a law cannot be read", relation)
+    if relation.value == "⊆":
+        return _inclusion(names, left, right)
     if relation.value == "=":
         posed = _operator(left) in ("min", "max", "inf") and left.kind == "summation"
         if posed and has_free(right, variables(left)):
@@ -70,6 +72,14 @@ def _membership(names: Naming, x: Token, within: Token) -> Token:
     if within.kind == "product" and {sign.value for sign in within.parts[1::2]} == {"∩"}:
         return node("all", None, *(_membership(names, x, part) for part in within.parts[::2]))
     return _solved(x, names.resolve(within))
+
+
+def _inclusion(names: Naming, left: Token, right: Token) -> Token:
+    space = lone(right)
+    if space and space.above and space.value == Stem("R", "", ("bb",)):
+        return node("typed", "set", names.resolve(left))
+    x = use(Key(Stem("point")), left)
+    return node("inclusion", None, x, _membership(names, x, left), _membership(names, x, right))
 
 
 def _solved(x: Token, within: Token) -> Token:

@@ -54,9 +54,23 @@ class Resolver(Naming):
             factor, square = (scripts.run([item]) for item in parts[2].parts)
             parts = (*parts[:2], factor, leaf("TIMES", "*", square), square)
             tree = replace(tree, parts=parts)
-        if not (odd := [sign for sign in parts[1::2] if sign.value in "⊙∩"]):
+        if parts[-2].value == "mod" and not parts[3:]:
+            name = leaf("FUNCTION", "mod", parts[1])
+            return node(
+                "call",
+                None,
+                name,
+                name,
+                self.each_part(
+                    replace(
+                        tree, kind="listing", parts=(parts[0], leaf("COMMA", ",", name), parts[2])
+                    )
+                ),
+                leaf("CLOSE", "(", tree),
+            )
+        if not (odd := [sign for sign in parts[1::2] if sign.value in ("⊙", "∩", "mod")]):
             return self.each_part(tree)
-        if parts[3:] or odd[0].value == "∩":
+        if parts[3:] or odd[0].value != "⊙":
             raise ReadError("this operation cannot be read here", odd[0])
         key = Key(Stem("times"), arguments=2, role="unknown")
         return use(key, tree, *map(self.resolve, parts[::2]))
@@ -86,7 +100,7 @@ class Resolver(Naming):
         return replace(tree, parts=(opening, self.resolve(within), closing))
 
     def _choice(self, tree: Token, value: Token, _: Token, case: Token, *rest: Token) -> Token:
-        """A value by cases. The last may have a condition too, which need not be all that is left."""
+        """A value by cases. The last may have a condition too, and leave some out."""
         other, chance, condition = rest[-1], _chance(case), None
         if other.kind == "conditional":
             other, condition = other.parts[0], other.parts[2]

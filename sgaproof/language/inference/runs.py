@@ -130,9 +130,9 @@ class Run(ABC):
             function = replace(function, parts=(*now, *function.parts))
         data = _DATA if sampled or commas[-1:] == [";"] else ()
         sample = self.names.sample_in(trees[-1], data) if commas else None
-        if key.stem.letter in ("dist", "d", "diam") and (where := lone(trees[-1])):
-            if where.value.letter[0].isupper() and not where.parts:  # a set is no argument
-                key, trees = key._replace(stem=key.stem.labelled(f"_{where.value}")), trees[:-1]
+        where = lone(trees[-1]) if key.stem.letter in ("dist", "d", "diam") else None
+        if where and where.value.letter[0].isupper() and not where.parts:  # a set is no argument
+            key, trees = key._replace(stem=key.stem.labelled(f"_{where.value}")), trees[:-1]
         arguments = map(self.resolve, trees[:-1] if sample else trees)
         value = self.divergence(applied(replace(function, value=key), *arguments))
         return self.names.sampled(value, sample) if sample else value
@@ -149,6 +149,6 @@ class Run(ABC):
         return replace(value, value=key._replace(role="bregman", of=Key(h, arguments=1)))
 
     def closed(self, value: Token, exponents: Sequence[Token] = ()) -> Token:
-        """The value of a call, with the exponents of its function and the scripts of its bracket."""
+        """A call, with the exponents of its function and the scripts of its bracket."""
         bracket = self.waiting.popleft()
         return self.scripted(self.raised(replace(value, end=bracket.value.end), exponents), bracket)

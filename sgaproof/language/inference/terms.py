@@ -234,8 +234,8 @@ class Terms(Dispatcher):
 
     def as_comparison(self, tree: Token, *trees: Token) -> Token:
         signs = [replace(x, value=_ORDERS.get(x.value, x.value)) for x in trees[1::2]]
-        if any(sign.value == ":" for sign in signs):
-            raise ReadError("a colon cannot be read here", tree)
+        if any(sign.value in (":", "⊆") for sign in signs):
+            raise ReadError("this relation cannot be read here", tree)
         sides = [self.elaborate(side) for side in trees[::2]]
         parts = [x for pair in zip(sides, signs, strict=False) for x in pair]
         return self.build("comparison", rules.comparison, *parts, sides[-1])

@@ -38,7 +38,13 @@ _COMMANDS = {
     **dict.fromkeys(("odot", "circ", "otimes"), ("TIMES", "⊙")),
     **{"in": ("RELATION", "in"), "sim": ("RELATION", "~"), "equiv": ("RELATION", "=")},
     **{"intercal": ("CONSTANT", "transpose"), "top": ("CONSTANT", "transpose")},
-    **{"cap": ("TIMES", "∩"), "lg": ("FUNCTION", "lg")},
+    **{
+        "subseteq": ("RELATION", "⊆"),
+        "subset": ("RELATION", "⊆"),
+        "bmod": ("TIMES", "mod"),
+        "mod": ("TIMES", "mod"),
+        "cap": ("TIMES", "∩"),
+    },
 }
 _MARKS = {"+": "plus", "++": "plusplus", "-": "minus", r"\prime": "prime", r"\dagger": "dagger"}
 _MARKS |= {r"\prime\prime": "second", r"\infty": "infty", r"\circ": "circ", r"\sharp": "sharp"}
@@ -164,9 +170,7 @@ class TypesetScanner(Scanner):
     def gap(self, lexeme: str) -> None:
         if self.grids[-1:] == ["stack"]:
             return self.emit("COMMA", ",")
-        if lexeme == "&" and self.last() == "COMMA":  # as in `a, & \text{if ...}`
-            self.tokens.pop()
-        elif self.grids and self.last() == "COMMA":
+        if self.grids and self.last() == "COMMA":  # as in `a, & \text{if ...}`
             self.tokens.pop()
         return super().gap(lexeme)
 

@@ -13,7 +13,7 @@ from sgaproof.papers.document import Formula
 from sgaproof.papers.statements import Phrase, Statement
 
 _DEFINING = (":=", "=:", r"\gets")
-# What the arguments of some phrases are. A "cost" has a vector as its argument and a number as its value.
+# What the arguments of some phrases are. A "cost" has numbers as its values, and a "map" vectors.
 _KINDS = {
     "differentiable|twice differentiable|star convex": "cost",
     "convex|concave|strictly convex": "convex set",

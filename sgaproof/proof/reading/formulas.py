@@ -102,7 +102,9 @@ def _parse(S: State, text: str, names: Mapping[str, Term]) -> tuple[list[Term], 
             text, names, S.index, notation | S._notation, S._scope.members, lengths
         )
     except InputError as error:
-        if (as_typeset := _as_typeset(S, text, names)) is not None:
+        if ("^" in text or is_latex(text)) and (
+            as_typeset := _as_typeset(S, text, names)
+        ) is not None:
             return [], as_typeset
         typed = (name for name in dict.fromkeys(re.findall(r"\w+", text)) if name in S._names)
         forms = [form for name in typed if (form := _usage(S, name, S._names[name].sort))]
@@ -120,7 +122,7 @@ def _as_typeset(S: State, text: str, names: Mapping[str, Term]) -> Term | None:
     fields = {"past": FILTRATION, "filtration": FILTRATION}
     if len(S._drawn) == 1 and S.now is S.index and not S._scope.running:
         fields |= {"over": FILTRATION, "after": syntax.sequence(lambda k: FILTRATION(k + 1))}
-    return in_a_setting(text, names, S.index, fields) if is_latex(text) or "^+" in text else None
+    return in_a_setting(text, names, S.index, S._scope.members, fields)
 
 
 def _usage(S: State, name: str, sort: Sort) -> str:
