@@ -13,27 +13,31 @@ from sgaproof.papers.document import Document, Place
 from sgaproof.papers.source.tokens import tokenize
 from sgaproof.papers.verdicts import Step, Summary
 
-# The colour, the sign and the meaning of each status, worst first.
+# The colours of a box and of what it holds
+RED, AMBER, GREY = "{.78,.1,.1}{1,1,1}", "{1,.85,.5}{.35,.2,0}", "{.85,.85,.85}{.2,.2,.2}"
+GREEN, BLUE, PALE = "{.85,.95,.86}{0,.42,.15}", "{.85,.91,1}{0,.3,.7}", "{.95,.95,.95}{.4,.4,.4}"
+
+# The colours, the sign and the meaning of each status, worst first.
 MARKS = {
-    "refuted": ("0.78,0.1,0.1", r"\times", "an exact instance of the setting breaks it"),
-    "suspect": ("0.78,0.1,0.1", "!", "an exact instance meets all that was read and breaks it"),
-    "conditional": ("0.8,0.45,0", r"\ast", "proved under a condition that was not found in force"),
-    "unknown": ("0.8,0.45,0", "?", "neither proved nor broken"),
-    "unread": ("0.45,0.45,0.45", "?", "it could not be read"),
-    "follows": ("0.1,0.4,0.7", r"\sgatick", "proved from earlier steps, not all of them proved"),
-    "proved": ("0.1,0.52,0.25", r"\sgatick", "proved from the definitions and assumptions"),
-    "definition": ("0.62,0.62,0.62", r"\equiv", "taken as given"),
+    "refuted": (RED, r"\times", "an exact instance of the setting breaks it"),
+    "suspect": (RED, "!", "an exact instance meets all that was read and breaks it"),
+    "conditional": (AMBER, r"\ast", "proved under a condition that was not found in force"),
+    "unknown": (AMBER, "?", "neither proved nor broken"),
+    "unread": (GREY, "-", "it could not be read"),
+    "follows": (BLUE, r"(\sgatick)", "proved from earlier steps, not all of them proved"),
+    "proved": (GREEN, r"\sgatick", "proved from the definitions and assumptions"),
+    "definition": (PALE, r"\mathsf{def}", "taken as given"),
 }
 SETTLED = ("follows", "proved", "definition")
 
 # Only the package color is asked for, so that the copy compiles with any preamble.
+# A mark changes no font, as a change would reach the rest of its formula.
 _DEFINITIONS = r"""\makeatletter
 \@ifundefined{colorbox}{\RequirePackage{color}}{}
 \def\sgatick{\@ifundefined{checkmark}{\surd}{\checkmark}}
-\DeclareRobustCommand\sgamark[2]{\mbox{\fboxsep1.2pt\normalfont\fontsize{7}{8}\selectfont
-  \kern3pt\raisebox{1pt}{\csname sga@#1\endcsname{#2}}}}
-\def\sga@mark#1#2#3{\colorbox[rgb]{#1}{\makebox[13pt]{\color[rgb]{1,1,1}\rule[-1pt]{0pt}{7pt}%
-  \smash{\boldmath$#2$\bfseries#3}}}}
+\DeclareRobustCommand\sgamark[2]{\mbox{\fboxsep1.2pt\kern3pt\csname sga@#1\endcsname{#2}}}
+\def\sga@mark#1#2#3#4{\raisebox{0.8pt}{\colorbox[rgb]{#1}{\makebox[1.3em]{\color[rgb]{#2}%
+  \rule[-1pt]{0pt}{0.68em}\smash{$\scriptstyle{#3}\mathsf{#4}$}}}}}
 \newcommand\sgaentry[1]{\par\medskip\noindent\hangindent2em\relax#1\par\nopagebreak}
 \newcommand\sgarow[2]{{\leftskip8em\relax\noindent\llap{\makebox[6em][l]{#1}}\ttfamily#2\par}}
 """
@@ -41,6 +45,7 @@ _INPUT = re.compile(
     r"\\(?:(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{[^{}]*\}|input|include|subfile)"
     r"(?:\s*\{[^{}]*\}|\s+[^\s{}\\%]+)"
 )
+_LOAD = re.compile(r"(\\(?:usepackage|documentclass) *(?:\[[^\]]*\])? *\{)([^{}%\n]*)")
 Edit = tuple[int, int, str]  # what replaces the text between two offsets
 
 
@@ -63,16 +68,15 @@ def annotate(
     text = _inlined(document, document.main.name, edits)
     start, end = _body(text)
     looks = "".join(
-        f"\\def\\sga@{status}{{\\sga@mark{{{colour}}}{{{sign}}}}}\n"
-        for status, (colour, sign, _) in MARKS.items()
+        f"\\def\\sga@{status}{{\\sga@mark{colours}{{{sign}}}}}\n"
+        for status, (colours, sign, _) in MARKS.items()
     )
     findings = "\n".join(_findings(document, steps, summaries, numbers))
     if "{beamer}" in text[: start[0]]:
         findings = f"\\begin{{frame}}[allowframebreaks]\n{findings}\n\\end{{frame}}"
     copy = [
         "% Written by sgaproof; edit the proofs in the paper itself, and not in this copy.\n",
-        _search_path(folder, Path(out).parent),
-        text[: start[0]],
+        _moved(text[: start[0]], document, out),
         f"{_DEFINITIONS}{looks}\\makeatother\n",
         text[start[0] : end],
         f"\n\\clearpage\n{findings}\n",
@@ -113,12 +117,20 @@ def _inlined(document: Document, file: str, edits: dict[str, list[Edit]]) -> str
     return "".join([*parts, text[done:]])
 
 
-def _search_path(paper: Path, copy: Path) -> str:
+def _moved(preamble: str, document: Document, out: Path) -> str:
     """Let a copy in another folder find the paper's style files and pictures."""
-    way = Path(os.path.relpath(paper.resolve(), copy.resolve())).as_posix()
+    way = Path(os.path.relpath(document.main.parent.resolve(), out.parent.resolve())).as_posix()
     if way == "." or re.search(r"[%#{}\\~^\n]", way):
-        return ""
-    return f"\\makeatletter\\def\\input@path{{{{{way}/}}}}\\makeatother\n"
+        return preamble
+
+    def relocated(command: re.Match[str]) -> str:  # or TeX would prefer a package of that name
+        suffix = ".cls" if "documentclass" in command[1] else ".sty"
+        names = (name.strip() for name in command[2].split(","))
+        paths = [f"{way}/{name}" if name + suffix in document.files else name for name in names]
+        return f"{command[1]}{','.join(paths)}" if way in "".join(paths) else command[0]
+
+    preamble = preamble if re.search("[ ,]", way) else _LOAD.sub(relocated, preamble)
+    return f"\\makeatletter\\def\\input@path{{{{{way}/}}}}\\makeatother\n{preamble}"
 
 
 def _findings(

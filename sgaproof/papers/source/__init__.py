@@ -11,9 +11,10 @@ from sgaproof.papers.source.text import Reader
 def read_document(main: Path) -> Document:
     """The paper whose main file is `main`, with the files that it includes."""
     document = Document(Path(main), [], [], {}, [])
-    expander = Expander(document)
+    expander, reader = Expander(document), Reader(document)
     try:
-        Reader(document).read(expander.run())
+        reader.read(expander.run())
     except RecursionError:
-        raise LimitError(f"{main}: its commands are nested too deeply") from None
+        place = next((each.stack[-1].place for each in (expander, reader) if each.stack), main)
+        raise LimitError(f"{place}: braces or macros are nested too deeply") from None
     return document

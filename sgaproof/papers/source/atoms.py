@@ -83,12 +83,10 @@ def unpair_bars(atoms: list[Atom]) -> None:
 
 @cache
 def symbol(command: str) -> str:
-    r"""The character that a command such as `\ss` or `\"{o}` prints, if any."""
-    try:
-        text = _TEXT.latex_to_text(command)
-    except (ValueError, TypeError, LookupError, AttributeError):  # it wants arguments
-        return ""
-    return "" if "%s" in text or "%(" in text else unicodedata.normalize("NFC", text.strip())
+    r"""The character that a command such as `\ss` prints, if any."""
+    known = _TEXT.latex_context.get_macro_spec(command[1:])
+    text = getattr(known, "simplify_repl", None)
+    return text.strip() if isinstance(text, str) and (text == "%" or "%" not in text) else ""
 
 
 _TEXT = LatexNodes2Text()
@@ -105,5 +103,6 @@ def printed(token: Token, stream: Stream) -> str:
     if text == "\\@ref":
         return ", ".join(f"⟪{label.strip()}⟫" for label in stream.name().split(","))
     if _ACCENT.fullmatch(text):
-        return symbol(f"{text}{{{stream.name()}}}")
-    return symbol(text) if text[1:].isalpha() or len(text) == 2 else ""
+        letter = re.sub(r"\W", "", stream.name())
+        return unicodedata.normalize("NFC", _TEXT.latex_to_text(f"{text}{{{letter}}}"))
+    return symbol(text)

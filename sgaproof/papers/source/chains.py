@@ -7,7 +7,7 @@ from sgaproof.papers.source.atoms import Atom, last_of, latex, visible
 from sgaproof.papers.source.pieces import Piece
 
 _CONDITION = r"if|when|whenever|provided|unless|otherwise|else|as long as|assuming|in case|given"
-_EXTENT = r"for|a\.s|almost|w\.p|with (high )?prob\w*|on the event|uniformly"
+_EXTENT = r"for(?! the| this| our)|a\.s|almost|w\.p|with (high )?prob\w*|on the event|uniformly"
 QUALIFIES = re.compile(rf"\W*(holds |true )?({_CONDITION}|{_EXTENT})\b(?! and only)", re.I)
 _CONDITIONAL = re.compile(rf"\W*({_CONDITION})\b", re.I)
 _CONSTRAINS = re.compile(r"\W*(s\.t|subject to)\b", re.I)

@@ -3,6 +3,7 @@
 Each row gives names, their parameters as xparse writes them, and what they stand for.
 """
 
+import re
 from functools import cache
 
 from sgaproof.papers.source.macros import Macro, built_in
@@ -305,10 +306,11 @@ FIXED = frozenset(
 
 
 @cache
-def macros(package: str) -> dict[str, Macro]:
-    rows = PACKAGES.get(package, ())
-    return {
-        "\\" + name: built_in(signature, body)
-        for names, signature, body in rows
-        for name in names.split()
-    }
+def macros(package: str) -> dict[str, Macro | str]:
+    r"""A string is a mere spelling, which holds even if a paper says `\let\dots\ldots`."""
+    found: dict[str, Macro | str] = {}
+    for names, signature, body in PACKAGES.get(package, ()):
+        is_spelling = not signature and re.fullmatch(r"\\([a-z]+|\W)", body)
+        meaning = found.get(body, body) if is_spelling else built_in(signature, body)
+        found |= dict.fromkeys(("\\" + name for name in names.split()), meaning)
+    return found

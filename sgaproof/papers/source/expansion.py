@@ -10,9 +10,10 @@ from sgaproof.papers.source.environments import DISPLAYS, UNREAD, is_standard
 from sgaproof.papers.source.files import DEEPEST, Files
 from sgaproof.papers.source.macros import Macro, Parameter, template, texts
 from sgaproof.papers.source.meanings import Meaning, Meanings
+from sgaproof.papers.source.signs import FONTS, KINDS, RELATIONS, TEXTS
 from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, tokenize, written
 
-MOST_GROUPS = 255  # as in TeX
+MOST_STYLE_TOKENS = 300_000
 _PICTURES = (".pdf_tex", ".pdf_t", ".pstex_t", ".tikz", ".pgf", ".bbl", "glyphtounicode")
 _MATH = {"\\[": True, "\\(": True, "\\]": False, "\\)": False}
 
@@ -52,14 +53,20 @@ class Expander(Meanings):
             "input include subfile import subimport inputfrom subinputfrom includefrom "
             "subincludefrom InputIfFileExists": self.include,
             "usepackage RequirePackage documentclass LoadClass": self.load,
+            "@package": self.package,
             "endinput": self.leave_file,
         }
         for names, action in actions.items():
             self.meanings |= dict.fromkeys(("\\" + name for name in names.split()), action)
+        self.known = {*self.meanings, *self.expandable, *RELATIONS, *KINDS, *TEXTS}
 
     def run(self) -> list[Token]:
         name = self.document.main.name
         self.enter(name, "", Token("", Place(name, 1), 0))
+        self.drain()
+        return self.out
+
+    def drain(self) -> None:
         out, meanings = self.out, self.meanings
         while self.stack:
             token = self.stack.pop()
@@ -67,7 +74,7 @@ class Expander(Meanings):
             if text[0] != "\\":
                 out.append(token)
                 if text == "{":
-                    self.enter_group(token)
+                    self.groups.append({})
                 elif text == "}":
                     self.leave_group()
                 elif text == "$" and not (len(out) > 1 and out[-2].text == "$"):
@@ -81,26 +88,17 @@ class Expander(Meanings):
                     self.in_math = _MATH.get(text, self.in_math and text != "\\par")
                 elif callable(meaning):
                     meaning(token)
-        return out
 
     # Definitions
 
     def define(self, call: Token, name: str, meaning: Meaning) -> None:
         is_global, self.is_global = self.is_global, False
-        known = commands.macros("").get(name)
-        is_layout = known and not known.body and call.place.file.endswith((".sty", ".cls"))
-        if name in commands.FIXED or is_layout:
+        is_rebuilt = name in FONTS or (name in self.known and not is_plain(meaning))
+        if name in commands.FIXED or (self.in_style and is_rebuilt):
             return
         if self.groups and not is_global:
             self.groups[-1].setdefault(name, self.meanings.get(name))
         self.meanings[name] = meaning
-
-    def enter_group(self, token: Token) -> None:
-        self.groups.append({})
-        if len(self.groups) > MOST_GROUPS:
-            raise LimitError(
-                f"{token.place}: more than {MOST_GROUPS} braces or environments are open"
-            )
 
     def leave_group(self) -> None:
         for name, meaning in (self.groups.pop() if self.groups else {}).items():
@@ -219,7 +217,7 @@ class Expander(Meanings):
                 self.push([call.saying(f"{DOUBT}it holds a {name}")] * self.in_math)
                 return
         self.in_body |= name == "document"
-        self.enter_group(call)
+        self.groups.append({})
         if name in self.environments:
             start, _ = self.environments[name]
             arguments = start.arguments(self, call)
@@ -261,7 +259,7 @@ class Expander(Meanings):
             name = self.expanded_name().strip('"')
         else:  # \input file
             parts = []
-            while self.stack[-1].text[0] not in " \\}":
+            while self.stack and self.stack[-1].text[0] not in " \\}":
                 parts.append(self.stack.pop())
             name = written(parts)
         here = posixpath.dirname(call.place.file)
@@ -271,7 +269,7 @@ class Expander(Meanings):
             file = self.files.find(name, ".tex", (base, "", here))
         except InputError as error:
             harmless = name.endswith(_PICTURES) or "IfFileExists" in call.text
-            harmless |= call.place.file.endswith((".sty", ".cls"))
+            harmless |= self.in_style
             if not harmless and self.in_body:
                 self.document.inclusions[call.place.file, call.at] = ""
             (self.document.notes if harmless else self.document.gaps).append(
@@ -298,7 +296,6 @@ class Expander(Meanings):
             if name + suffix not in self.loaded:
                 self.loaded.add(name + suffix)
                 self.push([call.saying(text) for text in ("\\@package", "{", name + suffix, "}")])
-        self.meanings["\\@package"] = self.package
 
     def package(self, call: Token) -> None:
         name, suffix = posixpath.splitext(self.name())
@@ -308,7 +305,21 @@ class Expander(Meanings):
                 file = self.files.find(name + suffix, "", ("",))
             except InputError:
                 return  # it comes with TeX
-            self.enter(file, "", call)
+            self.style(file, call)
+
+    def style(self, file: str, call: Token) -> None:
+        """Take the definitions of a style file. Much of one is beyond any reader but TeX."""
+        outside = self.stack, self.groups, self.open[:], self.in_style, self.in_body, self.allowance
+        self.stack, self.groups, self.in_style, start = [], [], True, len(self.out)
+        self.enter(file, "", call)
+        self.allowance = min(self.allowance, self.produced + MOST_STYLE_TOKENS)
+        try:
+            self.drain()
+        except (LimitError, RecursionError):
+            self.document.notes.append((call.place, f"{file} could be read only in part"))
+        self.stack, self.groups, self.open, self.in_style, self.in_body, self.allowance = outside
+        self.out[start:] = [each for each in self.out[start:] if "{document}" not in each.text]
+        self.in_math = False
 
     def borrow_preamble(self, name: str, call: Token) -> None:
         try:
@@ -335,5 +346,12 @@ class Expander(Meanings):
         self.push(Stream(tokens).until(*until) or [] if until else tokens)
 
     def leave_file(self, call: Token) -> None:
-        while self.stack[-1].text != END:
+        while self.peek() != END:
             self.stack.pop()
+
+
+def is_plain(meaning: Meaning) -> bool:
+    """Whether a style file only respells a command, and does not rebuild it from TeX's parts."""
+    if not isinstance(meaning, Macro):
+        return isinstance(meaning, str) and "@" not in meaning
+    return bool(meaning.body) and not any("@" in str(item) for item in meaning.body)

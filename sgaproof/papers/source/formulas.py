@@ -9,6 +9,7 @@ from sgaproof.papers.source.chains import QUALIFIES, Chain, Cutter
 from sgaproof.papers.source.pieces import is_balanced, rows
 
 MOST_ATOMS = 50_000  # in one display
+_RELATED = re.compile(r"\$.*([=<>]|\\(le|ge|in)(?![a-z]))")
 
 
 class Link(NamedTuple):
@@ -90,7 +91,7 @@ def _attach(note: Atom, links: list[Link], numbered_rows: bool) -> None:
         found = (after or before) if announces else (before or after)
     inner = {id(formula.previous) for formula in found}
     for formula in found:
-        if note.kind == "tag" and QUALIFIES.match(note.text) and "$" in note.text:
+        if note.kind == "tag" and QUALIFIES.match(note.text) and _RELATED.search(note.text):
             condition = f"\\text{{{note.text.removeprefix('(').removesuffix(')')}}}"
             formula.beside = ", ".join(filter(None, (formula.beside, condition)))
         elif note.kind == "tag":

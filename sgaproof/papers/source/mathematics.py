@@ -172,11 +172,8 @@ class _Mathematics(Stream):
         tokens = self.argument()
         said, inside = words(tokens), Stream(tokens)
         bold = inside.take("\\boldmath")
-        if (
-            inside.take("$")
-            and (math := inside.until("$")) is not None
-            and not written(inside.rest())
-        ):
+        math = inside.between("$", "$") or inside.between("\\(", "\\)")
+        if math and not written(inside.rest()):
             marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
             self.push([*marks[:2], *math, marks[2]] if bold else math)
         elif said in (",", ".", ";", ""):

@@ -35,9 +35,9 @@ class Meanings(Stream):
         super().__init__()
         self.document = document
         self.steps: Counter[tuple[str, int]] = Counter()
-        self.produced = 0
-        self.guessed: Token | None = None  # the last condition that could not be decided
-        self.in_math = False
+        self.produced, self.allowance = 0, MOST_TOKENS
+        self.guessed: Token | None = None  # the last call that only TeX could be sure of
+        self.in_math = self.in_style = False
         tests: dict[str, Callable[[], bool | None]] = {
             "iftrue": lambda: True,
             "iffalse": lambda: False,
@@ -69,6 +69,8 @@ class Meanings(Stream):
         """Put what `call` stands for in front of the stream, if it stands for anything."""
         meaning = self.meanings.get(call.text)
         if isinstance(meaning, Macro):
+            if "@" in call.text and call.text not in commands.macros(""):
+                self.guessed = call  # it is the inside of a class
             arguments = meaning.arguments(self, call)
             self.produce(call, meaning.expansion(arguments, call))
             for index, argument in enumerate(arguments):
@@ -90,14 +92,14 @@ class Meanings(Stream):
         site = call.place.file, call.at
         self.steps[site] += 1
         self.produced += len(tokens)
-        if self.produced > MOST_TOKENS:
+        if self.produced > self.allowance:
             limit = f"the macros stand for more than {MOST_TOKENS:,} tokens"
             raise LimitError(f"{call.place}: {call.text} never ends, or {limit}")
         if self.steps[site] <= MOST_STEPS:
             self.push(tokens)
         elif self.steps[site] == MOST_STEPS + 1:
             message = f"{call.text} never ends: it is not done after {MOST_STEPS:,} steps"
-            if call.place.file.endswith((".sty", ".cls")):
+            if self.in_style:
                 self.document.notes.append((call.place, message))
             elif self.guessed and self.guessed[1:] == call[1:]:  # then TeX itself might end
                 self.document.gaps.append((call.place, message))
@@ -106,7 +108,7 @@ class Meanings(Stream):
                 raise LimitError(f"{call.place}: {message}")
 
     def passed_over(self, call: Token, tokens: list[Token]) -> None:
-        if not call.place.file.endswith((".sty", ".cls")) and _DISPLAY.search(written(tokens)):
+        if not self.in_style and _DISPLAY.search(written(tokens)):
             note = f"{call.text} hides displayed formulas, which are not checked"
             self.document.notes.append((call.place, note))
 
@@ -200,7 +202,7 @@ class Meanings(Stream):
             if not skipped or skipped[-1].text != "\\newif":
                 depth += self.is_condition(token.text) - (token.text == "\\fi")
             skipped.append(token)
-        if not call.place.file.endswith((".sty", ".cls")):
+        if not self.in_style:
             message = f"{call.text} has no \\fi, so the rest of the file is not read"
             self.document.gaps.append((call.place, message))
 

@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
+from sgaproof.errors import LimitError
 from sgaproof.papers.document import Document, Kind, Place, Region
 from sgaproof.papers.source.environments import kind_of
 
+DEEPEST = 255  # as in TeX
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _PROOF = re.compile(
     r"\W*((sketch|end|rest|completion) of (the )?|the )?proof\b(?! (tech|overv|outl|strat))", re.I
@@ -48,6 +50,8 @@ class Regions:
 
     def push(self, by: str, region: Region | None = None) -> None:
         self.open.append(Open(by, region))
+        if len(self.open) > DEEPEST:
+            raise LimitError(f"{self.current.place}: more than {DEEPEST} environments are open")
         self.current = region or self.current
 
     def leave(self, by: str, across: tuple[str, ...] | None = None) -> None:
@@ -78,9 +82,9 @@ class Regions:
 
     def section(self, level: str, name: str, title: str, place: Place) -> None:
         is_run_in = level in LEVELS[-2:]
-        if is_run_in and self.current.kind == "proof" and self.open[-1].by not in LEVELS[:-2]:
-            if not (_PROOF.match(title) and _subject(title)):
-                return  # it only heads a part of a proof
+        in_proof = self.current.kind == "proof" and self.open[-1].by not in LEVELS[:-2]
+        if is_run_in and in_proof and not (_PROOF.match(title) and _subject(title)):
+            return  # it only heads a part of a proof
         self.end_heading()
         if is_run_in and self.open[-1].by not in (*LEVELS, "document"):
             return

@@ -23,8 +23,8 @@ _BOUNDARY = re.compile(
     r"|begin\{(?:proof|theorem|lemma|(?:equation|align|eqnarray|gather|multline)\*?)\})"
 )
 _ABOUT_A_PART = re.compile(
-    r"\b(term|summand|part|factor|left.hand side|LHS)s? (\S+ ){0,4}?(is|are|equals|becomes|can be)\b"
-    r"(?! (non|neg|pos|zero|drop))|⟦\d+⟧ (is|equals)?$"
+    r"\b(term|summand|part|factor|left.hand side|LHS)s? (\S+ ){0,4}?"
+    r"(is|are|equals|becomes|can be)\b(?! (non|neg|pos|zero|drop))|⟦\d+⟧ (is|equals)?$"
 )
 
 
@@ -108,11 +108,8 @@ class Sentences(Stream):
         for index in range(len(stack) - 1, len(closing) - 2, -1):
             text, last = stack[index].text, index - len(closing) + 1
             depth += (text == "{") - (text == "}")
-            if (
-                text == closing[0]
-                and stack[last].text == closing[-1]
-                and (depth <= 0 or text != "$")
-            ):
+            is_inner = depth > 0 and text in ("$", "\\)")  # as in \text{if $x$}
+            if text == closing[0] and stack[last].text == closing[-1] and not is_inner:
                 found = stack[:index:-1]
                 del stack[last:]
                 return found

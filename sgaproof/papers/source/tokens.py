@@ -22,7 +22,6 @@ class Token(NamedTuple):
         return Token(text, self.place, self.at)
 
 
-MOST_IN_VAIN = 10_000_000
 END = "\\end of file"  # no argument and no condition reaches past it
 DOUBT = "\\doubt "  # followed by the reason why the formula that holds it cannot be relied on
 
@@ -146,7 +145,7 @@ class Stream:
             elif depth == 0 and text == opening:
                 nested += 1
         self.in_vain += len(stack) - index
-        if self.in_vain > MOST_IN_VAIN:
+        if stack and self.in_vain > 100 * (len(stack) + 1000):
             raise LimitError(f"{stack[-1].place}: too many brackets or braces are never closed")
         return None
 

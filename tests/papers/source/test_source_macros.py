@@ -19,6 +19,7 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
         (r"\let\old\epsilon\let\epsilon\varepsilon", r"\old\epsilon", r"\epsilon\varepsilon"),
         (r"\let\old\hat\renewcommand\hat[1]{\old{#1}'}", r"\hat x", r"\hat{x}'"),
         (r"\let\ol\left\renewcommand\left{\mathopen{}\bgroup\ol}", r"\left(a\right)", "(a)"),
+        (r"\let\mathbb\mathds\def\dots{\ldots}", r"\mathbb E\dots", r"\mathbb{E}\dots"),
         (r"\def\p#1{\def\q##1{#1+##1}}\p a", r"\q b", "a+b"),
         (r"\DeclareMathOperator*{\p}{arg\,min}", r"\p_x f", r"\operatorname{argmin}_xf"),
         (r"\DeclareMathOperator{\E}{\mathbb{E}}", r"\E\limits_k", r"\mathbb{E}_k"),
@@ -129,5 +130,5 @@ def test_an_argument_that_doubles(paper):
 
 
 def test_braces_nested_too_deeply(paper):
-    with pytest.raises(LimitError, match=r"main.tex:2: more than 255 braces"):
-        paper("$" + "{" * 300)
+    with pytest.raises(LimitError, match=r"main.tex:2: braces or macros are nested too deeply"):
+        paper("$" + "{" * 600 + "}" * 600 + "$.")
