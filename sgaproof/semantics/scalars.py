@@ -7,10 +7,12 @@ scalar variables. So one evaluation serves for a point, for all points, and for 
 import operator
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import count
+from math import comb, prod
 from typing import TypeAlias, TypeGuard
 
 from sgaproof.errors import LimitError
@@ -35,6 +37,8 @@ ZERO, ONE, MINUS_ONE = Fraction(0), Fraction(1), Fraction(-1)
 ARBITRARY, NORMAL, STATE = "_arbitrary", "_normal", "_state"
 
 MAX_FORMULA = 12  # levels of the formula that an irrational number keeps
+FEW = 2000  # monomials of a product, while `BRIEF` is set
+BRIEF = ContextVar("brief", default=False)  # for a search that can do without a long formula
 
 _serials = count()
 
@@ -96,8 +100,20 @@ def simplified(x: Scalar) -> Scalar:
     """The value multiplied out, which is a number if the symbols cancel."""
     if not isinstance(x, Term):
         return x
+    if BRIEF.get() and not _is_brief(x):
+        raise Undecided("a formula is too long to multiply out")
     value = normal(x).constant()
     return to_term(normal(x)) if value is None else real.fraction(value)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_brief(x: Term) -> bool:
+    """Whether each product in a term has few monomials."""
+    if not all(map(_is_brief, x.args)):
+        return False
+    factors = x.args if x.op == "mul" else x.args * x.data if x.op == "pow" else ()
+    sizes = [len(normal(factor).coefficients) for factor in factors]
+    return (comb(sizes[0] + x.data, x.data) if x.op == "pow" and sizes else prod(sizes)) <= FEW
 
 
 def add(parts: Iterable[Scalar]) -> Scalar:

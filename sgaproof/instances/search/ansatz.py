@@ -32,6 +32,7 @@ from sgaproof.kernel.syntax import FALSE, TRUE, all_of
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.proof.assumptions import samples_of
 from sgaproof.proof.engine.members import free_members
+from sgaproof.proof.errors import holding
 from sgaproof.proof.forms import on_parameters
 from sgaproof.proof.one_of import one_of
 from sgaproof.search import budget
@@ -401,7 +402,9 @@ class Ansatz:
                         yield use, TRUE if truth is None else truth
 
     def _goal(self, tree: Tree) -> Term:
-        return symbolic(scalars.some(self._failing(tree, i) for i in self.chosen[self.choices.k]))
+        k = self.choices.k
+        with holding(scalars.BRIEF, True):
+            return symbolic(scalars.some(map(partial(self._failing, tree), self.chosen[k])))
 
     def _failing(self, tree: Tree, index: int) -> Truth:
         """That the conditions hold at an index, and the claim fails there."""
@@ -411,4 +414,6 @@ class Ansatz:
             if not far and (truth := _demand_of(tree, formula, Fraction(index))) is not None:
                 part: Truth = truth is TRUE if truth in (TRUE, FALSE) else truth
                 parts.append(scalars.negation(part) if formula is claim else part)
+            elif formula is claim and index != self.chosen[self.choices.k][0]:
+                return False  # an earlier index is the better guide
         return scalars.every(parts)

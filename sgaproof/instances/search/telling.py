@@ -22,7 +22,7 @@ from sgaproof.theories.composite.convex import Regulariser
 from sgaproof.theories.composite.proximal import NearestPoint, Prox
 from sgaproof.theories.composite.subgradients import Subgradient
 from sgaproof.theories.randomness.random_maps import RandomMap, SampledCost
-from sgaproof.theories.samples import BOWL, ROTATION
+from sgaproof.theories.samples import BOWL, HUBER, ROTATION
 
 CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
 COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
@@ -66,7 +66,7 @@ class Telling(Uneven):
             if signature(x.sort) == ([INT, VECTOR], REAL) and not x.random:
                 i, n = members[0], S._scope.members[members[0]]
                 tilt = f"$b*(2*{i} - ({n}) - 1)*y1"
-                yield from (f"{i}*{bowl} + {tilt}", f"{bowl} + {tilt}")
+                yield from (f"{i}*{bowl} + {tilt}", f"{bowl} + {tilt}", f"{i}*{HUBER}")
         elif x.sort == SET and flat:
             yield from ["0 <= y1 and y1 <= $a"] * bool(self._projections)
         elif x in self._projections and flat:

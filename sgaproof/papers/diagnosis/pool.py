@@ -106,9 +106,24 @@ def refutation(S: Setting, goal: Term, briefly: bool = False) -> Refutation | No
     return None
 
 
+def again(S: Setting, goal: Term, earlier: Refutation) -> Refutation | None:
+    """A refutation under more hypotheses than an `earlier` one had, and if it can be, like that."""
+    like = earlier.instance
+
+    def search() -> Refutation | None:
+        needs = Requirements(S, spelt_out(S._scope.declared, goal), (goal,))
+        return _run(Search(needs, goal, dimension=like.tree.dimension, example=like), 2)
+
+    return at_hand(S, goal) or _within(SEARCHING, search) or refutation(S, goal)
+
+
+def _run(search: Search, attempts: int) -> Refutation | None:
+    found = search.run(attempts, SEARCHING)
+    return found and verified(found.instance, search.claim, [found.finding.index or 0])
+
+
 def _near(S: Setting, entry: _Entry, goal: Term, attempts: int) -> Refutation | None:
     """Solve for other numbers in the families of an instance, and then try other families."""
     needs = Requirements(S, entry.instance.assumed, (goal,))
     search = entry.kind.search(needs, goal, hints=entry.families, dimension=entry.kind.dimension)
-    found = search.run(attempts, SEARCHING)
-    return found and verified(found.instance, goal, [found.finding.index or 0])
+    return _run(search, attempts)

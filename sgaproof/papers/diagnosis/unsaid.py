@@ -13,7 +13,7 @@ from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import offset
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import ZERO, E, eq, grad, norm
+from sgaproof.kernel.syntax import ZERO, E, differentiable, eq, grad, norm
 from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.language.sets import SET, inside
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
@@ -23,6 +23,8 @@ from sgaproof.proof.errors import ProofError
 from sgaproof.semantics import scalars
 from sgaproof.setting import Setting
 from sgaproof.theories.composite.convex import ConvexOn
+from sgaproof.theories.composite.proximal import NearestPoint, Prox
+from sgaproof.theories.composite.subgradients import Subgradient
 from sgaproof.theories.declaring import everywhere
 from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.costs import BoundedBelow, Minimiser
@@ -130,7 +132,7 @@ def _memberships(symbols: Symbols) -> Iterator[Supposition]:
     projected = {x for t in maps if t.args[0].op != "grad" for x in t.args[1].variables}
     free = [x for x in symbols.needed if x.sort == VECTOR and not symbols.is_defined(x)]
     points = [*(x(0) for x in symbols.states[:1]), *(x for x in free if x not in projected)]
-    for X in (X for X in symbols.near if X.sort == SET):
+    for X in (X for X in symbols.near if X.sort == SET and not re.fullmatch(OPTIMUM, X.name)):
         yield from (Supposition(inside(x, X)) for x in points if not x.random or x.args)
 
 
@@ -168,13 +170,29 @@ def everywhere_below(f: Term, bound: Term) -> Term:
     return everywhere(lambda y: norm(grad(f)(y)) <= bound)
 
 
-def attained(symbols: Symbols) -> Iterator[Supposition]:
-    """That a lower bound is the least value. No proof may need this, but a paper may mean it."""
+def unambiguous(symbols: Symbols) -> Iterator[Supposition]:
+    """What no proof may need, but under which it does not matter how a paper meant its words.
+
+    A lower bound may be meant as the least value, and "a subgradient" as a suitable one.
+    """
     S = symbols.S
+    for slope in (a for a in S._assumptions if isinstance(a, Subgradient)):
+        if slope.g in symbols.needed and _may_be_chosen(symbols, slope):
+            yield Supposition(differentiable(slope.f))
     for a in (a for a in S._assumptions if isinstance(a, BoundedBelow) and a.f in symbols.costs):
         if (bound := S[a.bound]) in symbols.parameters and bound in symbols.needed:
             least = Minimiser.find(S, a.f)
             yield Supposition(eq(bound, a.f(least.point if least else ZERO[VECTOR])))
+
+
+def _may_be_chosen(symbols: Symbols, slope: Subgradient) -> bool:
+    """Whether a condition of optimality could single out a subgradient in the goal."""
+    terms = symbols.model.in_one_step().terms_needed(symbols.goal)
+    points = [t.args[1] for t in subterms(*terms) if t.op == "call" and t.args[0] is slope.g]
+    implicit = any(
+        isinstance(a, Prox) and not isinstance(a, NearestPoint) for a in symbols.S._assumptions
+    )
+    return implicit or any(not point.random and not point.loose for point in points)
 
 
 def past_the_first(symbols: Symbols) -> Iterator[Supposition]:

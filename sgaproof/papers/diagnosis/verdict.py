@@ -112,9 +112,9 @@ class _Inquiry:
     def verdict(self, failure: Refutation | None) -> Diagnosis:
         if failure is None:
             return self._conditional([self.usual]) or Diagnosis("unknown", OPEN)
-        strict = self.standard.also(unsaid.attained(self.symbols))
+        strict = self.standard.also(unsaid.unambiguous(self.symbols))
         strict = strict.also(unsaid.past_the_first(self.symbols))
-        stubborn = pool.refutation(strict.setting, self.goal)
+        stubborn = pool.again(strict.setting, self.goal, failure)
         excuse = self._excuse(strict, stubborn)
         if stubborn is None or excuse:
             found = self._conditional(self._completions(stubborn or failure))
@@ -135,7 +135,7 @@ class _Inquiry:
             if not pool.refutation(strict.setting, sense):
                 return f"it fails as read, but may hold {words}"
         for choice in unsaid.choices(self.symbols, failure.instance):
-            if not pool.refutation(strict.also(choice).setting, self.goal):
+            if not pool.again(strict.also(choice).setting, self.goal, failure):
                 last = wording.supposition(self.reading, choice[-1])
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
