@@ -16,7 +16,6 @@ def outline(document: Document) -> Outline:
     """A statement for each displayed relation, and for whatever else the paper asserts."""
     ledger = Ledger(Layout(document))
     Walk(ledger).children(None, Context("text", Scope(), set(), set()))
-    taken = [ledger.taken[parse] for parse in ledger.layout.parses]
-    explain([(t.parse, [(clause.at, s) for clause, s in t.said]) for t in taken], ledger.cited)
-    said = (statement for t in taken for _, statement in t.said)
+    explain(ledger)
+    said = (s for parse in ledger.layout.parses for s in ledger.taken[parse].statements)
     return Outline([s for s in said if s.role != "notion" or getattr(s.says, "displayed", False)])

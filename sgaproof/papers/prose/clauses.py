@@ -47,13 +47,17 @@ SETTING = (
     rf"{SECTION}|{PAPER}|\b(is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study|solve|reveals?"
     r"|receives?|observes?|work with|focus on)\b"
 )
-TALK = r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even|often)\b"
+TALK = (
+    r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
+    r"|often)\b"
+)
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
 MINIMUM = (
     r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
     r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
 )
+LONGEST = 2000  # signs in a sentence whose words are still read
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -116,6 +120,8 @@ class Parse:
 
 def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") -> Parse:
     line = line_of(sentence)
+    if len(line.text) > LONGEST:
+        return _unparsed(sentence, line, topic)
     ranges = qu.in_words(line, topic.indices, kind)
     text = line.text
     for quantifier in ranges:  # so that no cue is seen in them
@@ -153,6 +159,15 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(clauses, kind)
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
+
+
+def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:
+    """Its displays are claims, and what it may assume is unread."""
+    clauses = [Clause(at, chain, "claim") for at, chain in line.marks() if chain[0].displayed]
+    for clause in clauses:
+        clause.ranges = [q for f in clause.chain for q in qu.beside(f, topic.indices)]
+    clauses += [Clause(0, None, "assume")] * has(r"\b(assum|suppos|let|if)", line.text)
+    return Parse(sentence, line, [Stretch(0, "claim")], clauses, [], [], topic.indices)
 
 
 def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:

@@ -15,7 +15,8 @@ STEP = r"(?:an? |the )?(?:\w+ )?(?:step|learning)"
 PARAMETER = (
     r"(?:(?:an?|the|any|some|now|instead|constant|fixed|decreasing|diminishing|positive|step"
     r"|(?:step[- ]?)?(?:size|length)s?|learning|rates?|parameters?|momentum|weights?|batch|of|to|be"
-    r"|as|choice|value|optimal|particular|specific|small|large|enough|integer|number|always)[:,]? )*"
+    r"|as|choice|value|optimal|particular|specific|small|large|enough|integer|number"
+    r"|always)[:,]? )*"
 )
 CUES = {
     "same": r"i\.e|that is,|namely|in the sense that|meaning that",
@@ -26,16 +27,17 @@ CUES = {
     r"|(?:note|noting|notice|observ\w+)(?= that| §|,| also| how)|recall\w*|indeed|clearly|obviously"
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
-    r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?|means?(?= that)"
-    r"|in terms of|amounts to|in other words|(?:eliminat|substitut|unroll|expand|rearrang)ing"
-    r"|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
+    r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
+    r"|means?(?= that)|in terms of|amounts to|in other words|(?:eliminat|substitut|unroll|expand"
+    r"|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪"
+    r"|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
     r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask)|given(?= an? | §| that| any)"
     r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
     r"|(?:assumptions?|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
-    "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as|in (?:the )?case)"
-    r"(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have|run)))(?=[^:]*(?:[⟦⟪#]|:?$))"
-    r"|under(?! which)",
+    "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as"
+    r"|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
+    r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",
     "choose": r"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|letting"
     rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|us(?:e|es|ing)(?= {STEP})|the choice)"
     rf"(?=:? {PARAMETER}§)|(?:sampl(?:e|es)|draws?)(?= (?:\w+ ){{0,3}}§)",
@@ -57,11 +59,12 @@ CUE = r"(?<![\w-])(?:{})(?:(?<= )|(?!\w))".format(
 )
 # The whole sentence explains a word, asks a question or denies something.
 NOTION = (
-    r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)|^(recall\W* (that )?)?an? [^.]*(function|set|operator|map\w*|§) "
-    r"(is|satisfies|has)|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b"
-    r"(iff?|when|whenever|provided)\b|^[\w -]+ means(?! that)|\?\W*$|^(an?|any|every) (\w+ )?function"
-    r"|^(\W*\w+\W+)?(show|prove|verify|check) that"
-    r"|\b(not|cannot|n't|fails? to|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
+    r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)"
+    r"|^(recall\W* (that )?)?an? [^.]*(function|set|operator|map\w*|§) (is|satisfies|has)"
+    r"|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b(iff?|when|whenever"
+    r"|provided)\b|^[\w -]+ means(?! that)|\?\W*$|^(an?|any|every) (\w+ )?function"
+    r"|^(\W*\w+\W+)?(show|prove|verify|check) that|\b(not|cannot|n't|fails? to"
+    r"|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
 )
 DISOWNED = (
     r"\b(not|cannot|n't|never|without|no longer|no need to) (\w+ ){0,2}?"

@@ -80,8 +80,9 @@ PHRASES: dict[str, tuple[str, ...]] = {
 
 # Phrases that say what a symbol stands for. The others restrict the problem.
 NAMINGS = {
-    "minimiser", "minimum value", "subgradient", "Bregman", "projection", "prox", "solution", "zero",
-    "fixed point", "norm", "random", "deterministic", "independent", "iid", "distributed", "coin",
+    "minimiser", "minimum value", "subgradient", "Bregman", "projection", "prox", "solution",
+    "zero", "fixed point", "norm", "random", "deterministic", "independent", "iid", "distributed",
+    "coin",
     "uniform index", "minibatch", "conditional expectation", "filtration", "known", "integer",
     "constant", "vector", "matrix", "index", "convex set", "closed", "differentiable",
 }  # fmt: skip
@@ -112,10 +113,13 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("star convex", r"star[- ]convex", ()),
     ("convex", r"convex(?:ity)?(?! combination| hull| conjugate)", (ON,)),
     ("concave", r"concave", (ON,)),
-    ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality| property)?",
+    ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality"
+           r"| property)?",
      (WITH,)),
-    ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|(?<=has a )lower bound", ("by|^",)),
-    ("bounded gradients", r"bounded (?:sub-?)?gradients?|(?:sub-?)?gradients (?:uniformly )?bounded",
+    ("bounded below", r"bounded (?:from )?below|lower[- ]bounded|(?<=has a )lower bound",
+     ("by|^",)),
+    ("bounded gradients", r"bounded (?:sub-?)?gradients?"
+                          r"|(?:sub-?)?gradients (?:uniformly )?bounded",
      (BY, ON)),
     ("bounded variance", r"bounded variance|variance(?= at most)|variance bounded", (BY + "|^",)),
     ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
@@ -123,8 +127,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
-    ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum|minimum(?: at)?"
-                  r"|solution|minimi[sz]ed at", ("of", "on|over|in")),
+    ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
+                  r"|minimum(?: at)?|solution|minimi[sz]ed at", ("of", "on|over|in")),
     ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
     ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
     ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),
@@ -150,7 +154,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("nonnegative", r"non-?negative", ()),
     ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
     ("unbiased", r"unbiased(?:ness)?", ("of|estimates|for",)),
-    ("iid", r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed|independent copies",
+    ("iid", r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed"
+            r"|independent copies",
      ("from|according to|of|law|distribution",)),
     ("independent", r"independent(?:ly)?", ("from|according to",)),
     ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
@@ -159,10 +164,12 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),
-    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history", ("by|of|given",)),
+    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history",
+     ("by|of|given",)),
     ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
-    ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init| point)", ()),
+    ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init"
+                      r"| point)", ()),
     ("random", r"random(?= vectors?| variables?|[.,]| and|$)", ()),
     ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),
 ]  # fmt: skip

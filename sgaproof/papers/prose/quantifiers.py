@@ -12,24 +12,29 @@ from sgaproof.papers.prose.wording import Line, has, pattern
 
 EVERY = r"(?:all|every|any|each|arbitrary|an arbitrary)"
 NOUNS = (
-    r"(?:(?:two|pairs? of|fixed|given|the|real|random|nonnegative|integers?|points?|vectors?|rounds?"
-    r"|iterations?|steps?|times?|ind(?:ex|ices)|workers?|clients?|nodes?|machines?|devices?|agents?"
-    r"|components?|epochs?|numbers?|scalars?|samples?|realizations?|comparators?|coordinates?) )*"
+    r"(?:(?:two|pairs? of|fixed|given|the|real|random|nonnegative|integers?|points?|vectors?"
+    r"|rounds?|iterations?|steps?|times?|ind(?:ex|ices)|workers?|clients?|nodes?|machines?"
+    r"|devices?|agents?|components?|epochs?|numbers?|scalars?|samples?|realizations?|comparators?"
+    r"|coordinates?) )*"
 )
 ITEM = rf"{NOUNS}§(?: (?:in|to) §)?"
 QUANTIFIER = (
-    rf"(?:\b(?:for|at|in|on|fix|given|and)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?|\bfix (?:an? )?"
-    rf"|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
-    rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=,| we | it ))?"
+    rf"(?:\b(?:for|at|in|on|fix|given|and)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?"
+    rf"|\bfix (?:an? )?|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
+    rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=,| we "
+    rf"| it ))?"
 )
-SUBGRADIENTS = rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of|in) )?(§))?"
+SUBGRADIENTS = (
+    rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of"
+    rf"|in) )?(§))?"
+)
 SUMMING = r"\b(sum|summ\w+|add|adding|averag\w+|telescop\w+|unroll\w*|iterating)\b[^,.;:]*$"
 # What restricts a formula in a way that no term can say.
 CHANCE = r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
 HEDGE = (
     r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
-    r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log|higher)"
-    r"|(?<=⟧) \(?(component|coordinate|entry)-?wise"
+    r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
+    r"|higher)|(?<=⟧) \(?(component|coordinate|entry)-?wise"
 )
 HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
 

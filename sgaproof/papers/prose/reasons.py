@@ -3,126 +3,124 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
 from sgaproof.papers.document import Formula
-from sgaproof.papers.prose.clauses import Parse
-from sgaproof.papers.prose.wording import has, pattern
+from sgaproof.papers.prose.ledger import Ledger, Taken
+from sgaproof.papers.prose.wording import has, pattern, revealed
 from sgaproof.papers.statements import Statement
 
-ORDINALS = {
-    "first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5,
-    "last": -1, "final": -1, "penultimate": -2, "second to last": -2, "second-to-last": -2,
-}  # fmt: skip
+ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5}
+ORDINALS |= {"last": -1, "final": -1, "penultimate": -2, "second to last": -2, "second-to-last": -2}
 ORDINAL = "|".join(sorted(ORDINALS, key=len, reverse=True))
+# Words that point at some links of a display.
 POINTER = (
     rf"\bthe (?P<which>(?:{ORDINAL})(?:(?:,| and)(?: the)? (?:{ORDINAL}))*)(?P<two> two)?"
-    r"(?: (?P<noun>line|step|inequalit|equalit|identit|equation|bound|relation|estimate|one)\w*|(?= (?:from|by|uses|is|follows|holds)\b|,))"
-    r"|(?P<tag>\((?:[a-h]|[ivx]{1,4}|\d|\*+)\))(?:(?:,| and) \(\w+\))*"
+    r"(?: (?P<noun>line|step|inequalit|equalit|identit|equation|bound|relation|estimate|one)\w*"
+    r"|(?= (?:from|by|uses|is|follows|holds)\b|[,.]))"
+    r"|(?P<tag>\((?:[a-h]|[ivx]{1,4}|\*+)\))(?:(?:,| and) \(\w+\))*"
+    r"|^(?:\w+ )?\(?⟪(?P<label>[^⟫]*)⟫\)?(?= (?:follows|holds|is|uses|comes))"
 )
-BACKWARD = r"\b(this|these|that|it|above|previous|preceding|last|latter|rearrang\w+|hence|thus|therefore|so|taking|summing|dividing|multiplying|consequently|combining)\b"
+LINES = r"\b(in|for|to (get|obtain)) $"  # the reason stands before: "we used (3) in the last line"
+BACKWARD = (
+    r"\b(this|these|it|above|previous|preceding|last|latter|hence|thus|therefore|so|consequently"
+    r"|rearrang\w+|tak(e|ing)|sum(ming)?|divid\w+|multiply\w*|combin\w+|unroll\w*|iterat(e|ing))\b"
+)
 
-Said = tuple[Parse, list[tuple[int, Statement]]]
 
-
-def explain(said: list[Said], cited: Callable[[str], list[Statement]]) -> None:
-    """Fills in `cites` and `reason`. `cited` gives the statements that some words refer to."""
+def explain(ledger: Ledger) -> None:
+    """Fills in `cites` and `reason`."""
     shown: list[Statement] = []  # the links of the last display
-    for index, (parse, found) in enumerate(said):
-        claims = [(at, s) for at, s in found if s.role == "claim" and isinstance(s.says, Formula)]
-        line, region = parse.line, parse.sentence.region
-        if shown and shown[0].region is not region:
-            shown = []
-        offsets = sorted({at for at, s in claims if _displayed(s)}) or sorted(
-            {at for at, _ in claims}
-        )
-        inline = [(at, s) for at, s in claims if at not in offsets]
-        before = said[index - 1] if index and said[index - 1][0].sentence.region is region else None
-        lead = (
-            before[0].line.spelled()
-            if before
-            and not any(_displayed(s) for _, s in before[1])
-            and not has(POINTER, before[0].line.text)
-            else ""
-        )
-        if shown and has(
-            POINTER,
-            line.text[
-                : offsets[0] if offsets and not inline and _displayed(claims[0][1]) else None
-            ],
-        ):
-            _point(
-                shown,
-                parse,
-                0,
-                len(line.text),
-                claims if not any(_displayed(s) for _, s in claims) else [],
-                cited,
-            )
+    before: Taken | None = None
+    for taken in map(ledger.taken.__getitem__, ledger.layout.parses):
+        if before and before.parse.sentence.region is not taken.parse.sentence.region:
+            shown, before = [], None
+        shown, before = Reasons(ledger, taken).give(shown, before), taken
+
+
+class Reasons:
+    """Those in one sentence."""
+
+    def __init__(self, ledger: Ledger, taken: Taken) -> None:
+        self.ledger, self.line = ledger, taken.parse.line
+        self.claims = [(c.at, s) for c, s in taken.claims if isinstance(s.says, Formula)]
+        self.inline = [(at, claim) for at, claim in self.claims if not _displayed(claim)]
+
+    def give(self, shown: list[Statement], before: Taken | None) -> list[Statement]:
+        """Returns the links of the last display, after this sentence."""
+        text = self.line.text
+        offsets = sorted({at for at, claim in self.claims if _displayed(claim)})
+        if has(POINTER, text[: min(offsets, default=len(text))]):
+            self._point(shown, 0, min(offsets, default=len(text)))
         for start, at in pairwise([0, *offsets]):
-            links = [s for offset, s in claims if offset == at]
-            words = f"{lead if not start else ''} {line.spelled(start, at)}".strip()
+            links = [claim for offset, claim in self.claims if offset == at]
+            leading = self.line.spelled(start, at)
+            if not start and before and not any(map(_displayed, before.statements)):
+                leading = (
+                    f"{before.parse.words} {leading}" * (not has(POINTER, before.parse.words))
+                    or leading
+                )
             for link in links:
-                assert isinstance(link.says, Formula)
-                own = " ".join([link.says.reason, *(f"⟪{label}⟫" for label in link.says.cites)])
-                _give(link, link.says.reason, cited(own))
-                _give(
-                    link,
-                    words,
-                    [*cited(words), *(s for offset, s in inline if start <= offset < at)],
-                )
-            if has(BACKWARD, words) and shown:
-                _give(links[0], "", shown)
-            if _displayed(links[0]):
-                joined = shown and isinstance(links[0].says, Formula) and links[0].says.previous
-                shown = [*shown, *links] if joined else links
-            if at == offsets[-1]:
-                _point(
-                    shown if _displayed(links[0]) else links,
-                    parse,
-                    at,
-                    len(line.text),
-                    inline,
-                    cited,
-                )
-        for at, statement in inline:
-            _give(statement, "", cited(line.text))
+                self._add(link, _own(link), [])
+                self._add(link, leading, self._within(start, at))
+            self._add(links[0], "", shown if has(BACKWARD, leading) else [])
+            shown = [*shown, *links] if _formula(links[0]).previous else links
+        if offsets:
+            self._point(shown, offsets[-1], len(text))
+        for at, claim in self.inline:
+            self._add(claim, self.line.spelled(), self._within(0, at))
+        return shown
+
+    def _within(self, start: int, end: int) -> list[Statement]:
+        return [claim for at, claim in self.inline if start <= at < end]
+
+    def _add(self, claim: Statement, words: str, inline: list[Statement]) -> None:
+        cited = [*claim.cites, *self.ledger.cited(words), *inline]
+        claim.cites = tuple(other for other in dict.fromkeys(cited) if other is not claim)
+        words = re.sub(r"^\.\.\.\W*", "", words).strip()
+        if re.search(r"\w", words) and words not in claim.reason:
+            claim.reason = f"{claim.reason}; {words}".strip("; ")
+
+    def _point(self, links: list[Statement], start: int, end: int) -> None:
+        """Shares out the words after a display: "the last line uses (3), and (a) is convexity"."""
+        text = self.line.text
+        pointers = list(pattern(POINTER).finditer(text, start, end))
+        trailing = bool(pointers) and has(LINES, text[: pointers[0].start()])
+        trailing = trailing and has(
+            r"\b(us\w+|appl\w+) \S+.* \w+ $", text[start : pointers[0].start()]
+        )
+        inner = [p.end() for p in pointers[:-1]] if trailing else [p.start() for p in pointers[1:]]
+        for index, (left, right) in enumerate(pairwise([start, *inner, end])):
+            meant = _meant(links, pointers[index]) if pointers else []
+            for link in meant or links:
+                self._add(link, self.line.spelled(left, right), self._within(left, right))
+
+
+def _formula(statement: Statement) -> Formula:
+    assert isinstance(statement.says, Formula)
+    return statement.says
 
 
 def _displayed(statement: Statement) -> bool:
     return isinstance(statement.says, Formula) and statement.says.displayed
 
 
-def _give(statement: Statement, words: str, cites: list[Statement]) -> None:
-    words = re.sub(r"^\.\.\.\W*", "", words)
-    if re.search(r"\w", words) and words not in statement.reason:
-        statement.reason = f"{statement.reason}; {words}".strip("; ")
-    statement.cites = tuple(
-        s for s in dict.fromkeys([*statement.cites, *cites]) if s is not statement
-    )
-
-
-def _point(links: list[Statement], parse: Parse, start: int, end: int, inline: list[tuple[int, Statement]],
-           cited: Callable[[str], list[Statement]]) -> None:  # fmt: skip
-    """Shares out the words after a display: "the last line uses (3), and (a) is convexity"."""
-    line = parse.line
-    pointers = list(pattern(POINTER).finditer(line.text, start, end))
-    cuts = [start, *(p.start() for p in pointers[1:]), end]
-    for pointer, (left, right) in zip(pointers or [None], pairwise(cuts), strict=True):
-        words = line.spelled(left, right)
-        for link in (_meant(links, pointer) if pointer else None) or links:
-            _give(link, words, [*cited(words), *(s for at, s in inline if left <= at < right)])
+def _own(link: Statement) -> str:
+    """The reason in its display."""
+    formula = _formula(link)
+    labels = (f"⟪{label}⟫" for label in formula.cites)
+    return " ".join([formula.reason, *(label for label in labels if label not in formula.reason)])
 
 
 def _meant(links: list[Statement], pointer: re.Match[str]) -> list[Statement]:
-    formulas = [(s, s.says) for s in links if isinstance(s.says, Formula)]
+    if pointer["label"]:
+        return [link for link in links if revealed(pointer["label"]) in _formula(link).labels]
     if pointer["tag"]:
         tags = re.findall(r"\((\w+|\*+)\)", pointer[0])
-        return [s for s, f in formulas if re.sub(r"\\\w+|[(){}$ ]", "", f.reason) in tags]
+        return [s for s in links if re.sub(r"\\\w+|[(){}$ ]", "", _formula(s).reason) in tags]
     noun = (pointer["noun"] or "").lower()
-    kind = {"inequalit": False, "bound": False, "equalit": True, "identit": True}.get(noun)
-    fitting = [s for s, f in formulas if kind is None or (f.relation == "=") == kind]
+    equal = {"inequalit": False, "bound": False, "equalit": True, "identit": True}.get(noun)
+    fitting = [s for s in links if equal is None or (_formula(s).relation == "=") == equal]
     places = [ORDINALS[word.lower()] for word in pattern(ORDINAL).findall(pointer["which"])]
     places += [place + (1 if place >= 0 else -1) for place in places if pointer["two"]]
     return [fitting[place] for place in places if -len(fitting) <= place < len(fitting)]

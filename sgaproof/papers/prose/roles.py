@@ -21,8 +21,8 @@ DERIVED |= {"nonincreasing", "nondecreasing"}
 NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
 GOVERNING = (
-    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|with|and|have|holds?|let|i\.e\.|is"
-    r"|contradiction|induction|inductively|first|now|instead|provided|as)|\bfor [^.,]*§)[,:]? $"
+    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|with|and|have|holds?|let|i\.e\."
+    r"|is|contradiction|induction|inductively|first|now|instead|provided|as)|\bfor [^.,]*§)[,:]? $"
 )
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (
@@ -125,9 +125,9 @@ class Reading:
         subject, names = sy.lone(self.clause.subject), says.name in NAMINGS
         if self.mood == "notion" or (self.kind == "definition" and says.name not in NOTATIONS):
             return "notion"
-        if names and (self.mood != "claim" or self.clause.naming):
-            if self.new(subject) or says.name in NOTATIONS:
-                return "assumption"
+        introduces = names and (self.new(subject) or says.name in NOTATIONS)
+        if introduces and (self.mood != "claim" or self.clause.naming):
+            return "assumption"
         if self.kind == "proof":
             return "assumption" if self.supposed and has(SUPPOSING, self.clause.cue) else "claim"
         if self.supposed or self.mood == "claim":

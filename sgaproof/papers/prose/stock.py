@@ -21,9 +21,9 @@ PROPERTY = r"(?:(?P<constant>§)(?:-| (?=smooth|strongly|Lipschitz)))?\b(?:{})(?
 # What makes a property another one than that of its name.
 PREFIX = (
     r"\b(quasi|pseudo|log|exp|local(ly)?|block|coordinate|\w+wise|essentially|relatively|almost"
-    r"|approximate(ly)?|nearly|restricted|average|expected|mean-squared?|one-point|hypo|geodesically"
-    r"|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually|either|or|§(?=-))"
-    r"[- ]?$"
+    r"|approximate(ly)?|nearly|restricted|average|expected|mean-squared?|one-point|hypo"
+    r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
+    r"|either|or|§(?=-))[- ]?$"
 )
 SUFFIX = r"^ (relative|in expectation|on average|or\b|in § for|with (constants|parameters) § and)"
 DENIAL = r"\b(non-?|not (necessarily |even |be |assumed to be )?|no longer |neither |nor )(an? )?$"
@@ -44,8 +44,8 @@ SIZED = ("unbiased", "diameter", "bounded below", "bounded variance", "bounded s
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
 SHORTHANDS = (
     r"(?:(?<=write )|(?<=writing )|(?<=⟧ and )|(?<=⟧, ))(?P<name>§) for (?P<meaning>§)",
-    r"(?P<name>§) (?:to )?(?:denotes?|stands? for|abbreviates?|be|is short(?:hand)? for) (?P<meaning>§)"
-    r"(?=[,.;:]|$| and)",
+    r"(?P<name>§) (?:to )?(?:denotes?|stands? for|abbreviates?|be"
+    r"|is short(?:hand)? for) (?P<meaning>§)(?=[,.;:]|$| and)",
     r"(?:denot|abbreviat)\w+ (?P<meaning>§) (?:by|as) (?P<name>§)",
 )
 PLAIN = (

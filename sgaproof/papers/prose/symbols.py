@@ -147,6 +147,8 @@ def lone(latex: str) -> Symbol | None:
 
 def split(latex: str, at: tuple[str, ...] = (",",)) -> list[str]:
     """The parts between the given signs, outside brackets, with the signs between them."""
+    if not any(sign in latex for sign in at):
+        return [latex.strip()]
     parts, depth, start = [], 0, 0
     for token in re.finditer(":=|" + TOKEN.pattern, latex):
         depth += _depth(token[0])
@@ -165,7 +167,9 @@ def relations(latex: str, place: Place) -> list[Formula]:
     parts = split(latex, tuple(RELATIONS))
     chain: list[Formula] = []
     for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        chain.append(Formula(left, RELATIONS[sign], right, place, False, (chain or [None])[-1]))
+        chain.append(
+            Formula(left, RELATIONS[sign], right, place, False, chain[-1] if chain else None)
+        )
     return chain or [Formula(latex.strip(), "", "", place, False)]
 
 
@@ -181,7 +185,12 @@ def pieces(statement: Statement) -> tuple[str, ...]:
 
 
 def keys(*latex: str) -> set[str]:
-    return {symbol.key for text in latex for symbol in symbols(text)}
+    return set().union(*map(_keys, latex))
+
+
+@lru_cache(maxsize=1 << 16)
+def _keys(latex: str) -> frozenset[str]:
+    return frozenset(symbol.key for symbol in symbols(latex))
 
 
 def free(latex: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""A paper's own words: after "we call $Q$ a compressor if ...", to assume that is to assume this."""
+"""A paper's own words: what "we call $Q$ a compressor if ..." makes them mean."""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ from sgaproof.papers.prose.symbols import latex_of, relations
 
 MATH = r"⟦\d+⟧"
 LABEL = r"(?<=⟪)[^⟫]*(?=⟫)"
+TAG = r"(?:\\[a-z]+\{)?\((?:\\[a-z]+\{)?([a-h]|[ivx]{1,4}|[AH]\d)\}?\)\}?"  # "(a)" set as a formula
 _HIDE = {code: 0xE000 + code for code in range(128)}
 _REVEAL = {private: code for code, private in _HIDE.items()}
 
@@ -79,7 +80,9 @@ def line_of(sentence: Sentence) -> Line:
                 chains[-1].append(formula)
             else:
                 chains.append([formula])
-        words = []
+        if len(chains) == 1 and (tag := re.fullmatch(TAG, latex_of(chains[0]))):
+            return f"({tag[1]})"
+        words: list[str] = []
         for chain in chains:
             lead = "" if chain[0].previous else line.add_words(chain[0].lead)
             lead = lead or ("hence" if chain[0].arrow else "and" if words else "")

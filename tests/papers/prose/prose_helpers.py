@@ -38,10 +38,21 @@ def short(statement):
     return f"{says.name}({squeezed(','.join(says.arguments).rstrip(','))})"
 
 
-def roles(statements):
-    """Each with the first letter of its role."""
-    return "; ".join(f"{s.role[0].upper()} {short(s)}" for s in statements)
+def told(statement):
+    """With the first letter of its role, and what it is stated for."""
+    parts = [statement.role[0].upper(), short(statement)]
+    parts += ["for", squeezed(",".join(statement.for_all))] if statement.for_all else []
+    parts += ["if", *map(short, statement.conditions)] if statement.conditions else []
+    return " ".join(parts) + " here" * statement.local
 
 
-def one(statements, spelling):
-    return next(s for s in statements if short(s) == spelling and s.role == "claim")
+def in_force(statement):
+    """With its givens, and after a bar those that are doubtful."""
+    doubtful = ["|", *map(short, statement.doubtful)] if statement.doubtful else []
+    return f"{short(statement)} [{' '.join([*map(short, statement.givens), *doubtful])}]"
+
+
+def table(name):
+    """The rows of a file: a line of LaTeX, and under it what is expected."""
+    text = (Path(__file__).parent / f"{name}.txt").read_text("utf-8")
+    return [tuple(map(str.strip, row.split("\n->"))) for row in text.strip().split("\n\n")]
