@@ -72,13 +72,13 @@ def annotate(
         for status, (colours, sign, _) in MARKS.items()
     )
     findings = "\n".join(_findings(document, steps, summaries, numbers))
-    if "{beamer}" in text[: start[0]]:
+    if "{beamer}" in text[: start.start]:
         findings = f"\\begin{{frame}}[allowframebreaks]\n{findings}\n\\end{{frame}}"
     copy = [
         "% Written by sgaproof; edit the proofs in the paper itself, and not in this copy.\n",
-        _moved(text[: start[0]], document, out),
+        _moved(text[: start.start], document, out),
         f"{_DEFINITIONS}{looks}\\makeatother\n",
-        text[start[0] : end],
+        text[start.start : end],
         f"\n\\clearpage\n{findings}\n",
         text[end:],
     ]
@@ -89,27 +89,42 @@ def _mark(status: str, number: str = "") -> str:
     return f"\\sgamark{{{status}}}{{{number}}}"
 
 
-def _body(text: str) -> tuple[tuple[int, int], int]:
-    r"""Where `\begin{document}` starts and ends, and where the text after it ends."""
-    live = {token.at for token in tokenize(text, "")}
-    commands = re.finditer(r"\\(begin|end)\s*\{document\}|\\endinput\b", text)
-    found = [command for command in commands if command.start() in live]
-    start = next((command.span() for command in found if command[1] == "begin"), (0, 0))
-    ends = (command.start() for command in found if command[1] != "begin")
-    return start, next((end for end in ends if end >= start[1]), len(text))
+def _live(pattern: str, text: str) -> list[re.Match[str]]:
+    """The matches of a command that are in no comment."""
+    found = list(re.finditer(pattern, text))
+    live = {token.at for token in tokenize(text, "")} if found else set()
+    return [command for command in found if text.index("\\", command.start()) in live]
 
 
-def _inlined(document: Document, file: str, edits: dict[str, list[Edit]]) -> str:
+def _body(text: str) -> tuple[range, int]:
+    r"""Where `\begin{document}` stands, and where the text after it ends."""
+    found = _live(r"\\(begin|end)\s*\{document\}", text)
+    start = next((range(*command.span()) for command in found if command[1] == "begin"), range(0))
+    ends = (command.start() for command in found if command[1] == "end")
+    return start, next((end for end in ends if end >= start.stop), len(text))
+
+
+def _part(text: str, is_inner: bool) -> str:
+    """What TeX reads of an included file. One that is a document of its own gives its body."""
+    if is_inner and _live(r"\\documentclass\b", text):
+        start, end = _body(text)
+        text = text[start.stop : end]
+    for command in reversed(_live(r"(?m)(^ *)?\\endinput\b", text)):
+        rest = "" if command[1] is not None else "\\relax" + text[command.end() :]
+        text = text[: command.start()] + rest
+    return text.rstrip()
+
+
+def _inlined(
+    document: Document, file: str, edits: dict[str, list[Edit]], is_inner: bool = False
+) -> str:
     text, changes = document.files[file], list(edits[file])
+    is_inner = is_inner or bool(_live(r"\\documentclass\b", text))
     for (source, at), included in document.inclusions.items():
         if source == file and (command := _INPUT.match(text, at)):
-            inside = _inlined(document, included, edits) if included else ""
-            if included:
-                start, end = _body(inside)
-                is_preamble = "\\documentclass" not in text[:at] and file == document.main.name
-                inside = inside if is_preamble else inside[start[1] : end]
+            inside = included and _part(_inlined(document, included, edits, is_inner), is_inner)
             page = "\\clearpage\n" * command[0].startswith("\\include")
-            changes.append((at, command.end(), f"{page}{inside.rstrip()}\n{page}\\relax "))
+            changes.append((at, command.end(), f"{page}{inside}\n{page}\\relax "))
     parts, done = [], 0
     for start_at, end_at, new in sorted(changes, key=lambda change: change[:2]):
         parts += [text[done:start_at], new]

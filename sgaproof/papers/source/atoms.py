@@ -102,6 +102,9 @@ def printed(token: Token, stream: Stream) -> str:
         return _UNPRINTED.get(text, text)
     if text == "\\@ref":
         return ", ".join(f"⟪{label.strip()}⟫" for label in stream.name().split(","))
+    if text == "\\hspace":
+        stream.take("*")
+        return " " * bool(stream.argument())
     if _ACCENT.fullmatch(text):
         letter = re.sub(r"\W", "", stream.name())
         return unicodedata.normalize("NFC", _TEXT.latex_to_text(f"{text}{{{letter}}}"))

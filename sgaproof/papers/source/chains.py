@@ -3,22 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from sgaproof.papers.source import margins
 from sgaproof.papers.source.atoms import Atom, last_of, latex, visible
 from sgaproof.papers.source.pieces import Piece
-
-_CONDITION = r"if|when|whenever|provided|unless|otherwise|else|as long as|assuming|in case|given"
-_EXTENT = r"for(?! the| this| our)|a\.s|almost|w\.p|with (high )?prob\w*|on the event|uniformly"
-QUALIFIES = re.compile(rf"\W*(holds |true )?({_CONDITION}|{_EXTENT})\b(?! and only)", re.I)
-_CONDITIONAL = re.compile(rf"\W*({_CONDITION})\b", re.I)
-_CONSTRAINS = re.compile(r"\W*(s\.t|subject to)\b", re.I)
-_LEADS = re.compile(
-    r"\W*(and|or|where|with|s\.t|subject to|such that|while|but|as well as|then|so|hence|thus"
-    r"|therefore|i\.e|that is|equivalently|implies|which|if and only if)\b",
-    re.I,
-)
-_EXPLAINS = re.compile(r"\W*(by|since|because|as|using|from|due|cf|see|recall)\b|[(\[⟪]", re.I)
-_LETTER = r"(?:\\(?:mathbf|boldsymbol)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
-_REMARK = re.compile(r"\(.*(\\text|⟪)|\([\w*]{1,4}\)$|\(\\(star|ast|dagger)|:|\\(square|Box)$")
 
 
 @dataclass
@@ -40,14 +27,16 @@ class Cutter:
         self.abreast: list[Chain] = []  # those of the last row that had any
         self.above: list[Piece] = []
         self.relation_follows = False  # on a later row, before any other left side
-        self.constraints = ""  # "subject to", which governs all that follows it
+        self.governing = ""  # "where" or "subject to", which leads to all that follows it
+
+    @property
+    def constraints(self) -> bool:
+        return bool(margins.CONSTRAINS.match(self.governing))
 
     def read(self, rows: list[list[Piece]]) -> list[Chain]:
         for index, pieces in enumerate(rows):
-            starts = (row[0].first for row in rows[index + 1 : index + 9])
-            self.relation_follows = (
-                next((a.kind for a in starts if a.kind != "sign"), "") == "relation"
-            )
+            kinds = [row[0].first.kind for row in rows[index + 1 : index + 9]]
+            self.relation_follows = [kind for kind in kinds if kind != "sign"][:1] == ["relation"]
             self.here, rest = [], pieces
             while rest:
                 rest = rest[self.place(rest) :]
@@ -58,7 +47,8 @@ class Cutter:
         chain, self.next = self.next, Chain()
         chain.body = _whole([piece])
         chain.flush = piece.parted_by("column") and _aligned([piece]) == "term"
-        chain.lead = chain.lead or self.constraints
+        if chain.lead in ("", "and"):
+            chain.lead = self.governing or chain.lead
         self.chains.append(chain)
         self.here.append(chain)
 
@@ -69,7 +59,9 @@ class Cutter:
         said = first.note if first.kind == "words" or is_word else ""
         if first.kind == "arrow":
             self.next.arrow = first
-        elif first.kind == "quantifier" or QUALIFIES.match(said):
+        elif len(rest) == 1 and self.chains and not self.here and latex(piece.atoms) == "\\dots":
+            pass  # steps that the author leaves out
+        elif first.kind == "quantifier" or margins.QUALIFIES.match(said):
             return self.qualify(rest)
         elif said:
             return self.words(said, rest)
@@ -82,14 +74,25 @@ class Cutter:
         return 1
 
     def words(self, said: str, rest: list[Piece]) -> int:
-        leads, row = _LEADS.match(said), rest[0].first.row
+        leads, row = margins.LEADS.match(said), rest[0].first.row
         has_formula = any(piece.signs for piece in rest[1:])
-        if self.chains and not leads and (_EXPLAINS.match(said) or self.here):
-            near = not rest[0].parted_by("gap", "column", "comma") and not _EXPLAINS.match(said)
+        if self.chains and not leads and (margins.EXPLAINS.match(said) or self.here):
+            near = not rest[0].parted_by("gap", "column", "comma") and not margins.EXPLAINS.match(
+                said
+            )
             return self.qualify(rest) if near and self.here else self.explain(rest)
         if has_formula or (leads and len(rest) == 1 and "$" not in said):
             self.next.lead = f"{self.next.lead} {said}".strip()
-            self.constraints = said if _CONSTRAINS.match(said) else self.constraints
+            if re.match(r"\W*(where|with)\b", said) or margins.CONSTRAINS.match(said):
+                self.governing = said
+            if (
+                not leads
+                and not re.search(r"[:.,)\]]$", said)
+                and not rest[1].parted_by("gap", "column")
+            ):
+                self.next.doubts.append((row, f"'{said}' may be a part of its left side"))
+            if re.match(r"\W*(s\.t|subject to|such that)\b", said) and self.chains:
+                self.constrain(self.chains[-1])
             if re.match(r"\W*or\b(?!,? equiv)", said) and self.chains:
                 self.doubt(self.chains[-1], row, "it is one of two alternatives", row)
             return 1
@@ -98,10 +101,14 @@ class Cutter:
         self.start(_whole(rest))
         return len(rest)
 
+    def constrain(self, chain: Chain) -> None:
+        if re.search(r"min|max|sup|inf", latex(chain.body.sides()[-1])) and chain.body.signs:
+            self.doubt(chain, chain.body.atoms[-1].row, "its extremum is under constraints")
+
     def qualify(self, rest: list[Piece]) -> int:
         r"""Take a quantifier or a condition, for the formulas before it or the one after it."""
         count, first = 1 + (not rest[0].is_math and len(rest) > 1), rest[0].first
-        while count < len(rest) and _extends(rest[count - 1 : count + 2]):
+        while count < len(rest) and margins.extends(rest[count - 1 : count + 2], bool(self.here)):
             count += 1
         piece = _whole(rest[:count])
         colon = next((i for i, a in enumerate(piece.atoms) if a.text in (":", "\\colon")), 0)
@@ -115,7 +122,7 @@ class Cutter:
         elif comes_first and (text.endswith(":") or any(each.signs for each in rest[count:])):
             self.next.beside.append((0, text.removesuffix(":")))
         elif self.chains:
-            since = first.row if _CONDITIONAL.match(first.note) else 0
+            since = first.row if margins.CONDITIONAL.match(first.note) else 0
             for chain in (
                 self.here
                 or [each for each in self.chains[:-1] if not each.beside] + self.chains[-1:]
@@ -144,9 +151,13 @@ class Cutter:
         body, text = chain.body, latex(piece.atoms)
         if piece.first.kind == "relation":
             body.join(piece)
-        elif not piece.signs and body.signs and _REMARK.match(text):
+        elif text.startswith("(\\text") and margins.QUALIFIES.match(visible(piece.atoms)[1].note):
+            for each in self.here:
+                each.beside.append((0, text[1:-1]))
+        elif not piece.signs and body.signs and margins.REMARK.match(text):
+            body.closed |= text.startswith(":")  # a multiplier for the whole formula
             return self.explain(rest)
-        elif self.displayed and body.signs and not self.constraints and _is_range(piece, body):
+        elif body.signs and not self.constraints and margins.is_range(piece, body, self.displayed):
             for each in self.here:
                 each.beside.append((0, text if piece.signs else text[1:-1]))
         elif body.signs and not piece.signs:
@@ -164,6 +175,7 @@ class Cutter:
         last, above, own = last_of(body.atoms), _aligned(self.above), _aligned([piece])
         indented = piece.parted_by("column") and above == "relation"
         indented &= not chain.flush or piece.parted_by("gap") or first.kind == "open"
+        may_be_new = piece.signs or (body.closed and self.relation_follows and not indented)
         goes_on, doubt = False, ""
         if first.kind == "relation" or piece.inside or body.is_open:
             goes_on = True
@@ -173,16 +185,13 @@ class Cutter:
                 doubt = "its minus sign may be repeated from the row above" * (first.text == "-")
                 del body.atoms[body.atoms.index(last) :]  # the sign ends one row and opens the next
                 body.signs = [index for index in body.signs if index < len(body.atoms)]
-        elif (
-            self.displayed
-            and body.signs
-            and "\\dots" in latex(piece.atoms)
-            and _is_range(piece, body)
-        ):
+        elif body.signs and not self.constraints and margins.is_range(piece, body, False):
             chain.beside.append((0, latex(piece.atoms)))
             return
-        elif first.kind == "sign" and not (first.text == "-" and piece.signs):
+        elif first.kind == "sign" and not (first.text == "-" and may_be_new):
             goes_on = True
+            if body.signs and own == "relation" and not piece.parted_by("column"):
+                doubt = "its row may go on with the row above, or start another formula"
         elif body.closed or self.constraints:
             pass
         elif first.kind == "sign":
@@ -205,53 +214,6 @@ class Cutter:
             self.start(piece)
 
 
-def _extends(pieces: list[Piece]) -> bool:
-    """Whether the second of these pieces belongs to the qualifier that the first is part of."""
-    before, piece, *following = pieces
-    if piece.first.kind == "quantifier" or QUALIFIES.match(piece.first.note):
-        return True
-    if piece.first.kind == "words":
-        if re.match(r"\W*(and|where)\b", piece.first.note):
-            return all(_is_small(each) for each in following)
-        return not _EXPLAINS.match(piece.first.note) and not re.match(r"\W*then", piece.first.note)
-    if piece.first.kind == "arrow" or _REMARK.match(latex(piece.atoms)):
-        return False
-    return not before.is_math or _is_small(piece)
-
-
-def _names(piece: Piece) -> list[str]:
-    r"""The plain letters that a piece such as `0 \le k < K` or `x, y \in C` is about."""
-    sides = [latex(side) for side in piece.sides()]
-    names = sides[1] if len(sides) == 3 or (len(sides) == 2 and sides[0].isdigit()) else sides[0]
-    return re.findall(_LETTER, names) if re.fullmatch(rf"{_LETTER}(, ?{_LETTER})*", names) else []
-
-
-def _is_small(piece: Piece) -> bool:
-    """Whether a piece is no more than names, or a range for them."""
-    if not piece.signs:
-        return True
-    if piece.atoms[piece.signs[0]].text in ("=", ":=", "=:", "\\gets"):
-        return bool(re.search(r", ?\\dots|^\d+, ?\d", latex(piece.sides()[1])))
-    return bool(_names(piece)) and len(visible(piece.sides()[-1])) < 16
-
-
-def _is_range(piece: Piece, body: Piece) -> bool:
-    r"""Whether a piece such as `k \ge 0` only says for what the formula before it holds."""
-    if not piece.signs:
-        has_relation = any(atom.kind == "relation" for atom in piece.atoms)
-        return has_relation and piece.first.text == "(" and latex(piece.atoms).endswith(")")
-    if piece.atoms[piece.signs[0]].text in ("=", ":=", "=:", "\\gets"):
-        return _is_small(piece)
-    used = set(re.findall(_LETTER, latex(body.atoms)))
-    is_draw = piece.atoms[piece.signs[0]].text == "\\sim"
-    return bool(used & {*_names(piece)}) and not (is_draw or _is_bound(body))
-
-
-def _is_bound(piece: Piece) -> bool:
-    r"""Whether a formula is itself no more than a bound such as `\mu > 0`."""
-    return _is_small(piece) and len(visible(piece.atoms)) < 8
-
-
 def _could_be_one(body: Piece, piece: Piece) -> str:
     """Why two formulas on a row could also be a single one."""
     if not (body.signs and piece.signs):
@@ -264,7 +226,7 @@ def _could_be_one(body: Piece, piece: Piece) -> str:
         return "its minus sign may go on with the formula before, or start another"
     single = len(body.signs) == len(piece.signs) == 1
     if narrow and single and {*signs} <= {"<", "\\le"} and _is_number(body.sides()[0]):
-        return "both bounds may hold for both names, or one for each" * bool(_names(piece))
+        return "both bounds may hold for both names, or one for each" * bool(margins.names(piece))
     return ""
 
 

@@ -8,6 +8,7 @@ from functools import cache
 
 from sgaproof.papers.source.macros import Macro, built_in
 from sgaproof.papers.source.signs import ARITY
+from sgaproof.papers.source.tokens import names
 
 Rows = tuple[tuple[str, str, str], ...]
 
@@ -19,11 +20,11 @@ _LAYOUT: Rows = (
      "unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nobreak "
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
      "strut mathstrut nonumber notag qedhere hline toprule midrule bottomrule sloppy "
-     "delimsize IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEQEDhere titlepage onecolumn "
-     "phantomsection DontPrintSemicolon SetAlgoLined BlankLine ! / - @", "", ""),
+     "delimsize nonscript IEEEnonumber IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
+     "IEEEQEDhere phantomsection DontPrintSemicolon SetAlgoLined BlankLine ! / - @", "", ""),
     ("allowdisplaybreaks displaybreak pagebreak nopagebreak linebreak nolinebreak pause "
      "footnotemark twocolumn", "o", ""),
-    ("vspace phantom hphantom vphantom index pagestyle thispagestyle bibliography nocite "
+    ("vspace vphantom index pagestyle thispagestyle bibliography nocite "
      "bibliographystyle theoremstyle hypersetup graphicspath thanks keywords usetikzlibrary "
      "stepcounter refstepcounter noalign cline date email address institute affiliation "
      "framesubtitle tikzset acks", "s m", ""),
@@ -35,10 +36,12 @@ _LAYOUT: Rows = (
     ("definecolor addcontentsline crefname Crefname", "m m m", ""),
     ("vskip kern mkern mskip", "l", " "),
     ("hskip", "l", r"\quad"),
-    ("hspace mspace", "s m", r"\quad"),
+    ("mspace", "", r"\hspace"),
+    ("phantom hphantom", "m", r"\quad"),
+    ("medmuskip thickmuskip thinmuskip arraycolsep jot", "l", ""),
     ("hfill qquad", "", r"\quad"),
-    ("xspace space enspace thinspace medspace thickspace negthinspace negmedspace "
-     "negthickspace nobreakspace , : >", "", r"\ "),
+    ("xspace space thinspace medspace negthinspace negmedspace negthickspace , : >", "", " "),
+    ("enspace thickspace nobreakspace", "", r"\ "),
     ("newline cr tabularnewline", "", r"\\"),
     ("AtBeginDocument smash mathclap mathllap mathrlap clap llap rlap boxed Aboxed fbox cancel "
      "bcancel xcancel shoveleft shoveright lefteqn mathinner mathord mathbin mathopen mathclose "
@@ -81,6 +84,7 @@ _SPELLINGS: Rows = (
     ("xrightarrow", "o m", r"\overset{#2}{\to}"),
     ("xRightarrow", "o m", r"\overset{#2}{\implies}"),
     ("xLeftrightarrow", "o m", r"\overset{#2}{\iff}"),
+    ("buildrel", "u{\\over} m", r"\overset{#1}{#2}"),
     ("shortintertext", "", r"\intertext"),
     ("hbox textnormal textup textmd textsl", "", r"\text"),
     ("ref cref Cref eqref autoref Autoref vref Vref nameref labelcref subref thref prettyref "
@@ -114,7 +118,8 @@ _ALGORITHMIC: Rows = (
     ("For FOR", "o m", r"\par for #2 do\par"),
     ("ForAll FORALL ForEach", "o m", r"\par for all #2 do\par"),
     ("While WHILE", "o m", r"\par while #2 do\par"),
-    ("If IF uIf lIf eIf", "o m", r"\par if #2 then\par"),
+    ("If IF uIf lIf", "o m", r"\par if #2 then\par"),
+    ("eIf", "m m m", r"\par if #1 then\par #2\par else\par #3\par"),
     ("ElsIf ELSIF ElseIf uElseIf", "o m", r"\par else if #2 then\par"),
     ("Else ELSE uElse lElse", "", r"\par else\par"),
     ("Repeat REPEAT Loop LOOP", "", r"\par repeat\par"),
@@ -149,7 +154,7 @@ _CONDITIONS: Rows = (
     ("ifstrequal IfStrEq IfEq", "", r"\@ifsame"),
     ("@ifundefined ifcsundef", "m m m", r"\ifcsname#1\endcsname\@then{#3}\else\@then{#2}\fi"),
     ("ifdef", "m m m", r"\ifdefined#1\@then{#2}\else\@then{#3}\fi"),
-    ("@ifpackageloaded @ifclassloaded IfFileExists", "m m m", "#3"),
+    ("InputIfFileExists", "m m m", r"\IfFileExists{#1}{#2\input{#1}}{#3}"),
     ("newtoggle newbool newboolean providetoggle provideboolean", "m", r"\setbool{#1}{false}"),
     ("setbool setboolean settoggle", "m m",
      r"\global\expandafter\let\csname if#1\expandafter\endcsname\csname if#2\endcsname"),
@@ -204,113 +209,29 @@ PACKAGES = {
 }
 
 # Papers often come with copies of these. They hold only layout, or what the rows above give.
-STANDARD = frozenset(
-    [
-        "algorithm",
-        "algorithmic",
-        "algorithmicx",
-        "algpseudocode",
-        "algorithm2e",
-        "natbib",
-        "fancyhdr",
-        "hyperref",
-        "url",
-        "cleveref",
-        "amsmath",
-        "amsthm",
-        "mathtools",
-        "xcolor",
-        "geometry",
-        "eso-pic",
-        "microtype",
-        "todonotes",
-        "physics",
-        "commath",
-        "nicefrac",
-        "bm",
-        "braket",
-        "etoolbox",
-        "xparse",
-        "ifthen",
-        "thmtools",
-        "thm-restate",
-        "enumitem",
-    ]
+STANDARD = names(
+    "algorithm algorithmic algorithmicx algpseudocode algorithm2e natbib fancyhdr hyperref url "
+    "cleveref amsmath amsthm mathtools xcolor geometry eso-pic microtype todonotes physics "
+    "commath nicefrac bm braket etoolbox xparse ifthen thmtools thm-restate enumitem"
 )
 
 # A paper that redefines one of these changes how it looks, and not what it means.
-FIXED = frozenset(
-    "\\" + name
-    for name in [
-        "begin",
-        "end",
-        "left",
-        "right",
-        "middle",
-        "[",
-        "]",
-        "(",
-        ")",
-        "\\",
-        "par",
-        "item",
-        "label",
-        "ref",
-        "eqref",
-        "cref",
-        "Cref",
-        "autoref",
-        "cite",
-        "citep",
-        "citet",
-        "tag",
-        "part",
-        "chapter",
-        "section",
-        "subsection",
-        "subsubsection",
-        "paragraph",
-        "subparagraph",
-        "caption",
-        "footnote",
-        "maketitle",
-        "input",
-        "include",
-        "usepackage",
-        "newtheorem",
-        "qed",
-        "qedsymbol",
-        "proof",
-        "endproof",
-        "appendix",
-        "title",
-        "author",
-        "thanks",
-        "frac",
-        "emph",
-        "textbf",
-        "text",
-        "equation",
-        "endequation",
-        "intertext",
-        "quad",
-        "small",
-        "footnotesize",
-        "normalsize",
-        "tableofcontents",
-        "nonumber",
-        "notag",
-        "frametitle",
-    ]
+_FIXED = names(
+    "begin end left right middle \\ par item label ref eqref cref Cref autoref cite citep citet "
+    "tag part chapter section subsection subsubsection paragraph subparagraph caption footnote "
+    "maketitle input include usepackage newtheorem qed qedsymbol proof endproof appendix title "
+    "author thanks frac emph textbf text equation endequation intertext quad small footnotesize "
+    "normalsize tableofcontents nonumber notag frametitle"
 )
+FIXED = frozenset("\\" + name for name in _FIXED)
 
 
 @cache
 def macros(package: str) -> dict[str, Macro | str]:
     r"""A string is a mere spelling, which holds even if a paper says `\let\dots\ldots`."""
     found: dict[str, Macro | str] = {}
-    for names, signature, body in PACKAGES.get(package, ()):
+    for listed, signature, body in PACKAGES.get(package, ()):
         is_spelling = not signature and re.fullmatch(r"\\([a-z]+|\W)", body)
         meaning = found.get(body, body) if is_spelling else built_in(signature, body)
-        found |= dict.fromkeys(("\\" + name for name in names.split()), meaning)
+        found |= dict.fromkeys(("\\" + name for name in listed.split()), meaning)
     return found

@@ -3,44 +3,23 @@
 import re
 
 from sgaproof.papers.document import Kind
+from sgaproof.papers.source.tokens import names
 
 # Each display, with the number of arguments that follow its name.
-DISPLAYS = dict.fromkeys(
-    [
-        "equation",
-        "displaymath",
-        "align",
-        "flalign",
-        "gather",
-        "multline",
-        "eqnarray",
-        "dmath",
-        "dgroup",
-    ],
-    0,
-) | dict.fromkeys(["alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"], 1)
+DISPLAYS = {
+    **dict.fromkeys(names("equation displaymath align flalign gather multline eqnarray dmath"), 0),
+    **dict.fromkeys(names("alignat xalignat xxalignat IEEEeqnarray empheq"), 1),
+}
 
 # These only lay out the rows of a display.
-LAYOUTS = dict.fromkeys(
-    ["split", "aligned", "gathered", "lgathered", "rgathered", "multlined"], 0
-) | (dict.fromkeys(["array", "alignedat", "IEEEeqnarraybox"], 1))
+LAYOUTS = {
+    **dict.fromkeys(names("split aligned gathered lgathered rgathered multlined"), 0),
+    **dict.fromkeys(names("array alignedat IEEEeqnarraybox"), 1),
+}
 
-UNREAD = frozenset(
-    [
-        "tikzpicture",
-        "picture",
-        "pspicture",
-        "tikzcd",
-        "axis",
-        "thebibliography",
-        "tabular",
-        "tabularx",
-        "longtable",
-        "titlepage",
-        "keywords",
-        "IEEEkeywords",
-        "CCSXML",
-    ]
+UNREAD = names(
+    "tikzpicture picture pspicture tikzcd axis thebibliography tabular tabularx longtable "
+    "titlepage keywords IEEEkeywords CCSXML"
 )
 
 # Boxes and columns, whose arguments are no part of the text.
@@ -49,9 +28,7 @@ BOXES = {
     "spacing": 1, "overlayarea": 2, "list": 2, "otherlanguage": 1, "adjustbox": 1,
 }  # fmt: skip
 
-LISTS = frozenset(
-    ["itemize", "enumerate", "description", "list", "compactitem", "compactenum", "inparaenum"]
-)
+LISTS = names("itemize enumerate description list compactitem compactenum inparaenum")
 
 # What classes and old habits call a theorem-like environment, with the word that it prints.
 THEOREMS = {
@@ -61,7 +38,7 @@ THEOREMS = {
         "Claim": "", "Fact": "", "Conjecture": "", "Observation": "",
         "Assumption": "ass assum assump asm", "Condition": "", "Hypothesis": "",
         "Definition": "defn defi dfn", "Remark": "rem rmk", "Example": "", "Exercise": "",
-        "Solution": "", "Problem": "", "Algorithm": "", "Abstract": "",
+        "Solution": "", "Problem": "", "Algorithm": "procedure", "Abstract": "",
     }.items()
     for name in (word.lower(), word, *short.split())
 }  # fmt: skip

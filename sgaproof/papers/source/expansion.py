@@ -34,7 +34,7 @@ class Expander(Meanings):
         self.loaded: set[str] = set()
         actions: dict[str, Callable[[Token], None]] = {
             "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd "
-            "renewrobustcmd": self.new_command,
+            "renewrobustcmd newcommandx renewcommandx": self.new_command,
             "NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand "
             "DeclareDocumentCommand NewExpandableDocumentCommand": self.new_command,
             "newenvironment renewenvironment NewDocumentEnvironment RenewDocumentEnvironment "
@@ -51,7 +51,11 @@ class Expander(Meanings):
             "end": self.end,
             "excludecomment": lambda call: self.hidden.add(self.name()),
             "input include subfile import subimport inputfrom subinputfrom includefrom "
-            "subincludefrom InputIfFileExists": self.include,
+            "subincludefrom": self.include,
+            "IfFileExists": self.if_file,
+            "@ifpackageloaded": lambda call: self.choose(self.name() + ".sty" in self.loaded),
+            "begingroup": lambda call: self.groups.append({}),
+            "endgroup": lambda call: self.leave_group(),
             "usepackage RequirePackage documentclass LoadClass": self.load,
             "@package": self.package,
             "endinput": self.leave_file,
@@ -93,7 +97,7 @@ class Expander(Meanings):
 
     def define(self, call: Token, name: str, meaning: Meaning) -> None:
         is_global, self.is_global = self.is_global, False
-        is_rebuilt = name in FONTS or (name in self.known and not is_plain(meaning))
+        is_rebuilt = name in (*FONTS, *_MATH) or (name in self.known and not is_plain(meaning))
         if name in commands.FIXED or (self.in_style and is_rebuilt):
             return
         if self.groups and not is_global:
@@ -113,7 +117,7 @@ class Expander(Meanings):
     def parameters(self, call: Token) -> tuple[Parameter, ...]:
         if "Document" in call.text:
             return macros.by_signature(self.argument())
-        return macros.by_count(self)
+        return macros.by_count(self, keyed=call.text.endswith("x"))
 
     def new_command(self, call: Token) -> None:
         self.take("*")
@@ -268,8 +272,7 @@ class Expander(Meanings):
                 name = posixpath.join(base, name)
             file = self.files.find(name, ".tex", (base, "", here))
         except InputError as error:
-            harmless = name.endswith(_PICTURES) or "IfFileExists" in call.text
-            harmless |= self.in_style
+            harmless = name.endswith(_PICTURES) or self.in_style
             if not harmless and self.in_body:
                 self.document.inclusions[call.place.file, call.at] = ""
             (self.document.notes if harmless else self.document.gaps).append(
@@ -278,6 +281,13 @@ class Expander(Meanings):
             return
         self.document.inclusions[call.place.file, call.at] = file
         self.enter(file, posixpath.dirname(file) if call.text == "\\subfile" else base, call)
+
+    def if_file(self, call: Token) -> None:
+        try:
+            found = self.files.find(self.expanded_name(), ".tex", (self.open[-1][1], ""))
+        except InputError:
+            found = ""
+        self.choose(bool(found))
 
     def load(self, call: Token) -> None:
         options, names = written(self.optional()), self.expanded_name()

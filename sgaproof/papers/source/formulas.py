@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.source.atoms import NOTES, Atom, latex, visible
-from sgaproof.papers.source.chains import QUALIFIES, Chain, Cutter
+from sgaproof.papers.source.chains import Chain, Cutter
+from sgaproof.papers.source.margins import QUALIFIES
 from sgaproof.papers.source.pieces import is_balanced, rows
 
 MOST_ATOMS = 50_000  # in one display
@@ -64,6 +65,10 @@ def _links(chain: Chain, displayed: bool) -> list[Link]:
             formula.doubt = "its brackets do not match"
         elif not (formula.right or not displayed) or (links and not formula.left):
             formula.doubt = "one of its sides is empty"
+        elif _is_two(right, relation, following) or (
+            links and _is_two(left, links[-1].formula.relation, relation)
+        ):
+            formula.doubt = "a space in its side may part two formulas"
         last = max((atom.row for atom in visible(right)), default=sign.row)
         links.append(Link(formula, sign.row if links else start.row, last))
         left, skipped = right, "="
@@ -77,6 +82,16 @@ def _links(chain: Chain, displayed: bool) -> list[Link]:
     for row, doubt in chain.doubts:
         _attach(Atom("doubt", doubt, start.token, row=row), links, True)
     return links
+
+
+def _is_two(side: list[Atom], before: str, after: str) -> bool:
+    r"""Whether the middle of `a \le b \ k \ge 0` is more likely two sides than a product."""
+    turns = {before, after} in ({"\\le", "\\ge"}, {"\\le", ">"}, {"=", "\\ge"}, {"=", ">"})
+    if not (after == "\\in" or (turns and after != "=")):
+        return False
+    seen = [atom for atom in side if atom.kind != "space" or atom.note][-3:]
+    kinds = [atom.kind for atom in seen]
+    return kinds in (["term", "space", "term"], ["close", "space", "term"])
 
 
 def _attach(note: Atom, links: list[Link], numbered_rows: bool) -> None:

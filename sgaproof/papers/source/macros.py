@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sgaproof.papers.source.tokens import Stream, Token, tokenize
+from sgaproof.papers.source.tokens import Stream, Token, tokenize, written
 
 ABSENT, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 
@@ -110,12 +110,17 @@ def by_signature(tokens: Sequence[Token]) -> tuple[Parameter, ...]:
     return tuple(found)
 
 
-def by_count(stream: Stream) -> tuple[Parameter, ...]:
+def by_count(stream: Stream, keyed: bool = False) -> tuple[Parameter, ...]:
     r"""The parameters of `\newcommand`, such as `[2][default]`."""
     count = "".join(texts(stream.optional() or ())).strip()
     default = stream.optional()
     first = [] if default is None else [Parameter("d", ("[", "]"), texts(default))]
     total = int(count) if len(count) == 1 and count in "123456789" else 0
+    if keyed:  # xargs numbers its optional arguments: [1=a, 3]
+        pairs = (part.partition("=") for part in written(default).split(","))
+        defaults = {key.strip(): texts(tokenize(value, "")) for key, _, value in pairs}
+        found = (defaults.get(str(number)) for number in range(1, total + 1))
+        return tuple(Parameter("m") if x is None else Parameter("d", ("[", "]"), x) for x in found)
     return (*first, *[Parameter("m")] * (total - len(first)))
 
 

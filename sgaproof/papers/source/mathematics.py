@@ -16,10 +16,20 @@ from sgaproof.papers.source.atoms import (
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
-from sgaproof.papers.source.signs import ARITY, ARROWS, FONTS, KINDS, RELATIONS, SIDED, TEXTS
-from sgaproof.papers.source.tokens import DOUBT, Stream, Token, joined, written
+from sgaproof.papers.source.signs import (
+    ARITY,
+    ARROWS,
+    FONTS,
+    KINDS,
+    RELATIONS,
+    SIDED,
+    SPACES,
+    TEXTS,
+)
+from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, joined, written
 
 _SIZE = re.compile(r"\\(?:(l)eft|(r)ight|(m)iddle|[bB]igg?([lrm]?))")
+_POINTS = {"em": 10, "ex": 4.3, "mu": 0.55, "mm": 2.85, "cm": 28.5, "in": 72}
 _DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNORECASE)
 _OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
 _CONNECTIVE = re.compile(
@@ -49,6 +59,11 @@ def words(tokens: Sequence[Token] | None) -> str:
         else:
             out.append(printed(token, stream))
     return " ".join("".join(out).split())
+
+
+def _is_wide(length: str) -> bool:
+    found = re.match(r"(-?\d*\.?\d+) ?(\w+)", length, re.ASCII)
+    return not found or float(found[1]) * _POINTS.get(found[2], 1) >= 8
 
 
 class _Mathematics(Stream):
@@ -84,8 +99,10 @@ class _Mathematics(Stream):
             text = token.text
             if text.isalnum():
                 self.add("term", text, token)
+            elif text in SPACES:
+                self.space(token)
             elif text in KINDS:
-                self.add(KINDS[text], " " if KINDS[text] == "space" else text, token)
+                self.add(KINDS[text], text, token)
             elif text in ("^", "_"):
                 self.script(token)
             elif text in RELATIONS:
@@ -109,6 +126,13 @@ class _Mathematics(Stream):
             else:
                 self.other(token)
         return self.out
+
+    def space(self, token: Token) -> None:
+        """Two typed spaces part formulas as a quad does, and so does one before a remark."""
+        is_typed = token.text not in (" ", "\\par")
+        is_remark = is_typed and written(self.stack[:-4:-1]).startswith("(\\text")
+        is_gap = is_remark or (is_typed and self.peek() in SPACES)
+        self.add("gap" if is_gap else "space", " ", token, "typed" * is_typed)
 
     def relation(self, token: Token) -> None:
         text, last = RELATIONS[token.text], last_of(self.out)
@@ -180,6 +204,9 @@ class _Mathematics(Stream):
             self.push([token.saying(said or " ")])
         else:
             is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)
+            is_name = is_name or (self.peek() in ("_", "^") and not _CONNECTIVE.fullmatch(said))
+            if is_name and tokens[0].text in SPACES and self.peek() in ("\\\\", END, ".", ","):
+                self.add("gap", " ", token)
             command = "\\mathbf" if is_name and token.text == "\\textbf" else "\\text"
             atom = self.add("term" if is_name else "words", f"{command}{{{said}}}", token, said)
             atom.tokens = tokens
@@ -253,6 +280,9 @@ class _Mathematics(Stream):
             case "\\\\":
                 self.line_break()
                 self.add("row", "\\\\", token)
+            case "\\hspace":
+                self.take("*")
+                self.add("gap" if _is_wide(self.name()) else "space", " ", token)
             case "\\intertext":
                 self.add("aside", " ", token).tokens = self.argument()
             case "\\label":
@@ -282,7 +312,7 @@ class _Mathematics(Stream):
                 self.push(self.braced(token))
             case "}" | "\\over" | "\\choose" | "\\atop":
                 self.add("doubt", f"it has a stray {token.text}", token)
-            case "$" | "\\qed" | "\\begingroup" | "\\endgroup" | "\\vdots" | "\\boldmath":
+            case "$" | "\\qed" | "\\vdots" | "\\boldmath":
                 pass
             case "−":
                 self.add("sign", "-", token)

@@ -193,7 +193,8 @@ class Meanings(Stream):
         self.push(chosen)
 
     def skip(self, call: Token, stop: str) -> None:
-        depth, skipped = 0, []
+        depth = 0
+        skipped: list[Token] = []
         while self.stack and self.stack[-1].text != END:
             token = self.stack.pop()
             if depth == 0 and token.text in (stop, "\\fi"):

@@ -8,6 +8,8 @@ from sgaproof.papers.source.environments import THEOREMS
 from sgaproof.papers.source.mathematics import words
 from sgaproof.papers.source.tokens import Stream, written
 
+_NEW = re.compile(r"\\(sp|re)?new(md|tcb|shaded|boxed)?theorem(env|rep)?")
+
 
 class Numbering:
     def __init__(self) -> None:
@@ -48,12 +50,14 @@ class Numbering:
     def read(self, command: str, stream: Stream) -> bool:
         """Act on a command that bears on the numbers, if this is one."""
         match command:
-            case "\\newtheorem" | "\\newmdtheoremenv" | "\\spnewtheorem" | "\\newtcbtheorem":
+            case _ if _NEW.fullmatch(command):
                 starred = stream.take("*")
                 stream.optional()
                 name, shared = stream.name(), written(stream.optional())
                 word, within = words(stream.argument()), written(stream.optional())
                 self.declare(name, word, "" if starred else shared or name, within)
+                if command == "\\newtheoremrep":
+                    self.theorems[name + "rep"] = self.theorems[name]
                 if command == "\\newtcbtheorem":
                     stream.argument()
                     self.boxed[name] = stream.name()

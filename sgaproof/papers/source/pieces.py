@@ -83,7 +83,7 @@ def _punctuate(atoms: list[Atom]) -> None:
     for atom, after in pairwise([*atoms, None]):
         if atom and atom.text == "." and (not after or after.kind not in ("term", "sign")):
             atom.kind = "comma"
-    for index in range(len(atoms) - 2):
+    for index in [index for index, atom in enumerate(atoms[:-2]) if atom.text == "."]:
         if all(atom.text == "." for atom in atoms[index : index + 3]):
             for atom, text in zip(atoms[index : index + 3], ("\\dots", " ", " "), strict=True):
                 atom.kind, atom.text = "space" if text == " " else "term", text

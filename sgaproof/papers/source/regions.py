@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from sgaproof.errors import LimitError
 from sgaproof.papers.document import Document, Kind, Place, Region
-from sgaproof.papers.source.environments import kind_of
+from sgaproof.papers.source.environments import THEOREMS, kind_of
 
 DEEPEST = 255  # as in TeX
 LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _PROOF = re.compile(
     r"\W*((sketch|end|rest|completion) of (the )?|the )?proof\b(?! (tech|overv|outl|strat))", re.I
 )
+_PROOF_OF = re.compile(r"\bproof of (?!section|appendix)(\w+\.? )?(⟪|[A-Z]?\.?\d)", re.I)
 _HEADING = re.compile(
     r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)(?: [A-Z]?[\d.]*\d)?)"
     r"\.? ?(?:\((.*)\))?[.:]?"
@@ -34,6 +35,7 @@ class Regions:
         document.regions.append(self.current)
         self.open = [Open("document", self.current)]
         self.stated: Region | None = None  # the theorem that was last stated or proved
+        self.stated_in: Region | None = None  # where it was stated, or recalled
         self.waiting: list[Region] = []  # the theorems of this section that have no proof yet
         self.proved: set[Region | None] = set()
         self.sections: set[Region] = set()  # those that are titled as proofs
@@ -60,7 +62,7 @@ class Regions:
             if self.open[index].by == by:
                 for _, region in reversed(self.open[index:]):
                     if region and region.kind == "theorem":
-                        self.state(region)
+                        self.state(region, region.parent)
                     elif region and region.kind == "proof":
                         self.stated = region.proves
                 del self.open[index:]
@@ -69,8 +71,9 @@ class Regions:
             if across is not None and self.open[index].by not in across:
                 return
 
-    def state(self, theorem: Region) -> None:
+    def state(self, theorem: Region, where: Region | None) -> None:
         self.stated = theorem
+        self.stated_in = where
         self.proved.discard(theorem)
         self.waiting.append(theorem)
 
@@ -92,7 +95,9 @@ class Regions:
             self.leave(lower)
         if is_run_in and self.heading(title, place):
             return
-        if _PROOF.match(title) and (not name or re.search(r"⟪|\d|heorem|emma", title)):
+        is_proof = _PROOF.match(title) and (not name or re.search("heorem|emma", title))
+        if is_proof or _PROOF_OF.search(title):
+            self.stated = self.stated if self.stated in self.waiting else None
             self.sections.add(self.proof(level, title, place))
         else:
             self.waiting = self.waiting if is_run_in else []
@@ -100,6 +105,8 @@ class Regions:
 
     def theorem(self, by: str, name: str, title: str, place: Place) -> Region:
         kind = kind_of(re.sub(r" [A-Z]?[\d.]+$", "", name))
+        if kind == "remark" and not name.startswith(("Remark", "Example", "Exercise")):
+            kind = kind_of(THEOREMS.get(by, by))  # it may be headed in another language
         if kind == "proof":
             return self.proof(by, title, place)
         if kind == "theorem" and not name.startswith("Claim"):
@@ -112,18 +119,15 @@ class Regions:
         again, on_slide = _AGAIN.search(title), self.enclosing("frame")
         if on_slide and self.slide_proof:
             earlier, frame = self.slide_proof
-            same = earlier.proves is self.stated and _subject(title) in (
-                "",
-                _subject(earlier.title),
-            )
-            if same and (again or self.frames - frame <= 1):
+            same = _subject(title) in ("", _subject(earlier.title))
+            if same and earlier.proves is self.stated and (again or self.frames - frame <= 1):
                 self.slide_proof = earlier, self.frames
                 self.push(by, earlier)
                 return earlier
         outer, theorem = self.enclosing("proof"), self.stated
         is_due = theorem not in self.proved or again
-        if outer and not (is_due and theorem and theorem.parent is self.current):
-            theorem, title = outer.proves, title or outer.title
+        if outer and not (is_due and self.stated_in is self.current):
+            theorem, title = outer.proves, title if _subject(title) else outer.title or title
         elif not is_due:  # as after a theorem, a lemma for it, and the lemma's proof
             waiting = [each for each in self.waiting if each not in self.proved]
             theorem = waiting[-1] if waiting and not on_slide else None
@@ -168,7 +172,7 @@ class Regions:
                 proof.proves = named.get(_subject(said).lower(), proof.proves)
         for proof in proofs:  # a section that holds the proof is not the proof itself
             outer = proof.parent
-            if outer and outer in self.sections and outer.proves is proof.proves:
+            if outer and outer in self.sections and outer.proves in (proof.proves, None):
                 outer.kind, outer.proves, outer.name = "section", None, ""
 
     def theorem_of(self, label: str) -> Region | None:

@@ -60,7 +60,7 @@ class Sentences(Stream):
         self.since.append(text)
 
     def finish(self) -> None:
-        text = "".join(self.text).strip()
+        text = " ".join("".join(self.text).split())
         if self.place and (self.math or re.search(r"\w", text)):
             sentence = Sentence(text, self.math, self.place, self.regions.current)
             self.document.sentences.append(sentence)
@@ -137,6 +137,8 @@ class Sentences(Stream):
         if formulas:
             self.say(f"⟦{len(self.math)}⟧", token)
             self.math.append(formulas)
+        elif arrows := [atom.text for atom in found if atom.kind == "arrow"]:
+            self.say(" if and only if " if arrows[0] == "\\iff" else " implies ", token)
         for formula in formulas:
             for label in formula.labels:
                 self.document.labels.setdefault(label, formula)

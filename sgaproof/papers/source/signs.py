@@ -33,7 +33,8 @@ KINDS = _spellings({
     "column": "&",
     "gap": r"\quad",
     "quantifier": r"\forall \exists ∀ ∃",
-}) | dict.fromkeys((" ", "~", "\\ ", "\\;", "\\par", "\xa0"), "space")  # fmt: skip
+})  # fmt: skip
+SPACES = (" ", "~", "\\ ", "\\;", "\\par", "\xa0")
 
 # What a mark means after \left, \right, \middle, or a size with no side.
 SIDED = {

@@ -55,7 +55,7 @@ class Reader(Sentences):
                 self.end(text[5:-1])
             elif text[1:] in self.restatable:
                 self.take("*")
-                self.regions.state(self.restatable[text[1:]])
+                self.regions.state(self.restatable[text[1:]], self.regions.current)
             elif text[1:] in self.numbering.theorems:  # inside an environment of the paper's own
                 self.begin(text[1:], token)
             elif not self.numbering.read(text, self):
@@ -111,11 +111,8 @@ class Reader(Sentences):
             )
             region = regions.theorem(name, heading, self.title(self.optional() or title), place)
             self.restatable[command] = region
-        elif plain in environments.PROOFS:
-            title = self.optional()
-            if written(self.stack[:-4:-1]).startswith("{Proof"):
-                title = self.argument()
-            regions.proof(name, self.title(title), place)
+        elif "proof" in plain.lower() or plain in environments.PROOFS:
+            regions.proof(name, self.title(self.optional()) or self.subject(), place)
         elif plain in numbering.boxed:
             self.optional()
             region = regions.theorem(name, numbering.name(name), words(self.argument()), place)
@@ -137,6 +134,12 @@ class Reader(Sentences):
             self.block(name, words(self.argument()), token)
         else:
             self.box(name)
+
+    def subject(self) -> str:
+        """What the first words of a proof say that it proves, in classes that take no title."""
+        ahead = words(self.stack[:-25:-1]) if "\\@ref" in written(self.stack[:-16:-1]) else ""
+        found = re.match(r"\W*((Proof )?of (\w+ )?⟪.*?⟫|\(\w+ ⟪.*?⟫\))", ahead)
+        return found[1] if found else ""
 
     def block(self, name: str, title: str, token: Token) -> None:
         kind = kind_of(" ".join(title.split()[:3]))

@@ -41,6 +41,10 @@ _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
 _COMMENT = re.compile(r"%[^\n]*\n?[^\S\n]*")
 
 
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def tokenize(text: str, file: str) -> list[Token]:
     """The tokens of a file, without its comments and its verbatim parts."""
     text = text.translate(_LATIN)
@@ -191,4 +195,4 @@ class Stream:
                 self.length()
 
 
-_UNITS = frozenset(["pt", "em", "ex", "mu", "cm", "mm", "in", "bp", "sp", "pc", "fil", "fill"])
+_UNITS = names("pt em ex mu cm mm in bp sp pc fil fill")

@@ -16,7 +16,7 @@ PREAMBLE = r"\usepackage{amsmath,own}\input{macros}\renewcommand\v{\mathbf{v}}"
 FILES = {
     "own.sty": r"\newcommand\by[1]{\overset{#1}{\le}}",
     "macros.tex": r"\newtheorem{lemma}{Lemma}\newcommand\same[2]{\[#1 = #2\]} % no line end",
-    "parts/one.tex": "\\begin{eqnarray} a &\\by{1}& b \\\\ &:=& c \\end{eqnarray}\n\\endinput\n\\no",
+    "parts/one.tex": "\\begin{eqnarray} a &\\by{1}& b \\\\ &:=& c\\end{eqnarray}\n\\endinput\n\\no",
 }
 BODY = r"""\begin{lemma} \same{a}{b} \end{lemma} % \end{document}
 \input{parts/one} and \input{lost}

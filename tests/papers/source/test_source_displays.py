@@ -117,6 +117,23 @@ def test_a_chain_in_any_layout(formulas, display):
             r"a=b | ^\lec[\text{if}d<1] | ^=e[\text{if}d<1]",
         ),
         (r"a_k \le b \ \forall k, \text{ where } b = c^2", r"a_k\leb[\forallk] | b=c^2"),
+        (r"a_k \le b ~~~ k \ge 0", r"a_k\leb[k\ge0]"),
+        (r"a_k \le b \hspace{1cm} k \ge 0", r"a_k\leb[k\ge0]"),
+        (r"a_k \le b \ k \ge 0", "? | ?"),
+        (r"a \le b \hspace{1pt} c \, \, d \ e", r"a\lebcde"),
+        (r"a_k \le b \quad (\text{for } k \ge 1)", r"a_k\leb[\text{for}k\ge1]"),
+        (r"a \le b \ (\text{by convexity}) \\ \le c \text{ Jensen}", r"a\leb | ^\lec"),
+        (r"a \le b \quad (\because c \le d)", r"a\leb"),
+        (r"a \le b \text{ if } c < 1 \text{ and } cd < 2", r"a\leb[\text{if}c<1\text{and}cd<2]"),
+        (r"a_k \le b \ \forall k \quad\text{and}\quad c_k \le d", r"a_k\leb[\forallk] | c_k\led"),
+        (r"\gamma \le \beta / 2, \quad \beta \le 1", r"\gamma\le\beta/2 | \beta\le1"),
+        (r"a &\le b \\ &\cdots \\ &\le c", r"a\leb | ^\lec"),
+        (r"y = \min_x f(x) \quad \text{s.t. } x \in C", r"? | x\inC"),
+        (r"\text{trace of } A \le 1", "?"),
+        (r"\text{arg min}_x f = 0", r"\text{argmin}_xf=0"),
+        (r"&a \le b \\ &\phantom{a \le} - c \le d", r"a\leb-c | ^\led"),
+        (r"&a \le b, \\ &-c \\ &\le d", r"a\leb | -c\led"),
+        (r"\medmuskip=1mu a \buildrel \rm def \over = b", "a:=b"),
         # Signs
         (r"a \coloneqq b \overset{\rm def}{=} c =: d", "a:=b | ^:=c | ^=:d"),
         (r"a \not= b", r"a\neb"),
@@ -161,6 +178,16 @@ def test_the_label_of_an_equation_means_its_whole_chains(formulas):
     assert [f.labels for f in formulas(split)] == [[], ["e"], ["e"]]
     both = r"\begin{subequations}\label{s}" + align(r"a&=b\label{t}\\c&=d") + r"\end{subequations}"
     assert [f.labels for f in formulas(both + r"\[e=f\]")] == [["t", "s"], ["s"], []]
+
+
+def test_where_leads_to_all_that_follows(formulas):
+    found = formulas(align(r"a = b \quad\text{where } b = c, \ d = e \text{ and } f = g"))
+    assert [f.lead for f in found] == ["", "where", "where", "where"]
+
+
+def test_inline_formulas(cut, paper):
+    assert cut(r"$a_k = b, k \ge 1$ $\gamma L < 1, L > 0$") == r"a_k=b[k\ge1] | \gammaL<1 | L>0"
+    assert paper(r"$a$ $\iff$ $b$").sentences[0].text == "⟦0⟧ if and only if ⟦1⟧"
 
 
 def test_constraints_are_led_by_their_words(formulas):

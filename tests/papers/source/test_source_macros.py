@@ -20,6 +20,8 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
         (r"\let\old\hat\renewcommand\hat[1]{\old{#1}'}", r"\hat x", r"\hat{x}'"),
         (r"\let\ol\left\renewcommand\left{\mathopen{}\bgroup\ol}", r"\left(a\right)", "(a)"),
         (r"\let\mathbb\mathds\def\dots{\ldots}", r"\mathbb E\dots", r"\mathbb{E}\dots"),
+        (r"\newcommandx\p[2][2=k]{#1_#2}", r"\p{x}+\p{y}[t]", "x_k+y_t"),
+        (r"\def\[{\left[}\def\]{\right]}\def\p{a}", r"\begingroup\def\p{b}\endgroup\[\p\]", "[a]"),
         (r"\def\p#1{\def\q##1{#1+##1}}\p a", r"\q b", "a+b"),
         (r"\DeclareMathOperator*{\p}{arg\,min}", r"\p_x f", r"\operatorname{argmin}_xf"),
         (r"\DeclareMathOperator{\E}{\mathbb{E}}", r"\E\limits_k", r"\mathbb{E}_k"),
@@ -56,9 +58,12 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
             r"\mathcal{Q}",
         ),
         (r"\@for\x:=A,B\do{\expandafter\edef\csname c\x\endcsname{\x_0}}", r"\cA", "A_0"),
-        (r"\def\p{x_0}\def\q{a+b}", r"\frac\p\q+\sqrt\q+\tfrac12", r"\frac{x_0}{a+b}+\sqrt{a+b}+\frac{1}{2}"),
-        (r"\def\p{\mathsf{T}}", r"x^\p+\nicefrac{a}{b}+{a\over b}", r"x^{\mathsf{T}}+\frac{a}{b}+\frac{a}{b}"),
-        ("", r"{\bf x}_{\rm low}+{\cal F}+\bm\xi", r"\mathbf{x}_{\mathrm{low}}+\mathcal{F}+\boldsymbol{\xi}"),
+        (r"\def\p{x_0}\def\q{a+b}", r"\frac\p\q+\sqrt\q+\tfrac12",
+         r"\frac{x_0}{a+b}+\sqrt{a+b}+\frac{1}{2}"),
+        (r"\def\p{\mathsf{T}}", r"x^\p+\nicefrac{a}{b}+{a\over b}",
+         r"x^{\mathsf{T}}+\frac{a}{b}+\frac{a}{b}"),
+        ("", r"{\bf x}_{\rm low}+{\cal F}+\bm\xi",
+         r"\mathbf{x}_{\mathrm{low}}+\mathcal{F}+\boldsymbol{\xi}"),
         ("", r"\mbox{\boldmath $x$}", r"\boldsymbol{x}"),
         (r"\usepackage{bm,physics}", r"\norm{\grad f}\qty(a)", r"\lVert\nablaf\rVert(a)"),
         ("", r"\unknown{a+b}{c}", r"\unknown{a+b}{c}"),
@@ -66,7 +71,7 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
     ],
 )  # fmt: skip
 def test_a_macro(cut, preamble, use, meaning):
-    assert cut(rf"\[ y = {use} \]", preamble) == "y=" + meaning
+    assert cut(f"$$ y = {use} $$", preamble) == "y=" + meaning
 
 
 @pytest.mark.parametrize(

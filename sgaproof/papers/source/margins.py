@@ -1,0 +1,80 @@
+"""What stands beside a formula: a range or a condition, a reason, or a word that leads on."""
+
+import re
+
+from sgaproof.papers.source.atoms import latex, visible
+from sgaproof.papers.source.pieces import Piece
+
+
+def _opening(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\W*(?:{words})\b", re.I)
+
+
+_CONDITION = r"if(?! and only)|when|whenever|provided|unless|otherwise|else|as long as|assuming"
+_EXTENT = r"for(?! the| this| our)|a\.s|almost|w\.p|with (high )?prob\w*|on the event|uniformly"
+CONDITIONAL = _opening(f"{_CONDITION}|in case|given")
+QUALIFIES = _opening(f"(holds |true )?({_CONDITION}|in case|given|{_EXTENT})")
+CONSTRAINS = _opening(r"s\.t|subject to")
+LEADS = _opening(
+    r"and|or|where|with|s\.t|subject to|such that|while|but|as well as|then|so|hence|thus|therefore"
+    r"|i\.e|that is|equivalently|implies|which|iff|if and only if|yields|gives|means|we|becomes"
+    r"|let|set|choose|find|pick|sample|draw|compute|update|return"
+)
+EXPLAINS = re.compile(r"\W*(by|since|because|as|using|from|due|cf|see|recall)\b|[(\[⟪]", re.I)
+REMARK = re.compile(
+    r"[(\[].*(\\text|⟪)|\([\w*]{1,4}\)$|\(?\\(star|ast|dagger|because|square|Box|checkmark)|:"
+)
+_LETTER = r"(?:\\(?:mathbf|boldsymbol)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
+_INDICES = frozenset("ijkmnstKNT")
+
+
+def names(piece: Piece) -> list[str]:
+    r"""The plain letters that a piece such as `0 \le k < K` or `x, y \in C` is about."""
+    sides = [latex(side) for side in piece.sides()]
+    about = sides[1] if len(sides) == 3 or (len(sides) == 2 and sides[0].isdigit()) else sides[0]
+    return re.findall(_LETTER, about) if re.fullmatch(rf"{_LETTER}(, ?{_LETTER})*", about) else []
+
+
+def _sign(piece: Piece) -> str:
+    return piece.atoms[piece.signs[0]].text if piece.signs else ""
+
+
+def _assigns(piece: Piece) -> bool:
+    is_list = piece.signs and re.search(r", ?\\dots|^\d+, ?\d", latex(piece.sides()[1]))
+    return _sign(piece) in ("=", ":=", "=:", "\\gets", "\\sim") and not is_list
+
+
+def _is_small(piece: Piece) -> bool:
+    """Whether a piece is no more than names, or a range for them."""
+    is_short = len(visible(piece.sides()[-1])) < 20
+    return not piece.signs or (bool(names(piece)) and is_short and not _assigns(piece))
+
+
+def is_range(piece: Piece, formula: Piece, displayed: bool) -> bool:
+    r"""Whether a piece such as `k \ge 0` only says for what the formula before it holds."""
+    if not piece.signs:
+        text = latex(piece.atoms)
+        is_bracketed = text.startswith("(") and text.endswith(")")
+        related = any(atom.kind == "relation" for atom in piece.atoms)
+        return is_bracketed and (related or "\\forall" in text)
+    used = {*re.findall(_LETTER, latex(formula.atoms))}
+    about = used & {*names(piece)}
+    if _assigns(piece) or not about or about & {*names(formula)}:
+        return False
+    # After a bound on a parameter, a bound on another one is a formula of its own.
+    return about <= _INDICES or (displayed and not names(formula))
+
+
+def extends(pieces: list[Piece], trails: bool) -> bool:
+    """Whether the second of these pieces belongs to the qualifier that the first is part of."""
+    before, piece, *following = pieces
+    first, is_near = piece.first, trails and not piece.parted_by("gap", "column")
+    if first.kind == "quantifier" or QUALIFIES.match(first.note):
+        return True
+    if first.kind == "words":
+        if re.match(r"\W*(and|where)\b", first.note):
+            return all(_is_small(each) or (is_near and not _assigns(each)) for each in following)
+        return not EXPLAINS.match(first.note) and not re.match(r"\W*then", first.note)
+    if first.kind == "arrow" or REMARK.match(latex(piece.atoms)):
+        return False
+    return not before.is_math or _is_small(piece) or (is_near and not _assigns(piece))
