@@ -1,6 +1,6 @@
 """The searches. Each question stands alone, so any process may answer it, and at any time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 SECONDS = 20  # of processor time for one question. It is a backstop: the searches count their work
+BRIEFLY = 2 * tactics.CHEAP  # work for a proof that is not a step's first
 Kind = Literal["step", "shortcut", "hypotheses", "instance"]
 NOT_FOUND: Entry = {"status": "unknown"}
 
@@ -38,17 +39,13 @@ class Question(NamedTuple):
     earlier: tuple[Fact, ...] = ()
 
 
-def answers(questions: Sequence[Question], at: Callable[[int], Reading]) -> Iterator[Entry]:
-    """The answer to each of some questions in one setting, whatever was asked of it before."""
-    S = _alone(at(questions[0].position).setting)
-    for question in questions:
-        try:
-            job = partial(_ANSWERS[question.kind], S, at(question.position), question)
-            yield budget.enforce(SECONDS, job)
-        except budget.OutOfBudget as reason:
-            yield NOT_FOUND | {"message": str(reason)}
-        except Exception as error:
-            yield NOT_FOUND | {"message": f"the search failed ({fault(error)})"}
+def answer(reading: Reading, question: Question) -> Entry:
+    try:
+        return budget.enforce(SECONDS, partial(_ANSWERS[question.kind], reading, question))
+    except budget.OutOfBudget as reason:
+        return NOT_FOUND | {"message": str(reason)}
+    except Exception as error:
+        return NOT_FOUND | {"message": f"the search failed ({fault(error)})"}
 
 
 def fault(error: BaseException) -> str:
@@ -68,7 +65,7 @@ def _prove(
     reading: Reading, question: Question, work: float, S: Setting, goal: Term
 ) -> Result | None:
     """A proof in a branch that has the question's facts as hypotheses."""
-    inner = S.branch()
+    inner = _alone(S)
     scope, givens = inner._scope, S._scope.declared
 
     def at_hand(facts: Sequence[Fact]) -> Iterator[Result]:
@@ -85,22 +82,22 @@ def _prove(
     ]
     cited += at_hand(question.cited)
     earlier = list(at_hand(question.earlier))
-    result = tactics.establish(inner, goal, cited, earlier, statement.reason, work)
-    # That a mean exists is slow to show, and the next step needs it too.
-    S._scope.shown |= {g: t for g, t in scope.shown.items() if t.hypotheses <= givens.keys()}
-    S._scope.defined |= {g: hs for g, hs in scope.defined.items() if hs <= givens.keys()}
-    return result
+    return tactics.establish(inner, goal, cited, earlier, statement.reason, work)
 
 
-def _step(S: Setting, reading: Reading, question: Question) -> Entry:
-    goal, prove = question.goal, partial(_prove_afresh, reading, question)
+def _step(reading: Reading, question: Question) -> Entry:
+    goal, prove = question.goal, partial(_prove, reading, question, BRIEFLY)
     brief = not is_step(reading.statement)
     diagnose = partial(diagnosis.diagnose, reading, goal, prove, brief=brief)
     found = diagnose() if diagnosis.fails(reading, goal) else None
-    if not (found and found.status == "suspect"):
-        if result := _prove(reading, question, tactics.THOROUGH, S, goal):
-            return written(result.proof)
-        found = found or diagnose()
+    if found is None:
+        result = _prove(reading, question, tactics.THOROUGH, reading.setting, goal)
+    else:  # it fails as read, but may follow from an earlier step that does so too
+        hopeful = found.status != "suspect" and (question.cited or question.earlier)
+        result = prove(reading.setting, goal) if hopeful else None
+    if result:
+        return written(result.proof)
+    found = found or diagnose()
     entry = described(found) | {"unbroken": not found.broken}
     if found.status == "suspect":
         entry["instance"] = found.stored()
@@ -109,24 +106,20 @@ def _step(S: Setting, reading: Reading, question: Question) -> Entry:
     return entry
 
 
-def _prove_afresh(reading: Reading, question: Question, S: Setting, goal: Term) -> Result | None:
-    return _prove(reading, question, 2 * tactics.CHEAP, _alone(S), goal)
-
-
 def described(found: diagnosis.Diagnosis) -> Entry:
     """What a diagnosis says of a step."""
     fields = ("status", "message", "needs", "residual", "counterexample", "mend")
     return {name: getattr(found, name) for name in fields}
 
 
-def _shortcut(S: Setting, reading: Reading, question: Question) -> Entry:
-    result = _prove(reading, question, 2 * tactics.CHEAP, S, question.goal)
+def _shortcut(reading: Reading, question: Question) -> Entry:
+    result = _prove(reading, question, BRIEFLY, reading.setting, question.goal)
     return written(result.proof) if result else NOT_FOUND
 
 
-def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
+def _hypotheses(reading: Reading, question: Question) -> Entry:
     def show(goal: Term) -> Theorem | None:
-        inner = S.branch()
+        inner = _alone(reading.setting)
         if theorem := inner._scope.attempt(goal):
             return theorem
         result = tactics.establish(inner, goal, work=tactics.CHEAP)
@@ -140,7 +133,7 @@ def _hypotheses(S: Setting, reading: Reading, question: Question) -> Entry:
     return written(rules.restate(question.goal, *theorems))
 
 
-def _instance(S: Setting, reading: Reading, question: Question) -> Entry:
+def _instance(reading: Reading, question: Question) -> Entry:
     givens, unproved = question.goal.args
     found = diagnosis.witness(reading.setting, givens.args, unproved.args)
     return NOT_FOUND if found is None else {"instance": found}

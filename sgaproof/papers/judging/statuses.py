@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.papers.document import Formula, Place, Region
@@ -18,7 +18,7 @@ from sgaproof.search import budget
 
 WORST_FIRST: tuple[Status, ...] = "suspect", "unread", "unknown", "conditional", "follows", "proved"
 REACHED = {
-    "suspect": "an exact instance breaks its statement",
+    "suspect": "its statement does not hold",
     "unread": "a part of its statement was not read",
     "unknown": "its statement was not reached",
     "conditional": "its statement was reached under further assumptions",
@@ -47,7 +47,7 @@ def judge(
     claims.sort(key=paper.rank.__getitem__)
 
     evidence, workers, done = Evidence(Store()), Workers(paper), 0
-    with budget.collecting_seldom():
+    with budget.collecting_seldom(), closing(workers):
         while True:
             findings = Findings(paper, evidence)
             for claim in claims:
@@ -57,7 +57,7 @@ def judge(
             if not (questions := evidence.questions()):
                 break
             total = done + len(questions)
-            for question, entry in workers.answer(questions):
+            for question, entry in workers.answers(questions):
                 evidence.note(question, entry)
                 done += 1
                 if progress:

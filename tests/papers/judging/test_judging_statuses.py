@@ -1,9 +1,14 @@
 """What each status means, and what a step may rest on."""
 
+from dataclasses import replace
+from threading import Event
+
 import pytest
 
 from sgaproof.errors import InputError
 from sgaproof.papers import tactics
+from sgaproof.papers.judging import workers
+from sgaproof.search import worker
 
 # Nothing is known of phi, so a step on it can be neither proved nor accused.
 OPEN = r"""
@@ -193,16 +198,53 @@ def test_one_line_can_be_judged_alone(judged):
     assert found.statuses == {"two": "proved"}
 
 
+@pytest.fixture
+def in_workers(monkeypatch):
+    """The questions that a worker took. This process answers none until it has taken three."""
+    taken, begun, run, answer = [], Event(), workers.Workers._run, workers.answer
+
+    def noting(self, job, parcel, *question):
+        taken.extend(question)
+        if len(taken) >= 3:
+            begun.set()
+        return run(self, job, parcel, *question)
+
+    def waiting(*asked):
+        assert workers.cores() == 1 or begun.wait(120)
+        return answer(*asked)
+
+    monkeypatch.setattr(workers.Workers, "_run", noting)
+    monkeypatch.setattr(workers, "answer", waiting)
+    return taken
+
+
 @pytest.mark.long
-def test_two_processes_say_what_one_says(judged, monkeypatch):
+def test_two_processes_say_what_one_says(judged, in_workers, monkeypatch):
     paper = DESCENT + DESCENT.replace(r"(1 - \frac{L", r"(1 + \frac{L").replace("1/L", "1/(2L)")
     monkeypatch.setenv("SGAPROOF_CACHE", "")
-    told = []
-    alone = judged(paper)
+    alone, told = judged(paper), []
+    assert not in_workers
     monkeypatch.setenv("SGAPROOF_JOBS", "2")
-    monkeypatch.setattr(tactics, "establish", None)  # so this process can prove nothing
     both = judged(paper, progress=lambda *counts: told.append(counts))
-    assert [vars(s) | {"formula": 0} for s in both.steps] == [
-        vars(s) | {"formula": 0} for s in alone.steps
+    assert len(in_workers) >= 3
+    assert [replace(s, formula=0) for s in both.steps] == [
+        replace(s, formula=0) for s in alone.steps
     ]
     assert told[-1][0] == told[-1][1] == len(told)
+
+
+@pytest.mark.long
+def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, monkeypatch):
+    real = worker.stream
+
+    def stream(job, parcel, *question, **limits):
+        if question and len(in_workers) == 1:
+            raise worker.Stopped("the search process ended unexpectedly")
+        return real(job, parcel, *question, **limits)
+
+    monkeypatch.setattr(worker, "stream", stream)
+    monkeypatch.setenv("SGAPROOF_JOBS", "2")
+    found = judged(DESCENT)
+    assert {found[name].status for name in ("one", "two", "three")} == {"proved"}
+    assert "ended unexpectedly" in found["lemma"].message
+    assert judged(DESCENT)["lemma"].status == "proved"
