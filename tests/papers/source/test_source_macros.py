@@ -53,7 +53,8 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
         ),
         (ALPHABET + r"\forcsvlist\make{A,B}", r"\cB", r"\mathcal{B}"),
         (
-            r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}",
+            r"\foreach \x in {A,...,Z}"
+            r"{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}",
             r"\cQ",
             r"\mathcal{Q}",
         ),
