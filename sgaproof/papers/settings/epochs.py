@@ -30,6 +30,8 @@ class Epoch:
             for s in at[symbol.indices.index("loop")].variables
         )
         self.s = max(sorted(outer, key=str), key=outer.__getitem__, default=V.index)
+        looped = (n for x, at in places if "loop" in x.indices for n in self._leads(at).values())
+        self.own = next((n for n, _ in Counter(looped).most_common(1)), 0)  # of the present epoch
         self.outer = {symbol.name for symbol, at in places if self._leads(at)}
         self.start = min((n for _, at in places for n in self._leads(at).values()), default=0)
 
@@ -50,7 +52,7 @@ class Epoch:
         """Raises `InputError` if it speaks of other epochs."""
         looped = [self.V.symbols[x.name] for x in said.named]
         looped = [(s, s.indices.index("loop")) for s in looped if "loop" in s.indices]
-        said = replace(said, named=said.named.union(*(self._single(*x, 0) for x in looped)))
+        said = replace(said, named=said.named.union(*(self._single(*x, self.own) for x in looped)))
         conditions = tuple(c for c in said.conditions if self.s not in c.variables)
         found = replace(said, conditions=conditions).mapped(self._within)
         if found.terms == said.terms:
@@ -78,9 +80,9 @@ class Epoch:
     def _single(self, symbol: Symbol, position: int, lead: int) -> list[Term]:
         """The symbol for the values in one epoch. What comes after its start may be random."""
         kinds = symbol.indices[:position] + symbol.indices[position + 1 :]
-        if abs(lead) > 1 or (lead and "time" in kinds):
+        if abs(lead) > 1 or (lead != self.own and "time" in kinds):
             return []
-        name = f"{symbol.name}_{self.s}" + {0: "", 1: "_next", -1: "_last"}[lead]
+        name = f"{symbol.name}_{self.s}" + {0: "", 1: "_plus_1", -1: "_minus_1"}[lead]
         random = symbol.random and ("time" in kinds or lead > self.start)
         own = replace(
             symbol, name=name, sort=member_sort(symbol.term, 1), random=random, indices=kinds
