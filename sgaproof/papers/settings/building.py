@@ -10,81 +10,70 @@ from typing import NamedTuple
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.signature import REAL, VECTOR
 from sgaproof.kernel.terms import Term, subterms
-from sgaproof.papers.notation import Vocabulary
+from sgaproof.papers.settings import classes, constructions, draws, formulas
+from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.declaring import Declaration
 from sgaproof.papers.settings.definitions import value_sort
-from sgaproof.papers.settings.draws import LAWS, Draws, for_each_sample
-from sgaproof.papers.settings.functions import Functions
 from sgaproof.papers.settings.plan import Plan
-from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said
-from sgaproof.papers.settings.solutions import PHRASES, Solutions
+from sgaproof.papers.settings.solutions import PHRASES, RELATIVE, Solutions
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 from sgaproof.setting import Setting
 
 SECONDS = 2  # of work, for one declaration
-# The phrases that shape the symbols, and add no hypothesis of their own.
+# The phrases that shape the symbols, or that another part declares.
 SHAPING = {
     "continuous", "closed", "norm", "random", "deterministic", "independent", "iid", "distributed",
-    "uniform index", "coin", "conditional expectation", "filtration", "known", "integer",
-    "constant", "vector", "matrix", "index", "projection", "prox", "Bregman", "sample of",
-    "subgradient", "probabilities", *PHRASES,
+    "uniform index", "probabilities", "coin", "conditional expectation", "filtration", "known",
+    "integer", "constant", "vector", "matrix", "index", "sample of", "subgradient",
+    *constructions.PHRASES, *PHRASES,
 }  # fmt: skip
 
 
-def planned(
-    V: Vocabulary,
-    givens: Sequence[Said],
-    claims: Sequence[Said],
-    missed: Sequence[Missed],
-    nearby: Sequence[Said],
-) -> Plan:
-    plan = Plan(V, for_each_sample(V, givens, claims), claims, missed, nearby)
-    functions = Functions(plan)
-    solutions, draws = Solutions(functions), Draws(functions)
-    solutions.declare()
-    plan.declare_symbols()
-    plan.declare_updates()
-    rest = plan.cast.definitions.rest
-    for said in sorted(rest, key=lambda said: said.says("bounded variance")):
-        with plan.reading(said):
+def planned(cast: Cast, nearby: Sequence[Said]) -> Plan:
+    P = Plan(cast, nearby)
+    (solutions := Solutions(P)).declare()
+    formulas.declare_symbols(P)
+    # A variance is taken about the mean that another given states.
+    for said in sorted(cast.definitions.rest, key=lambda said: said.says("bounded variance")):
+        with P.because(said):
             if said.property is None:
-                plan.declare_formula(said)
-            elif said.says(*LAWS):
-                draws.law(said)
-            elif said.says("PL", "star convex", "quasi strongly convex"):
-                solutions.relative(said)
-            elif not said.says(*SHAPING) and not functions.declare(said):
-                raise InputError(f"nothing is known of what it is to be {said.property.name}")
-    plan.declare_facts()
-    functions.constructions()
-    draws.declare()
-    _signs(plan)
-    return plan
+                formulas.declare_formula(P, said)
+            elif (name := said.property.name) in draws.LAWS:
+                draws.declare_law(P, said, name)
+            elif name in RELATIVE:
+                solutions.relative(said, name)
+            elif name not in SHAPING:
+                classes.declare(P, said, name)
+    for declare in (constructions.declare, draws.declare, _signs):
+        with P.because(""):
+            declare(P)
+    return P
 
 
-def step_sizes(plan: Plan) -> Iterator[Term]:
+def step_sizes(cast: Cast) -> Iterator[Term]:
     """The symbols by which the updates multiply what they subtract."""
-    for part in subterms(*plan.cast.steps):
+    for part in subterms(*cast.steps):
         if part.op == "neg" and part.sort == VECTOR and part.args[0].op == "mul":
             size = part.args[0].args[0]
             size = head(size.args[0] if size.op == "div" else size)
-            if size.op == "var" and value_sort(size) == REAL and size not in plan.cast.twins:
+            if size.op == "var" and value_sort(size) == REAL and size not in cast.twins:
                 yield size
 
 
-def _signs(plan: Plan) -> None:
+def _signs(P: Plan) -> None:
     """Step-sizes are positive, and the sigma of a bound sigma^2 is not negative."""
-    for size in dict.fromkeys(step_sizes(plan)):
-        plan.sign(0 < plan.member(size), 0 <= plan.member(size))
-    parts = list(subterms(*plan.cast.assumed))
+    for size in step_sizes(P.cast):
+        if size not in P.cast.definitions.equations:
+            P.sign(0 < P.member(size), 0 <= P.member(size))
+    parts = list(subterms(*P.cast.assumed))
     squared = {t.args[0] for t in parts if t.op == "pow" and t.data == 2}
-    plain = {x for t in parts if t.op != "pow" for x in t.args}
-    for x in plan.cast.symbols:
-        if x.sort == REAL and not x.random and x in squared - plain:
-            plan.sign(0 <= x)
+    squared -= {x for t in parts if t.op != "pow" for x in t.args}
+    for x in P.cast.symbols:
+        if x.sort == REAL and not x.random and x in squared:
+            P.sign(0 <= x)
 
 
 class Made(NamedTuple):

@@ -6,16 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
+from math import inf
 
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import FIELD, INT, LINEAR, SCALARS, VECTOR
+from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, LINEAR, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
-from sgaproof.papers.settings.clock import Clock, ahead, values_in
+from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said, is_plain
+from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head, indices
 
 DRAWN = ("", "pick", "sample", "operator", "coin")  # the roles of draws, in their order in a step
@@ -36,7 +38,9 @@ class Cast:
         claims: Sequence[Said],
         missed: Sequence[Missed],
     ) -> None:
-        self.V, self.k, self.givens, self.missed = V, V.index, givens, missed
+        self.V, self.k, self.missed, self.claims = V, V.index, missed, claims
+        self.on_the_index = [said for said in givens if _is_on_the_index(said, self.k)]
+        self.givens = givens = [said for said in givens if said not in self.on_the_index]
         everything = [*givens, *claims]
         symbols = {x for said in everything for x in said.symbols}
         self.choices = {g: f for said in everything for g, f in said.choices.items()}
@@ -59,10 +63,10 @@ class Cast:
         self.symbols = sorted(used - D.names.keys() - {self.k}, key=by_order)
         self.draws = self._in_order([x for x in self.symbols if self._is_drawn(x)])
         self.states = self._states()
-        self.twins = {x: variable(x.name, x.sort, x in self.states) for x in self.states}
-        self.twins |= {x: variable(x.name, x.sort, True) for x in self.draws}
+        self.twins = {x: variable(x.name, x.sort, True) for x in (*self.states, *self.draws)}
         self.twins |= {x: variable(x.name, x.sort, True) for x in self._points_in_means()}
         self.sizes = self._sizes()
+        self.least = dict(self._horizons())
         self.begins = {x: self._begins(equation) for x, equation in self.updates.items()}
         self.clock = self._clock()
 
@@ -80,7 +84,7 @@ class Cast:
         return tuple(symbol.indices) if symbol and symbol.sort == x.sort else ()
 
     def of(self, x: Term) -> list[Term]:
-        """The symbol, if any, from which one is made: the set of a projection, the cost of a sample."""
+        """The symbol, if any, from which one is made, such as the set of a projection."""
         names = symbol.of[:1] if (symbol := self.V.symbols.get(x.name)) else ()
         return [self.V.symbols[name].term for name in names if name in self.V.symbols]
 
@@ -90,7 +94,7 @@ class Cast:
     def said_of(self, x: Term, *names: str) -> list[Said]:
         """The givens that give a symbol one of some properties."""
         found = (said for said in self.givens if said.says(*names))
-        return [said for said in found if x in said.named or x is subject_of(said)]
+        return [said for said in found if said.is_about(x)]
 
     def is_missed(self, x: Term) -> bool:
         return any(x.name in (missed.names or ()) for missed in self.missed)
@@ -98,8 +102,10 @@ class Cast:
     # States and draws
 
     def _is_drawn(self, x: Term) -> bool:
-        if x not in self.timed or x in self.updates or self.said_of(x, "known", "deterministic"):
+        if x not in self.timed or x in self.updates or self._is_fixed(x):
             return False
+        if stated := self.said_of(x, "known"):
+            return not all(map(self._is_known_now, stated))
         if x in map(head, self.choices) or self._role(x) == "helper":
             return False
         if self.said_of(x, *OF_DRAWS) or (x.random and self._role(x) in DRAWN[1:]):
@@ -123,23 +129,39 @@ class Cast:
 
     def _ties(self, said: Said, x: Term) -> bool:
         """Whether a rule makes a number depend on vectors, without saying what it is."""
-        if (
-            value_sort(x) not in SCALARS
-            or x not in said.symbols
-            or said.statement.role == "assumption"
-        ):
+        is_a_rule = said.statement.role != "assumption" and said.term.op in COMPARISONS
+        if not is_a_rule or value_sort(x) not in SCALARS or x not in said.term.args[0].variables:
             return False
-        term = self.definitions.expand(said.term)
-        vectors = (y for y in term.variables & self.timed if value_sort(y) == VECTOR)
-        return (
-            x in said.term.args[0].variables and any(True for _ in vectors) if term.args else False
-        )
+        sequences = self.definitions.expand(said.term).variables & self.timed
+        return any(value_sort(y) == VECTOR for y in sequences)
+
+    def _is_fixed(self, x: Term) -> bool:
+        """Whether a whole sequence is said not to be random, and not just its start."""
+        stated = (said.terms for said in self.said_of(x, "deterministic"))
+        return any(not indices(t[0]) or self.k in t[0].variables for t in stated if t)
+
+    def _is_known_now(self, said: Said) -> bool:
+        """Whether b_k is said to be known before step k, and not only after it."""
+        assert isinstance(said.statement.says, Phrase)
+        own, given = said.statement.says.arguments
+        last = given.split(",")[-1]
+        if (lead := lead_in(last, self.k)) is None:
+            return True
+        lead -= lead_in(own, self.k) or 0
+        if "mathcal" not in last:
+            return lead < 0 or (
+                lead == 0 and any(s.term in self.updates for s in self.V.names(last))
+            )
+        fields = (mean.args[1] for mean in self.means if mean.args[1].op == "call")
+        leads = (ahead(G.args[1], self.k) for G in fields if G.args[0].name == "filtration")
+        return lead <= min((n for n in leads if n is not None), default=0)
 
     def _states(self) -> list[Term]:
         """The random sequences that are not drawn: those of vectors, and what depends on them."""
         others = [x for x in self.symbols if x in self.timed and x not in self.draws]
         others = [x for x in others if value_sort(x) in (*SCALARS, *LINEAR)]
         found = {x for x in others if value_sort(x) == VECTOR or x.random}
+        found -= {x for x in others if self._is_fixed(x) and x not in self.updates}
         while new := {
             x
             for x, equation in self.updates.items()
@@ -250,6 +272,10 @@ class Cast:
             offsets[self.twins.get(x, x)] = first + lead
         return Clock(self.k, first, offsets, {*self.sizes.values()})
 
+    def lateness(self, x: Term) -> int:
+        """By how many steps an update begins after those of the iterates."""
+        return 0 if (begins := self.begins[x]) is None else begins - self.clock.first
+
     def looks_back(self, x: Term) -> int:
         """How many values of a state come before its present one, in the first update."""
         present = self.clock.offsets[self.twins.get(x, x)] - self.clock.first
@@ -257,18 +283,35 @@ class Cast:
 
     def starts(self) -> dict[Term, int]:
         """The first index of each sequence, as the setting counts."""
-        found, first = dict.fromkeys(self.clock.offsets, 0), self.clock.first
+        found = dict.fromkeys(self.clock.offsets, 0)
         for x in self.updates:
-            begins = self.begins[x]
-            late = 0 if begins is None else begins - first
-            found[self.twins.get(x, x)] = late if late > 0 else late - self.looks_back(x)
+            own, late = self.twins.get(x, x), self.lateness(x)
+            found[own] = late if late > 0 else late - self.looks_back(x)
+            # As y_0 in y_{k+1} = x_k - g_k, x_{k+1} = P(y_{k+1}), which has no value.
+            used = [*self.definitions.literals(x), *(n + self.clock.first for n in self.leads(x))]
+            if not late and min(used, default=inf) > self.clock.offsets[own]:
+                found[own] = 1
         return found
 
+    def _horizons(self) -> Iterator[tuple[Term, int]]:
+        """The least value of each number of steps or members, which is 1 unless it is given."""
+        divisors = [t.args[1] for t in subterms(*self.terms) if t.op == "div"]
+        for n in (x for x in self.symbols if x.sort == INT and x not in self.V.members):
+            stated = (said.term for said in self.givens if not said.conditions)
+            if bounds := [first for term in stated if (first := lower_bound(term, n)) is not None]:
+                yield n, max(bounds)
+            elif n.name[0].isupper() or n in divisors or n in self.sizes.values():
+                yield n, 1
 
-def subject_of(said: Said) -> Term | None:
-    """The symbol of which a property is said."""
-    subject = said.property.arguments[0] if said.property else None
-    return None if subject is None else head(subject)
+
+def _is_on_the_index(said: Said, k: Term) -> bool:
+    """Whether a given, such as k >= 1, only says which steps are claimed."""
+    term = said.term
+    if term.op not in COMPARISONS or k not in term.variables or said.statement.local:
+        return False
+    is_a_condition = term.op != "eq" or k in term.args[0].variables
+    on_numbers = all(x.sort in SCALARS and not x.random for x in said.symbols)
+    return is_a_condition and on_numbers and not (k in said.variables and said.conditions)
 
 
 def outside_means(term: Term) -> Iterator[Term]:

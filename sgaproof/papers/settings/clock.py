@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,6 +26,20 @@ def ahead(index: Term, of: Term | int = 0) -> int | None:
     """By how much one integer exceeds another, if that is a plain number."""
     lead = normal(index - of).constant() if index.sort == INT else None
     return None if lead is None else int(lead)
+
+
+def lower_bound(formula: Term, n: Term) -> int | None:
+    """The c of `c <= n`, if it is a number."""
+    is_a_bound = formula.op in ("le", "lt") and formula.args[1] is n
+    first = ahead(formula.args[0]) if is_a_bound else None
+    return None if first is None else first + (formula.op == "lt")
+
+
+def lead_in(latex: str, k: Term) -> int | None:
+    """The n of the last `k + n` in some LaTeX that is no term, such as a list of samples."""
+    index = rf"(<\s*)?(?<![A-Za-z\\]){k.name}(?![A-Za-z])\s*([+-]\s*\d+)?"
+    found = re.findall(index, latex)[-1:]
+    return next((int(n.replace(" ", "") or 0) - bool(less) for less, n in found), None)
 
 
 def tidy(term: Term) -> Term:

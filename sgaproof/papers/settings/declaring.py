@@ -21,7 +21,6 @@ from sgaproof.setting import Setting
 from sgaproof.theories.declaring import for_pairs
 from sgaproof.theories.functions.convex import order_the_constants
 from sgaproof.theories.functions.curvature import tangent
-from sgaproof.theories.functions.finite_sums import assume_mean
 from sgaproof.theories.functions.smooth import Descending, Smooth
 from sgaproof.theories.randomness.draws import Draw, Y
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
@@ -87,8 +86,11 @@ def case(S: Setting, formula: Term) -> None:
     S._scope.declare(formula)
 
 
-def mean_of(S: Setting, f: Term, family: Term, weights: Term | None) -> None:
-    assume_mean(S, f, family, weights)
+def in_reserve(S: Setting, kind: Callable[..., Assumption], *arguments: Any) -> None:
+    """A class that a stronger one covers. No step tries it, but a lemma may rest on it."""
+    (branch := S.branch()).assume(kind(*arguments))
+    for hypothesis in [h for h in branch._scope.declared if h not in S._scope.declared]:
+        S._scope.declare(hypothesis, automatic=False)
 
 
 def with_a_gradient(S: Setting, f: Term) -> None:
@@ -97,7 +99,7 @@ def with_a_gradient(S: Setting, f: Term) -> None:
         S.assume(differentiable(f))
 
 
-def drawn_cost(S: Setting, name: str, sort: Sort, over: tuple[Term, ...], after: Any) -> None:
+def drawn_function(S: Setting, name: str, sort: Sort, over: tuple[Term, ...], after: Any) -> None:
     """A function that is drawn at each index, of whose mean nothing is known."""
     symbol = S.symbol(name, (INT, sort), random=True, **dict(keywords(over=over)))
     S.assume(DrawnFunction(symbol, after=after))

@@ -138,7 +138,8 @@ class Definitions:
             is_new = said.statement.role == "definition" or any(
                 part.op == "sum" and j in part.variables for part in subterms(value)
             )
-            is_any = j in said.variables or (is_new and x not in self.equations)
+            is_a_step = said.statement.role == "update" and j.name.islower()
+            is_any = j in said.variables or is_a_step or (is_new and x not in self.equations)
             if j is self.k or (is_any and self.k not in value.variables):
                 return lead or 0, tidy(substitute(value, {j: self.k}))
         return None

@@ -82,7 +82,7 @@ class StatementReading:
         if not isinstance(statement.says, Formula):
             raise InputError(f"only a formula is checked, and not words: {statement.words}")
         [said] = self._scene.passage.said(statement, given=False)
-        return self._scene.plan.restricted(said)
+        return self._scene.plan.translation.restricted(said)
 
     @cached_property
     def _goal(self) -> tuple[Term | None, set[Term], str]:

@@ -17,7 +17,7 @@ from sgaproof.language.sets import membership_in
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.prose.phrases import PHRASES
-from sgaproof.papers.settings.clock import ahead
+from sgaproof.papers.settings.clock import lower_bound
 from sgaproof.papers.settings.minima import Map, problem_in, solution
 from sgaproof.papers.settings.recognition import (
     Property,
@@ -33,6 +33,7 @@ from sgaproof.proof.engine.members import in_range
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.theories.declaring import MAP, everywhere
 
+Maybe = Term | None
 # The arguments of phrases that need not be terms.
 WORDS = {"xi", "law", "set", "S", "replacement", "E", "given", "norm", "kind", "first"}
 FUNCTIONS = {"f", "h", "F", "T", "P", "C"}
@@ -61,7 +62,7 @@ class Said:
 
     @cached_property
     def terms(self) -> list[Term]:
-        arguments = self.property.arguments if self.property else [self.term, *self.conditions]
+        arguments = self.arguments if self.property else (self.term, *self.conditions)
         return [term for term in (*arguments, *self.facts) if term is not None]
 
     @cached_property
@@ -69,6 +70,15 @@ class Said:
         made_of = (x for made in self.maps for x in made.of if x is not None)
         whole = (*self.terms, *self.choices.values(), *made_of)
         return self.named.union(*(term.variables for term in whole)).difference(self.variables)
+
+    @cached_property
+    def arguments(self) -> tuple[Maybe, ...]:
+        return self.property.arguments if self.property else ()
+
+    def is_about(self, symbol: Term) -> bool:
+        """Whether a symbol is the subject of its property, be it random here or not."""
+        subjects = (symbol_of(t) for t in self.arguments[:1] if t is not None)
+        return any(x.op == "var" and x.name == str(symbol) for x in (*subjects, *self.named))
 
     def says(self, *names: str) -> bool:
         return self.property is not None and self.property.name in names
@@ -95,7 +105,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     read = V.read(statement)
     whole = Said(statement, read.term, None, tuple(x for x in read.variables if x.op == "var"))
     whole = replace(whole, facts=tuple(read.facts), notes=tuple(read.notes))
-    whole = _with_conditions(V, whole, [*conjuncts(read.conditions)], given)
+    whole = with_conditions(V, whole, [*conjuncts(read.conditions)], given)
     if not given:
         return [replace(whole, term=_as_inequality(V, whole.term))]
     if "arg" in statement.says.right and any(t.op == "forall" for t in subterms(whole.term)):
@@ -134,7 +144,7 @@ def _phrase(V: Vocabulary, statement: Statement, phrase: Phrase) -> Said:
     is_drawn = roles[0] == "xi" or phrase.name == "uniform index"
     named = frozenset(s.term for s in V.names(first) if is_drawn and s.random)
     found = Said(statement, property=Property(phrase.name, arguments), named=named)
-    found = _with_conditions(V, found, [*conjuncts(V.read(statement).conditions)], given=True)
+    found = with_conditions(V, found, [*conjuncts(V.read(statement).conditions)], given=True)
     if found.conditions:
         raise InputError(f"{statement.words} is said only if {found.conditions[0]}")
     if phrase.name != "subgradient":
@@ -152,8 +162,10 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
     """A function is named without its point, and perhaps without its indices."""
     if role in ("on", "over") and "mathbb" in latex and "+" not in latex:
         return None
-    if role not in FUNCTIONS or any(sign in latex for sign in "+-") and "^{" not in latex:
-        return V.term(latex) if role not in FUNCTIONS else _sum_of_functions(V, latex)
+    if role not in FUNCTIONS:
+        return V.term(latex)
+    if re.search("[+-]", re.sub(r"\{.*?\}", "", latex)):
+        return _sum_of_functions(V, latex)
     symbol, members = V.symbol(latex), iter(V.members)
     places = (V.index if kind == "time" else next(members, V.index) for kind in symbol.indices)
     return grad(symbol.term(*places)) if "nabla" in latex else symbol.term(*places)
@@ -166,7 +178,7 @@ def _sum_of_functions(V: Vocabulary, latex: str) -> Term:
     return function(VECTOR, lambda x: add_up(part(x) for part in parts))
 
 
-def _with_conditions(V: Vocabulary, said: Said, conditions: list[Term], given: bool) -> Said:
+def with_conditions(V: Vocabulary, said: Said, conditions: list[Term], given: bool) -> Said:
     """Sort out the range of the index, those of members, and `for all subgradients g`."""
     k, kept = V.index, []
     ranges = {x for i, n in V.members.items() if n is not None for x in in_range(i, n).args}
@@ -175,20 +187,19 @@ def _with_conditions(V: Vocabulary, said: Said, conditions: list[Term], given: b
         if (found := _subgradient_in(V, condition)) and found[0].op == "var":
             g, f, point = found
             choice = _choice(V, f, variable("any") if given else g)
-            said = replace(said.changed({g: choice(point)}), **_noted(said, choice, f, given))
-            said = replace(said, variables=tuple(x for x in said.variables if x is not g))
-        elif high is k and not low.variables and (first := ahead(low)) is not None:
-            said = replace(said, since=first + (condition.op == "lt"))
+            others = tuple(x for x in said.variables if x is not g)
+            said = replace(said.changed({g: choice(point)}), variables=others)
+            if given:
+                said = replace(said, every=said.every | {choice: f})
+            else:
+                said = replace(said, choices=said.choices | {choice: f})
+        elif (first := lower_bound(condition, k)) is not None:
+            said = replace(said, since=first if said.since is None else max(first, said.since))
         elif low is k and high.sort == INT and not high.random:
             said = replace(said, until=(*said.until, condition))
         else:
             kept.append(_as_inequality(V, condition))
-    return replace(said, conditions=tuple(kept))
-
-
-def _noted(said: Said, choice: Term, f: Term, given: bool) -> dict:  # type: ignore[type-arg]
-    name = "every" if given else "choices"
-    return {name: getattr(said, name) | {choice: f}}
+    return replace(said, conditions=(*said.conditions, *kept))
 
 
 def _subgradient_in(V: Vocabulary, formula: Term) -> tuple[Term, Term, Term] | None:
@@ -236,7 +247,8 @@ def _recognised(V: Vocabulary, said: Said) -> Property | None:
         return found or recognise_divergence(said.term) or recognise_chances(said.term)
     term = substitute(said.term, {g: grad(f) for g, f in said.every.items() if g.op == "var"})
     points = [x for x in points_in(term) if x in said.variables]
-    if not said.variables and said.statement.role == "assumption":
+    is_general = said.statement.role == "assumption" and not names_a_point(said.statement)
+    if is_general and not points_in(*said.variables):
         points = [x for x in points_in(term) if is_plain(x)]
         points = points if len(points) == 2 else []
     places = [membership_in(condition) for condition in said.conditions]
@@ -257,6 +269,16 @@ def _recognised(V: Vocabulary, said: Said) -> Property | None:
 def is_plain(x: Term) -> bool:
     """Whether a name has no star or other mark, and so may stand for any point."""
     return not x.random and "_" not in re.sub("_(bold|prime)|_+$", "", x.name)
+
+
+def names_a_point(statement: Statement) -> bool:
+    """Whether its words may bring in a particular point."""
+    return bool(re.search(r"\b(points?|vectors?|some|exists?|there is)\b", statement.words))
+
+
+def symbol_of(term: Term) -> Term:
+    """The f of `f`, `f(i)`, `f(x)` and `grad(f)(x)`."""
+    return symbol_of(term.args[0]) if term.op in ("call", "grad") else term
 
 
 def latex_in(statement: Statement) -> Iterator[str]:

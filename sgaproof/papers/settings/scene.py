@@ -14,7 +14,9 @@ from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
+from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.draws import for_each_sample
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.reading import Missed
@@ -81,7 +83,8 @@ class Passage:
 
     def missed(self, statement: Statement, cause: str) -> Missed:
         pieces = list(latex_in(statement))
-        names = frozenset(symbol.name for latex in pieces for symbol in self.V.names(latex))
+        letters = {symbol.latex for latex in pieces for symbol in self.V.names(latex)}
+        names = frozenset(name for name, s in self.V.symbols.items() if s.latex in letters)
         return Missed(statement, cause.splitlines()[0], names if pieces else None)
 
 
@@ -107,11 +110,12 @@ class Scene:
             except InputError as error:
                 missed.append(passage.missed(statement, str(error)))
         claims = list(passage.claims(self.givens))
-        return planned(passage.V, givens, claims, missed, list(passage.claims()))
+        cast = Cast(passage.V, for_each_sample(passage.V, givens, claims), claims, missed)
+        return planned(cast, list(passage.claims()))
 
     @cached_property
     def _built(self) -> tuple[Setting, list[tuple[Entry, Made]]]:
-        index, step = self.plan.k.name, next((x.name for x in step_sizes(self.plan)), "gamma")
+        index, step = self.plan.k.name, next((x.name for x in step_sizes(self.plan.cast)), "gamma")
         if (index, step) not in self.roots:
             self.roots[index, step] = Built(Setting(index=index, step=step))
         built, made = self.roots[index, step], {}
@@ -137,14 +141,25 @@ class Scene:
         for entry, made in self._built[1]:
             if made.fault and entry.statement is not None:
                 found.append(self.passage.missed(entry.statement, made.fault))
-        return found
+        return [missed._replace(names=self._in_the_setting(missed.names)) for missed in found]
+
+    def _in_the_setting(self, names: frozenset[str] | None) -> frozenset[str] | None:
+        """Some names, and those in the terms that they stand for."""
+        if names is None:
+            return None
+        cast = self.plan.cast
+        meanings = cast.definitions.meanings | self.plan.translation.values
+        behind = (meaning.variables for x, meaning in meanings.items() if x.name in names)
+        return names.union(*({y.name for y in symbols if y is not cast.k} for symbols in behind))
 
     @cached_property
     def unknown(self) -> set[str]:
         """The names of which the setting may lack what the paper means."""
         plan, V = self.plan, self.passage.V
         names = {x.name for x in plan.unknown}
-        names |= {s.name for s in V.symbols.values() if s.opaque and s.name not in plan.understood}
+        names |= {s.name for s in V.symbols.values() if s.opaque} - {
+            str(N) for N in plan.norms if "any" in str(plan.norms[0])
+        }
         for entry, made in self._built[1]:
             if made.fault and entry.statement is None:
                 for x in entry.declaration.arguments:
@@ -155,7 +170,7 @@ class Scene:
     def introduced(self) -> set[str]:
         """The names of which a given, or a convention, speaks."""
         plan = self.plan
-        given = {x.name for said in (*plan.givens, *plan.on_the_index) for x in said.symbols}
+        given = {x.name for said in (*plan.givens, *plan.cast.on_the_index) for x in said.symbols}
         given |= {x.name for said in plan.nearby for x in said.variables}
         made = (m for e, m in self._built[1] if e.words or e.statement or m.hypotheses)
         described = (h for m in made for h in m.hypotheses if not _only_shapes(h))

@@ -1,0 +1,87 @@
+"""Declare what a notation stands for: gradients, subgradients, projections, norms and the like."""
+
+from __future__ import annotations
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.syntax import eq, grad
+from sgaproof.kernel.terms import Term
+from sgaproof.papers.settings.classes import as_a_convex_set, differentiable
+from sgaproof.papers.settings.declaring import Stage
+from sgaproof.papers.settings.definitions import Equation
+from sgaproof.papers.settings.gradients import gradient
+from sgaproof.papers.settings.minima import Map
+from sgaproof.papers.settings.plan import Plan
+from sgaproof.papers.settings.said import Maybe, Said
+from sgaproof.proof.engine.iterates import head, indices
+from sgaproof.theories.composite.convex import ConvexOn
+from sgaproof.theories.composite.subgradients import Subgradient
+
+PHRASES = ("projection", "prox", "Bregman")
+
+
+def declare(P: Plan) -> None:
+    cast = P.cast
+    if (N := P.norms[0]) is not None:
+        P.call(Stage.SETS, "abstract_norm", N.name, dual=str(P.norms[1]))
+    roles = (name.lower() for name in PHRASES)
+    maps = {J: Map(J, cast.role(J), tuple(cast.of(J))) for J in cast.with_role(*roles)}
+    for name in PHRASES:
+        for J, of in (said.terms for said in P.givens if said.says(name) and said.terms[1:]):
+            maps[head(J)] = Map(head(J), name.lower(), (of,))
+    for J, role, made_of in (maps | cast.maps).values():
+        P.unknown.add(J)
+        with P.because(""):
+            _map(P, J, role, *made_of)
+            P.unknown.discard(J)
+    for g, f in cast.choices.items():
+        P.unknown.add(head(g))
+        with P.because(""):
+            member = _as_convex(P, head(f))
+            P.of_class(Stage.MAPS, Subgradient, head(g)(*indices(member)), member, P.domain(f))
+            P.note(f"the subgradients {head(g)} depend on the point alone")
+            P.unknown.discard(head(g))
+    for f in filter(P.has_a_gradient, P.costs()):
+        if definition := cast.definitions.equations.get(f):
+            with P.because(definition.said):
+                _gradient(P, definition)
+        if f not in map(head, cast.choices.values()):  # or else its nabla may be a subgradient
+            with P.because(f"{f} is differentiable"):
+                differentiable(P, P.member(f))
+
+
+def _map(P: Plan, J: Term, role: str, of: Maybe = None, over: Maybe = None) -> None:
+    if of is None or of.op != "var" or J.op != "var":
+        raise InputError(f"it is not known what {J} is made of")
+    if role in ("projection", "linear_oracle"):
+        as_a_convex_set(P, of)
+        P.call(Stage.MAPS, role, J.name, **{"onto" if role == "projection" else "over": of})
+    elif role == "mirror_step":
+        as_a_convex_set(P, over)
+        P.call(Stage.STEPS, role, J.name, of=of, over=over)
+    else:
+        P.call(Stage.MAPS, role, J.name, of=_as_convex(P, of) if role == "prox" else of)
+    if role == "prox":
+        P.note(f"{of} is finite everywhere")
+
+
+def _as_convex(P: Plan, f: Term) -> Term:
+    """A function that has subgradients or a proximal map is taken to be convex."""
+    if not P.about(f, "convex", "strongly convex", "strictly convex"):
+        if P.about(f, "weakly convex") or P.cast.is_missed(f):
+            raise InputError(f"{f} is not known to be convex")
+        with P.because(f"{f} is convex"):
+            P.of_class(Stage.CONVEX, ConvexOn, P.member(f))
+    return P.member(f)
+
+
+def _gradient(P: Plan, definition: Equation) -> None:
+    """The kernel does not differentiate a formula, so its gradient is a hypothesis."""
+    said, f, lead, parameters, value = definition
+    if not parameters:
+        raise InputError(f"{f} is not defined at a point")
+    *members, point = parameters
+    time = [] if lead is None else [P.k + lead]
+    slope = gradient(P.cast.definitions.expand(value, parameters), point)
+    law = eq(grad(f(*time, *members))(point), slope)
+    P.assume(P.translation.hypothesis(Said(said.statement, law, variables=(point,))))
+    P.note(P.translation.as_written(law))

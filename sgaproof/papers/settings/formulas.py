@@ -1,0 +1,129 @@
+"""Declare the symbols of a setting, its states with their updates, and its bare formulas."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.syntax import TRUE, eq, if_else
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.language.sets import SET
+from sgaproof.papers.settings import declaring
+from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
+from sgaproof.papers.settings.declaring import Stage, member_sort
+from sgaproof.papers.settings.definitions import Equation, value_sort
+from sgaproof.papers.settings.plan import Plan
+from sgaproof.papers.settings.recognition import points_in
+from sgaproof.papers.settings.said import Said, is_plain, names_a_point
+from sgaproof.papers.statements import Statement
+from sgaproof.proof.engine.iterates import head, indices
+from sgaproof.proof.engine.members import in_range
+
+
+def declare_symbols(P: Plan) -> None:
+    cast = P.cast
+    for i, n in cast.sizes.items():
+        P.call(Stage.MEMBERS, "members", i.name, n)
+    for n, least in cast.least.items():
+        P.sign(n >= least)
+    for x in cast.symbols:
+        is_plain_symbol = x not in {*cast.twins, *cast.V.members, *P.translation.values}
+        if is_plain_symbol and cast.role(x) != "subdifferential":
+            over = tuple(cast.over(x))
+            P.call(Stage.SYMBOLS, "symbol", x.name, member_sort(x, len(over)), x.random, over=over)
+    for x in cast.states:
+        with P.because(""):
+            _state(P, x)
+    for equation in cast.updates.values():
+        with P.because(equation.said):
+            _update(P, equation)
+    for said in (*P.givens, *cast.claims):
+        for fact in said.facts:
+            with P.because(""):
+                P.assume(P.translation.hypothesis(Said(said.statement, fact)))
+
+
+def _state(P: Plan, x: Term) -> None:
+    cast, T, own, over = P.cast, P.translation, P.cast.twins[x], tuple(P.cast.over(x))
+    given = cast.definitions.initial_values(x).get(cast.clock.offsets[own])
+    if is_drawn := given is not None and not T.term(given).variables.isdisjoint(T.fields.draws):
+        P.unknown.add(x)  # the law of a draw before the first step is not known
+    named = (indices(said.terms[0]) for said in cast.said_of(x, "random") if said.terms)
+    is_random = is_drawn or any(at and not at[0].variables for at in named)
+    words = f"{T.text(own(0, *over))} is not random" if cast.draws and not is_random else ""
+    with P.because(words):
+        sort = member_sort(x, 1 + len(over))
+        P.call(Stage.STATES, "process", x.name, sort, over=over, start=2 if is_random else None)
+    if x in cast.updates and (depth := cast.looks_back(x)):
+        P.call(Stage.STATES, "history", own, depth)
+
+
+def _update(P: Plan, equation: Equation) -> None:
+    """An update may begin before the others, or after a first step of its own."""
+    cast, k, T, x = P.cast, P.k, P.translation, equation.symbol
+    over, own, late = cast.over(x), cast.twins.get(x, x), cast.lateness(x)
+    value = T.term(substitute(equation.value, dict(zip(equation.parameters, over, strict=False))))
+    first = cast.definitions.initial_values(x).get(cast.clock.offsets[own] + 1)
+    if late == 1 and first is not None and head(first.args[0]) is x and not over:
+        value, late = if_else(1 <= k, value, T.term(first.args[1])), 0
+    formula = tidy(eq(own(k + 1, *over), value))
+    if late > 0:
+        P.assume(moved(formula, k, late), Stage.UPDATES)
+        return
+    P.add(Stage.UPDATES, declaring.update, own, formula.args[1], formula)
+    for n in range(late, 0):
+        P.assume(tidy(substitute(formula, {k: as_term(n)})))
+    earlier = (y for y, time in values_in(T.fields.draws, value) if (ahead(time, k) or 0) < 0)
+    P.unknown.update(earlier)
+
+
+def declare_formula(P: Plan, said: Said) -> None:
+    """A given that is no standard assumption, as it stands."""
+    ranges = (in_range(i, n).args for i, n in P.cast.sizes.items())
+    if said.term is TRUE or any(said.term in ends for ends in ranges):
+        return
+    for g, f in said.every.items():
+        rest = replace(said, every={h: of for h, of in said.every.items() if h is not g})
+        for choice in (c for c, of in P.cast.choices.items() if head(of) is head(f)):
+            declare_formula(P, rest.changed({head(g): head(choice)}))
+        return
+    variables = (*said.variables, *_points_for_all(P, said))
+    formula = P.translation.hypothesis(replace(said, variables=variables))
+    is_on_numbers = all(value_sort(x) in SCALARS and not x.random for x in formula.variables)
+    if said.statement.local:
+        P.add(Stage.LOCAL, declaring.case, formula)
+    elif formula.op != "eq" or formula.args[0] is not formula.args[1]:
+        P.assume(formula, Stage.NUMBERS if is_on_numbers else Stage.FORMULAS)
+
+
+def _points_for_all(P: Plan, said: Said) -> list[Term]:
+    """An assumption on a function is for all points, if nothing says that one point is meant."""
+    definitions = P.cast.definitions
+    for equation in definitions.equations.values():
+        if equation.said.term is said.term:
+            return [x for x in equation.parameters if x not in said.variables]
+    others = (s for s in P.givens if s is not said and (s.property or s.term.op == "eq"))
+    fixed = {*said.variables, *definitions.names, *(x for s in others for x in s.terms)}
+    calls = (t for t in subterms(said.term) if t.op == "call" and t.args[1].sort == VECTOR)
+    points = points_in(*(call.args[1] for call in calls if call.args[0].sort != SET))
+    free = [x for x in points if is_plain(x) and x not in fixed]
+    if not free or said.statement.local or said.statement.role != "assumption":
+        return []
+    if not said.term.variables.isdisjoint(P.cast.draws) and P.k in said.term.variables:
+        is_general = any(t.op == "expect" for t in subterms(said.term))
+    elif said.term.op == "eq" or names_a_point(said.statement):
+        return []
+    else:
+        is_general = _is_in_an_assumption(said.statement) and not points_in(*said.variables)
+    if is_general:
+        P.note(f"it holds for all {', '.join(map(str, free))}")
+    else:
+        P.miss(said, f"it may be meant for one {free[0]} or for all; it is taken for one")
+    return free if is_general else []
+
+
+def _is_in_an_assumption(statement: Statement) -> bool:
+    region = statement.region
+    while region.kind == "item" and region.parent:
+        region = region.parent
+    return region.kind == "assumption"
