@@ -83,12 +83,15 @@ class Made(NamedTuple):
     fault: str
 
 
+NOTHING = Made((), "")
+
+
 @dataclass
 class Built:
     """A setting, and those that further declarations lead to."""
 
     setting: Setting
-    made: Made = Made((), "")
+    made: Made = NOTHING
     following: dict[Declaration, Built] = field(default_factory=dict)
 
     def then(self, declaration: Declaration) -> Built:

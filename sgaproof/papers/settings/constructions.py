@@ -11,7 +11,7 @@ from sgaproof.papers.settings.definitions import Equation
 from sgaproof.papers.settings.gradients import gradient
 from sgaproof.papers.settings.minima import Map
 from sgaproof.papers.settings.plan import Plan
-from sgaproof.papers.settings.said import Maybe, Said
+from sgaproof.papers.settings.said import MAPS, Maybe, Said
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.composite.subgradients import Subgradient
@@ -27,7 +27,8 @@ def declare(P: Plan) -> None:
     maps = {J: Map(J, cast.role(J), tuple(cast.of(J))) for J in cast.with_role(*roles)}
     for name in PHRASES:
         for J, of in (said.terms for said in P.givens if said.says(name) and said.terms[1:]):
-            maps[head(J)] = Map(head(J), name.lower(), (of,))
+            if head(J).sort in MAPS:
+                maps[head(J)] = Map(head(J), name.lower(), (of,))
     for J, role, made_of in (maps | cast.maps).values():
         P.unknown.add(J)
         with P.because(""):

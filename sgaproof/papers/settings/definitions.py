@@ -211,11 +211,10 @@ class Definitions:
         said, _, lead, parameters, value = self.names[x]
         for y in self.names[x].uses & self.names.keys():
             self._write_out(y)
-        if lead is not None and said.since is not None:
-            for n, start in self.initial_values(x).items():
-                if n == said.since + lead - 1 and x not in start.args[1].variables:
-                    if not parameters and start.args[1].variables.isdisjoint(self.names):
-                        value = if_else(said.since <= self.k, value, start.args[1])
+        if lead is not None and said.since is not None and not parameters:
+            first = self.initial_values(x).get(said.since + lead - 1)
+            if first is not None and first.args[1].variables.isdisjoint(self.names):
+                value = if_else(said.since <= self.k, value, first.args[1])
         value = self.expand(value, parameters)
         for y in reversed(parameters):
             value = bind("lambda", y, value)

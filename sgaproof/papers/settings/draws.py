@@ -122,10 +122,10 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
     """The givens that make a drawn cost an unbiased sample, each with the cost of which it is."""
     found = []
     for said in P.givens if value_sort(draw) == COST else ():
-        if said.says("sample of", "unbiased") and said.terms:
-            if symbol_of(P.cast.definitions.expand(said.terms[0])) is draw:
-                costs = [symbol_of(of) for of in said.terms[1:]] or P.cast.of(draw)
-                found += [(said, f) for f in costs if f in P.costs() and not f.random]
+        subjects = map(P.cast.definitions.expand, said.terms[:1])
+        if said.says("sample of", "unbiased") and draw in map(symbol_of, subjects):
+            costs = [symbol_of(of) for of in said.terms[1:]] or P.cast.of(draw)
+            found += [(said, f) for f in costs if f in P.costs() and not f.random]
     return [(said, f) for said, f in found if f is found[0][1]]
 
 

@@ -77,7 +77,8 @@ def _no_such(kind: str, label: str, labels: list[str]) -> InputError:
 
 
 def _from_end_to_end(statement: Statement) -> Statement:
-    assert isinstance(last := statement.says, Formula)
+    last = statement.says
+    assert isinstance(last, Formula)
     first, relations = last, {last.relation}
     while first.previous is not None:
         first = first.previous

@@ -161,14 +161,12 @@ class Fields:
     def given_the_past(self, formula: Term, said: Said) -> Term:
         """An assumption on the mean of what is drawn afresh holds given what came before."""
 
-        def is_fresh(x: Term) -> bool:
-            own = self.cast.draws[self.draws.index(x)] if x in self.draws else None
-            is_a_map = own is not None and any(y.sort == VECTOR for y in said.variables)
-            return is_a_map or own is not None and bool(self.cast.said_of(own, *FRESH))
+        of_a_map = any(y.sort == VECTOR for y in said.variables)
+        fresh = {x for x in self.draws if of_a_map or self.cast.said_of(x, *FRESH)}
 
         def conditional(mean: Term) -> Term:
             drawn = [x for x in mean.variables if x.random]
-            if drawn and all(map(is_fresh, drawn)):
+            if drawn and fresh.issuperset(drawn):
                 return E(mean.args[0], self.before_last(mean.args[0]))
             return mean
 

@@ -17,6 +17,7 @@ from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said
 from sgaproof.papers.settings.scene import Passage, Scene
+from sgaproof.papers.settings.wording import sentence
 from sgaproof.papers.statements import Outline, Statement
 from sgaproof.setting import Result, Setting
 
@@ -104,7 +105,7 @@ class StatementReading:
         if (goal := self.goal) is None:
             return ""
         if self.statement.role != "claim":
-            return self._scene.words(self.statement)
+            return sentence(self._scene.plan, self._claim(self.statement))
         translation, said = self._scene.plan.translation, self._claim(self.statement)
         text = translation.as_claimed(said)
         is_limited = goal.op == "implies" and said.term.op != "implies"

@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 
 
 def recognise(formula: Term, points: Sequence[Term], on: Term | None = None) -> Property | None:
-    """The class of functions that a formula defines, if it holds at all points, perhaps of a set."""
+    """The class of functions that a formula defines, if it holds at all points, or on a set."""
     if formula.op != "le" or any(part.op == "expect" for part in subterms(formula)):
         return None
     if len(points) == 1 and on is None and (found := _least(formula, *points)):

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
-from sgaproof.kernel.signature import COST, INT, VECTOR, Sort
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRUE, add_up, dot, eq, function, grad
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.language.sets import membership_in
@@ -37,6 +37,7 @@ Maybe = Term | None
 # The arguments of phrases that need not be terms.
 WORDS = {"xi", "law", "set", "S", "replacement", "E", "given", "norm", "kind", "first"}
 FUNCTIONS = {"f", "h", "F", "T", "P", "C"}
+MAPS = (MAP, (REAL, MAP), (VECTOR, COST))  # a projection, a proximal map and a divergence
 STARS = ("_star", "_opt", "_ast", "_min")  # the marks of a solution
 OF_CONVEX_FUNCTIONS = {"convex", "strongly convex", "bounded gradients"}
 
@@ -162,6 +163,8 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
     """A function is named without its point, and perhaps without its indices."""
     if role in ("on", "over") and "mathbb" in latex and "+" not in latex:
         return None
+    if role in ("D", "P") and (maps := [s for s in V.names(latex) if s.sort in MAPS]):
+        return min(maps, key=lambda symbol: symbol.name).term
     if role not in FUNCTIONS:
         return V.term(latex)
     if re.search("[+-]", re.sub(r"\{.*?\}", "", latex)):

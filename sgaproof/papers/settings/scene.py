@@ -9,7 +9,6 @@ from functools import cached_property
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import TRUE, all_of
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
@@ -21,7 +20,8 @@ from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said, latex_in, said_by
-from sgaproof.papers.statements import Phrase, Statement
+from sgaproof.papers.settings.wording import bearing, sentence
+from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.forms import at_index
 from sgaproof.setting import Result, Setting
@@ -205,35 +205,18 @@ class Scene:
     @cached_property
     def assumptions(self) -> list[tuple[Place, str]]:
         lost = {missed.statement for missed in self.missed}
-        found = [(s.place, self.words(s)) for s in self.givens if s not in lost]
+        parts = (self.passage.said(s, given=True) for s in self.givens if s not in lost)
+        stated = bearing(self.plan, [said for saids in parts for said in saids])
+        found = [(said.statement.place, sentence(self.plan, said)) for said in stated]
         here = self.passage.statements[0].place
         read = [*self.plan.givens, *(e.said for e in self.plan.cast.definitions.equations.values())]
         notes = [(said.statement, note) for said in read for note in said.notes]
         notes += self.plan.notes
         notes += [(None, e.words) for e, made in self._built[1] if e.words and made.hypotheses]
-        found += [(s.place if s else here, f"{words} (by convention)") for s, words in notes]
+        new = [(s, words) for s, words in notes if words not in {text for _, text in found}]
+        found += [(s.place if s else here, f"{words} (by convention)") for s, words in new]
         found += [(place, self.plan.translation.text(h)) for h, place in self.added.items()]
         return [item for item in dict.fromkeys(found) if item[1]]
-
-    def words(self, statement: Statement) -> str:
-        """A given as it was read."""
-        parts, k = self.passage.said(statement, given=True), self.plan.k
-        if isinstance(statement.says, Phrase):
-            named = [text for text in statement.says.arguments if text]
-            found = parts[0].property
-            named = [str(t) for t in parts[0].terms] if found and parts[0].terms else named
-            return f"{statement.says.name}: {', '.join(named)}"
-        [said] = self.passage.said(statement, given=False)
-        if said.term is TRUE:
-            return ""
-        conditions = [*said.conditions, *said.until]
-        conditions += [] if said.since is None else [said.since <= k]
-        points = [x.name for x in said.variables if x in said.term.variables and x is not k]
-        text = self.plan.translation.as_written(said.term)
-        text += f" for all {', '.join(points)}" * bool(points)
-        return text + (
-            f", if {self.plan.translation.as_written(all_of(conditions))}" if conditions else ""
-        )
 
 
 def _only_shapes(hypothesis: Term) -> bool:

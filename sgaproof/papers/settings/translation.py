@@ -15,6 +15,7 @@ from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.clock import Range, ahead, moved, range_of, tidy, upwards, values_in
 from sgaproof.papers.settings.fields import Fields
 from sgaproof.papers.settings.said import Said, with_conditions
+from sgaproof.proof.engine.filtration import FILTRATION
 
 
 class Translation:
@@ -109,6 +110,10 @@ class Translation:
 
     def as_written(self, term: Term) -> str:
         """A term of the paper, with its own names."""
+        over = (x for x in term.variables if x.sort == (INT, FIELD) and x.name.startswith("over_"))
+        term = (
+            substitute(term, dict.fromkeys(over, FILTRATION)) if len(self.cast.draws) < 2 else term
+        )
         return to_text(term, {}, self.k.name, self.cast.sizes)
 
     def as_claimed(self, said: Said) -> str:

@@ -1,9 +1,8 @@
-"""For each way to write a method, true steps are proved and their false twins have an instance."""
+"""For each way to write a method, true steps are proved, and their false twins are not."""
 
 import pytest
 from short_papers import readings
 
-from sgaproof.papers.diagnosis import consistent
 from sgaproof.papers.tactics import establish
 
 SMOOTH = ["smooth(f; L)", r"\gamma > 0"]
