@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order, canonical
 from sgaproof.kernel.signature import INT, REAL, VECTOR, Sort
@@ -66,7 +67,7 @@ class Builder(Terms):
             fellow = Key(Stem("j" if str(key) == "i" else "i"))
             ranges = [x for x in self.lexicon.ranges.get(fellow, {}).values() if x[0].value == 1]
             if not ranges:
-                return as_term(1), self.helper("members", TRUE, INT, lambda n: [n >= 1])
+                return as_term(1), self.helper("members", TRUE, INT, lambda n: [n >= 1], True)
         if len(ranges) != 1:
             raise ReadError(f"it is not clear which values {key} takes here", name)
         first, last = ranges[0]
@@ -114,6 +115,8 @@ class Builder(Terms):
         varying = {*self.variables.values(), *self.free, *points}
         arguments = [x for x in meaning.variables if x.sort == INT or x in varying]
         arguments = sorted((x for x in arguments if not x.random), key=by_order)
+        if any(isinstance(x.sort, tuple) for x in arguments):
+            raise InputError(f"this {kind} cannot be stated for all sets or functions")
         closed = reduce(lambda body, x: bind("forall", x, body), reversed(arguments), meaning)
         if (kind, closed) not in lexicon.helpers:
             whole = reduce(lambda value, x: (x.sort, value), reversed(arguments), sort)

@@ -128,6 +128,12 @@ class Counting:
             return [x for x in usual if str(x.value) in ("k", "n", "K", "N", "T")]
         return ()
 
+    def sizes(self, key: Key) -> list[Key]:
+        """Each n such that a letter runs from 1 to n, where that is no horizon."""
+        ends = (last for first, last in self.ranges.get(key, {}).values() if first.value == 1)
+        names = (last.value for last in ends if last.kind == "use" and not last.parts)
+        return [x for x in names if x != self.time and str(x) not in ("k", "t", "K", "T")]
+
     def kinds(self, key: Key, uses: Sequence[Token]) -> list[str]:
         """What each index of a key counts. An argument that is always an integer is one too."""
         kinds = []

@@ -72,7 +72,7 @@ def in_a_setting(
         chosen = {}
         for key in lexicon.used | {lexicon.time}:
             symbol, own = lexicon.keys[key], index if key == lexicon.time else names.get(str(key))
-            if own is None and symbol.sort in SCALARS and not symbol.opaque and not symbol.role:
+            if own is None and symbol.sort in SCALARS and not (symbol.opaque or _is_special(key)):
                 own = variable(str(key), symbol.sort)
             if own is None or not (fits(own.sort, symbol.sort) or own.sort in SCALARS):
                 return None

@@ -11,12 +11,12 @@ from sgaproof.kernel import signature
 from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.terms import Term
 from sgaproof.language.inference import customs, usage
-from sgaproof.language.inference.counting import KINDS, Counting, placed
-from sgaproof.language.inference.naming import indexed, is_member
+from sgaproof.language.inference.counting import KINDS, Counting, Placed, placed
+from sgaproof.language.inference.naming import indexed, is_member, use
 from sgaproof.language.inference.operators import ANY_NORM
 from sgaproof.language.inference.resolution import resolved
-from sgaproof.language.inference.scripts import Stem, node
-from sgaproof.language.inference.sorts import MATRIX, NUMBER, NUMBERS, SET, VECTOR, Sorts
+from sgaproof.language.inference.scripts import Stem, node, number
+from sgaproof.language.inference.sorts import ANY, MATRIX, NUMBER, NUMBERS, SET, VECTOR, Sorts
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.tokens import ReadError, Token
 
@@ -115,27 +115,31 @@ class Lexicon(Counting):
             added = ((entry, self.sorts.add(trees[entry])) for entry in customs.by_support(trees))
             faults = {entry: fault for entry, fault in added if fault}
         for entry, fault in faults.items():
-            twins = self._twins(entry, trees[entry])
-            if twins and not self.sorts.add(tree := _renamed(trees[entry], twins)):
-                trees[entry] = tree
-                self.doubtful |= {*twins, *twins.values()}
-            else:
-                self.trees[entry] = fault
-                del trees[entry]
+            tree = trees.pop(entry)
+            self.trees[entry] = fault
+            for keys in self._may_have_twins(entry, tree):
+                twins = {x: x._replace(stem=x.stem._replace(font=f"{x.stem.font}2")) for x in keys}
+                if not self.sorts.add(renamed := _renamed(tree, twins)):
+                    trees[entry] = renamed
+                    self.doubtful |= {*twins, *twins.values()}
+                    break
         return trees
 
-    def _twins(self, entry: Entry, tree: Token) -> dict[Key, Key]:
-        """New keys for letters that mean something else here: x_i as an entry, or a new name."""
-        uses = [(x, bound) for x, bound in placed(tree) if x.kind == "use"]
-        local = {x.value for x, bound in uses if x.value in bound or str(x.value) in entry.for_all}
-        local |= {defined_by(tree)} if entry.defines else set()
-        entries = {x.value for x, _ in uses if x.value.below and is_member(x.parts[0])}
-        return {
-            key: key._replace(stem=key.stem._replace(font=f"{key.stem.font}{mask}"))
-            for key, mask in customs.by_itself(tree).items()
-            if not mask & self.sorts.mask(key)
-            if key in local or (key in entries and mask & NUMBER and not key.arguments)
-        }
+    def _may_have_twins(self, entry: Entry, tree: Token) -> list[list[Key]]:
+        """Letters that may mean something else here: bound ones, new ones, x_i as an entry."""
+        uses = [(x, bound) for x, bound in placed(tree) if x.kind == "use" and not x.value.role]
+        own = customs.by_itself(tree)
+        keys = dict.fromkeys(
+            key
+            for x, bound in uses
+            if (key := x.value) in bound
+            or str(key) in entry.for_all
+            or (entry.defines and key == defined_by(tree))
+            or (key.below and is_member(x.parts[0]) and not key.arguments)
+            or (key.arguments and key.stem.letter.isupper())
+        )
+        clashing = [key for key in keys if not own.get(key, ANY) & self.sorts.mask(key)]
+        return [clashing] if clashing else [[key] for key in keys if key.arguments]
 
     def _is_a_power(self, key: Key) -> bool:
         """Whether a superscript is an exponent: the name is a number, and also comes without it."""
@@ -166,6 +170,7 @@ class Lexicon(Counting):
             if not self.find_time(everything) and self.wider and str(self.wider.time) in "ktn":
                 self.time = self.time if self.seen("real", "t") else self.wider.time
             self.find_first(everything)
+        everything += [x for tree in self._usual_ranges(everything) for x in placed(tree)]
         uses: dict[Key, list[Token]] = {self.time: []}
         for part in (part for part, _ in everything if part.kind == "use"):
             uses.setdefault(part.value, []).append(part)
@@ -182,15 +187,23 @@ class Lexicon(Counting):
         random = self.random(trees, kinds)
 
         def precedence(key: Key) -> tuple[object, ...]:
-            """Of those with one stem, a function keeps the plain name, and then an iterate."""
-            is_point = self.sorts.mask(key) == VECTOR and not key.arguments
-            usual = "time" in kinds[key] if is_point else not key.indices
-            return key != self.time, bool(key.role), not key.arguments, not usual, key.indices
+            """Of those with one stem, an iterate keeps the name, and else one with no index."""
+            is_iterate = "time" in kinds[key] and key.stem.letter in usage.POINTS
+            return key != self.time, bool(key.role), not is_iterate, key.indices, -len(uses[key])
 
         for key in sorted(uses, key=precedence):
             self._declare(key, kinds[key], key in random)
         for key in uses:
             self._relate(key)
+
+    def _usual_ranges(self, everything: Sequence[Placed]) -> Iterator[Token]:
+        """A sum over i with no ends is over the members 1 to n that the paper has elsewhere."""
+        binders = [x for x, _ in everything if x.kind == "binder"]
+        ranged = {x.parts[0].value for x in binders if len(x.parts) == 4} | self.ranges.keys()
+        for name in (x.parts[0] for x in binders if len(x.parts) == 2):
+            sizes = self.wider.sizes(name.value) if self.wider and name.value not in ranged else []
+            if len(sizes) == 1 and is_member(name) and self.sorts.mask(sizes[0]) & NUMBER:
+                yield node("between", None, name, number(1, name), use(sizes[0], name))
 
     def _declare(self, key: Key, kinds: Sequence[str], random: bool) -> None:
         def sort_of(name: object) -> Sort:
@@ -210,21 +223,19 @@ class Lexicon(Counting):
         mask = self.sorts.mask
         fewer = (key._replace(below=n, above=m) for n in range(key.below) for m in (0, key.above))
         is_entry = mask(key) == NUMBER and any(mask(x) in (VECTOR, MATRIX) for x in fewer)
-        is_constant = key in (Key(Stem("e")), Key(Stem("pi"))) and mask(key) == NUMBER
+        # These may be Euler's number, pi or a positive part.
+        has_a_meaning = key in (Key(Stem("e")), Key(Stem("pi"))) or "^plus" in key.stem.labels
         if key in self.doubtful:
             return True
-        if (
-            key in self.defined
-            or key.role in _KNOWN
-            or key == ANY_NORM
-            or self.seen("function", key.stem)
-        ):
+        if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):
             return False
+        if key == ANY_NORM:  # unless the paper says so, it may be Euclidean after all
+            return not self.seen("any norm")
         may_be_a_power = key.above > 0 and key._replace(above=0) in self.sorts.slots
         is_unknown_set = mask(key) in (SET, NUMBERS) and not self.seen("set", key.stem)
         unknown = key.indices + key.arguments > counted or key.role
         unknown = unknown or (may_be_a_power and mask(key) != VECTOR)
-        return bool(unknown or is_entry or is_constant or is_unknown_set)
+        return bool(unknown or is_entry or (has_a_meaning and mask(key) == NUMBER) or is_unknown_set)
 
     def new_name(self, key: Key, kinds: Sequence[str] = (), meaning: object = None) -> str:
         """A name that is not taken: f, then f_i, and x_ beside a sequence x."""

@@ -28,7 +28,9 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
     steps = [x for x in sign.above if scripts.constant(x) is None]
     exponents = [x for x in sign.above if x not in steps]
     given = [_averaged(run.names, script) for script in (*sign.below, *steps)]
-    is_row = run.next_is("(") and any(map(is_transpose, run.waiting[0].above)) and run.waiting[-1]
+    is_row = run.next_is("(") and any(map(is_transpose, run.waiting[0].above))
+    if len(given) > 1:
+        raise ReadError("this mean is given two things", sign)
     if not run.next_is(*BRACKETS) or (is_row and len(run.waiting) > 1):
         body = run.product(until="E")
         return run.raised(Token(kind, "", sign.start, body.end, (body, *given)), exponents)
@@ -38,10 +40,10 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
     if "|" in scripts.commas(within):
         bar = 2 * scripts.commas(within).index("|") + 1
         # Once it is said what is given, it adds nothing to say what is averaged over.
-        given = [*(x for x in given if x.kind == "field"), _given(run.names, parts[bar + 1 :: 2])]
+        if any(x.kind == "field" for x in given):
+            raise ReadError("this mean is given two things", sign)
+        given = [_given(run.names, parts[bar + 1 :: 2])]
         within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
-    if len(given) > 1:
-        raise ReadError("this mean is given two things", sign)
     value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
     return run.closed(value, exponents)
 

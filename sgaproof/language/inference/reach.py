@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
-from sgaproof.language.inference.scope import bound_by, has_free, last_binder, variables
+from sgaproof.language.inference.scope import bound_by, has_free, last_binder
 from sgaproof.language.inference.scripts import Stem, inside, is_dots, leaf, letter, lone, node
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
@@ -37,7 +37,8 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
         )
     bound, inner = set[Stem](), last_binder(binder)
     while inner:
-        bound, inner = bound | variables(inner), last_binder(inner.parts[-1])
+        bound |= {x for found in _own(names, inner.parts[2]) for x in scripts.stems(found)[:1]}
+        inner = last_binder(inner.parts[-1])
     later = [n for n in places if has_free(parts[n], bound)]
     end = later[-1] if later else at + 2
     if later:
@@ -72,14 +73,11 @@ def summation(names: Naming, tree: Token) -> Token:
         x = use(Key(Stem("point")), tree)
         where = [] if below.value == "blank" else [names.resolve(_within(below))]
         return _binder(tree, x, names.at_a_point(body, x), where)
-    found = bound_by(below)
+    found = _own(names, below)
     if below.value == "blank" or below.kind == "NUMBER":
         free = {x for x in usage.letters(body) if names.is_counter(x) and x.islower()} - names.bound
         found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
     pairs = below.kind == "comparison" and len(found) == 2
-    if pairs:  # of i != j, those that mean nothing outside
-        found = [x for x in found if letter(x) not in names.bound]
-        found = [x for x in found if not has_free(names.whole, {*scripts.stems(x)})]
     if not found or not all((item := lone(x)) and not item.parts for x in found):
         raise ReadError("it is not clear what this runs over", tree)
     outer, names.bound = names.bound, names.bound | {letter(x) for x in found}
@@ -97,6 +95,14 @@ def summation(names: Naming, tree: Token) -> Token:
     finally:
         names.bound = outer
     return value
+
+
+def _own(names: Naming, below: Token) -> list[Token]:
+    """The variables of a binder. Those of `i != j` are the ones that mean nothing outside it."""
+    if len(found := bound_by(below)) != 2 or below.kind != "comparison":
+        return found
+    found = [x for x in found if letter(x) not in names.bound]
+    return [x for x in found if not has_free(names.whole, {*scripts.stems(x)})] or found[:1]
 
 
 def _within(where: Token) -> Token:

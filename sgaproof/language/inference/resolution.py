@@ -40,6 +40,12 @@ class Resolver(Naming):
         return Factors(self, scripts.items_of(tree)).product()
 
     def _total(self, tree: Token, *parts: Token) -> Token:
+        if (last := parts[-1]).kind == "product" and last.parts[1].value == "mod":
+            if last.parts[0].kind == "NUMBER":  # t + 1 mod H is the remainder of t + 1
+                whole = replace(tree, parts=(*parts[:-1], last.parts[0]))
+                return self.resolve(replace(last, parts=(whole, *last.parts[1:])))
+            if scripts.shape(last.parts[0]) != scripts.shape(parts[0]):
+                raise ReadError("it is not clear what this is the remainder of", last)
         dotted = any(map(scripts.is_dots, parts))
         return self.resolve(dots.with_a_sign(tree)) if dotted else reach.total(self, tree)
 

@@ -252,8 +252,8 @@ class Terms(Dispatcher):
 
     def _between(self, _: Token, member: Token, low: Token, high: Token) -> Term:
         x = self.index(member)
-        bounds = [self.index(low) <= x]
-        return all_of(bounds if high.value == "infinity" else [*bounds, x <= self.index(high)])
+        bounds = [self.term(low) <= x]
+        return all_of(bounds if high.value == "infinity" else [*bounds, x <= self.term(high)])
 
     def _element(self, _: Token, member: Token, within: Token) -> Term:
         x, where = self.elaborate(member), self.term(within)

@@ -65,7 +65,7 @@ _LEXEMES = {
     "primes": r"'+",
     "braces": r"\{",
     "dots": r"\.\.\.?",
-    "stop": r"\.(?=\s*(?:\\end|\\\\))",
+    "stop": r"[.?](?=\s*(?:\\end|\\\\|\Z))",
     "colon": r":(?!=)",
     "digits": r"[0-9]+(?:\.[0-9]+)?",
     "letters": r"[A-Za-z]",
@@ -178,7 +178,7 @@ class TypesetScanner(Scanner):
         self.emit("RELATION", ":")
 
     def stop(self, lexeme: str) -> None:
-        """A full stop at the end of a case."""
+        """A full stop at the end of a case, or of the whole."""
 
     def primes(self, lexeme: str) -> None:
         for _ in lexeme:

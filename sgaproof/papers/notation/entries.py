@@ -108,7 +108,7 @@ def said_by(statement: Statement) -> tuple[tuple[Entry, ...], tuple[Seen, ...]]:
 def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
     name, arguments = phrase
     if name == "norm" and arguments[1] != "Euclidean":
-        yield ("dual norm",)
+        yield from [("dual norm",), ("any norm",)]
     kinds = [arguments[1]] if name == "signature" else KINDS.get(name, [])
     for latex, kind in zip(arguments, kinds, strict=False):
         tree = tree_of(latex) if latex and kind != "-" else None

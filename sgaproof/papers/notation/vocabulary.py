@@ -13,6 +13,8 @@ from sgaproof.language.elaborator.nodes import formula, term_of
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
+from sgaproof.language.inference.naming import MEMBERS
+from sgaproof.language.inference.scripts import Stem
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
@@ -62,24 +64,12 @@ class Vocabulary(Lexicon):
     def members(self) -> dict[Term, Term | None]:
         """Each index of members, with their number if the statements give one."""
         found: dict[Term, Term | None] = {}
-        for key in self.integers & self.keys.keys():
-            if (
-                key != self.time
-                and key == Key(key.stem)
-                and str(key) in ("i", "j", "l", "m", "ell", "b")
-            ):
-                ends = [*self.ranges.get(key, {}).values()]
-                sizes = {
-                    x[1].value
-                    for x in ends
-                    if x[0].value == 1 and x[1].kind == "use" and not x[1].parts
-                }
-                sizes = {x for x in sizes if x != self.time and str(x) not in ("K", "T")}
-                if sizes or (not ends and str(key) in "ij"):
-                    found[self.keys[key].term] = (
-                        self.keys[sizes.pop()].term if len(sizes) == 1 else None
-                    )
-        return dict(sorted(found.items(), key=lambda x: x[0].name))
+        for key in (Key(Stem(letter)) for letter in sorted(MEMBERS)):
+            if key in self.integers and key != self.time:
+                sizes = [self.keys[size].term for size in self.sizes(key)]
+                if sizes or (key not in self.ranges and str(key) in "ij"):
+                    found[self.keys[key].term] = sizes[0] if len(sizes) == 1 else None
+        return found
 
     def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
         def named(phrases: set[str]) -> set[Key]:

@@ -1,0 +1,137 @@
+"""The field's notation, each spelling with the term that it is read as."""
+
+import pytest
+from papers.notation.said import last, statement, vocabulary
+
+import sgaproof as sga
+from sgaproof.errors import InputError
+
+VECTORS = r"\nabla f(x_k) + \nabla h(x^k) + \nabla f(u) + x_{k+1}  =  v"
+
+QUANTITIES = {
+    r"x_{k+1} + x_0 + x_{2k} + x_{k-\tau}": "x(k + 1) + x(0) + x(2*k) + x(k - tau)",
+    r"x_{k+1/2} + x_{k-\frac12} + x_{-1/2}": "x_half(k) + x_half(k - 1) + x_half(-1)",
+    r"u^+ - u_\star + \bar{u}_K + {\bf u}'": "u_plus - u_star + u_bar(K) + u_prime",
+    r"\nabla f_{i_k}(u)": "grad(f_i(i_k(k)))(u)",
+    r"\nabla f_{\xi^k}(u)": "grad(f_xi(k))(u)",
+    r"\nabla f(u; \xi_{k+1}) + \nabla f(u, \xi)": "grad(f_xi(k + 1))(u) + grad(f_xi(k))(u)",
+    r"\nabla F_i(u, \xi_i^k) + \nabla F_i(u, \xi_i)": "grad(F_xi(k, i))(u) + grad(F_xi(k, i))(u)",
+    r"\nabla_i f(u)": "grad_f(i, u)",
+    r"\nabla_y \phi(u, y)": "grad(phi(u))(y)",
+    r"\nabla f(u)^\top (u - v) + u^T v + \langle u \mid v \rangle": (
+        "dot(grad(f)(u), u - v) + dot(u, v) + dot(u, v)"
+    ),
+    r"\|u\|_2^2 + \|u\|^2_A + L/2 \|v\|^2": "norm(u)**2 + dot(u, A(u)) + L/2*norm(v)**2",
+    r"\|u\|_* \|v\| + \|v\|_2 + \|v\|_1": "norm_dual(u)*norm_any(v) + norm(v) + norm_1(v)",
+    r"\operatorname{prox}_{\gamma h}(u) + 0 u": "prox_h(gamma, u) + 0*u",
+    r"\mathrm{prox}_{h/L}(u)": "prox_h(1/L, u)",
+    r"\Pi_C(u) + \mathrm{Proj}_{C}[v]": "proj_C(u) + proj_C(v)",
+    r"D_h(u, v) + \rho(\mu, L)": "D_h(u, v) + rho(mu, L)",
+    r"\mathbb{E}_k[f(x_{k+1})]": "E[f(x(k + 1)) | past(k)]",
+    r"\mathbf{E}\{f(x_k) \mid \mathcal{F}_{k-1}\}": "E[f(x(k)) | filtration(k - 1)]",
+    r"E[\|x_{k+1}\|^2 | x_k]": "E[norm(x(k + 1))**2 | sigma(x(k))]",
+    r"\mathbb{E}_{\xi \sim D} f(u, \xi)": "E[f_xi(k, u) | over_f_xi(k)]",
+    r"\mathbb{E}[f(x_k, \xi_k) | \xi_0, \dots, \xi_{k-1}]": "E[f_xi(k, x(k)) | after_f_xi(k - 1)]",
+    r"\mathbb{E} \gamma_k f(x_k) \mathbb{E} f(x_0)": "E[gamma(k)*f(x(k))]*E[f(x(0))]",
+    r"\mathbb{E}(f(x_k) - 1)^2": "E[(f(x(k)) - 1)**2]",
+    r"\operatorname{Var}[x_k]": "E[norm(x(k) - E[x(k)])**2]",
+    r"\sum^{K-1}_{k=0} a_k + b": "sum(a(k) for 0 <= k <= K - 1) + b",
+    r"\sum_{t=1}^T f_t(x_t) - f_t(u)": "sum(f_k(k, x(k)) - f_k(k, u) for 1 <= k <= T)",
+    r"\sum_{0 \le j < K} a_j": "sum(a(k) for 0 <= k <= K - 1)",
+    r"\sum_{i \in [n]} a_i \sum_i b_i": "sum(a(k)*sum(b(j) for 1 <= j <= n) for 1 <= k <= n)",
+    r"\prod_{j=0}^{k-1} (1 - a_j) b": "product_j(0, k)*b",
+    r"f(x_1) + f(x_2) + \dots + f(x_K)": "sum(f(x(k)) for 1 <= k <= K)",
+    r"e^{-\mu k} \log_2 n + [a - b]_+": "exp(-mu*k)*log(n)/log(2) + max(a - b, 0)",
+    r"\frac12 \sqrt{1 + 4a^2} + \frac{1}{L}(a + b)": "1/2*sqrt(1 + 4*a**2) + 1/L*(a + b)",
+    r"(f + h)(u)": "f(u) + h(u)",
+    r"\mathbb{1}\{a > 0\}": "1 if a > 0 else 0",
+    r"\begin{cases} a, & \text{if } j = k \\ b, & j \ne k. \end{cases}": "a if j == k else b",
+}
+
+
+@pytest.mark.parametrize("latex", QUANTITIES)
+def test_a_quantity(latex):
+    said = statement(f"{latex}  =  {latex}")
+    assert (
+        str(vocabulary(VECTORS, f"{latex}  =  {latex}").read(said).term.args[0])
+        == QUANTITIES[latex]
+    )
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ([r"\|x^{k+1} - x^{(k)}\|  \le  \rho^k \|x^0\| + \rho"], "rho**k*norm(x(0)) + rho"),
+        ([r"!V^{k+1}  =  V^k/2", r"V  \le  V^k"], "V_k(k)"),
+        ([r"\gamma^k  >  0", r"\gamma  \le  \gamma^k"], "gamma_k(k)"),
+        ([r"\|e^k\|  \le  \|e^{k+1}\| e^{-k}"], "norm(e(k + 1))*exp(-k)"),
+        ([r"\|x^t\|  \le  f(\bar x^T) + (1 - a)^T"], "f(x_bar(T)) + (1 - a)**T"),
+        ([r"\beta_1  \le  \beta_1^t L_f \|w_t\|"], "beta_1**t*L_f*norm(w(t))"),
+        ([r"1  \le  \|x(t + 1)\| + \eta(1 + t) + \eta + \|x(t)\|"], "eta*(1 + t)"),
+        ([r"\|x_k\|  \le  \|A x_k\| + \|a x_k\|"], "norm(A(x(k))) + norm(a*x(k))"),
+        ([r"T(u)  =  u", r"0  \le  \|Tu - Tv\|"], "norm(T(u) - T(v))"),
+        ([r"0  \le  \sum_{i=1}^n \sum_{j \ne i} a_j"], "(1 if j != k else 0)*a(j)"),
+        ([r"\sum_{i=1}^n a_i  \le  \sum_{i \ne j} a_i a_j"], "for 1 <= j <= n) for 1 <= k <= n)"),
+        ([r"v - p  \in  \gamma \partial h(p)"], "(v - p)/gamma in partial_h(p)"),
+        ([r"0  \in  \nabla f(p) + \partial h(p)"], "0 - grad(f)(p) in partial_h(p)"),
+        ([r"k  =  0, 1, \dots, K - 1"], "0 <= k <= K - 1"),
+        ([r"\nabla f(x)  =  \nabla h(x)", "F  =  f + h"], "F(point) == f(point) + h(point)"),
+        ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
+        ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
+    ],
+)
+def test_use_decides_between_readings(texts, expected):
+    assert expected in str(last(*texts).term)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"\gamma  \le  1/2L", "1/(2*L)"),
+        (r"\sum_{t=1}^T f(x_t) - f(u)  \le  1", r"`\sum_{t=1}^T (f(x_t) - f(u))`"),
+        (r"\sum_{i=1}^n a_i + b_i  =  c_i", r"`(\sum_{i=1}^n a_i) + b_i`"),
+        (r"\mathbb{E}[\|x_k\|]^2  \le  1", "ambiguous"),
+        (r"2{a + b}  =  c", "braces do not show"),
+        (r"a  =  O(1/k)", "order of magnitude"),
+        (r"a  \approx  b", r"\approx"),
+        (r"x  \gets  x - g", "overwritten"),
+        (r"a_1 + a_3 + \dots + b_n  =  1", "dots"),
+        (r"\sum_s a_s  \le  1", "which values s takes"),
+        (r"\nabla f(x, y)  =  0", "in which argument"),
+        (r"\nabla f(x)  \le  1", "do not fit"),
+        (r"f(x)  =  \begin{cases} a & \text{w.p. } p \\ b & \text{w.p. } q \end{cases}", "add up"),
+        ("(" * 500 + "a" + ")" * 500 + "  =  a", "limit"),
+        ("{" * 400 + "a" + "}" * 400 + "  =  a", "limit"),
+    ],
+    ids=range(15),
+)
+def test_what_has_no_single_reading_is_refused(text, cause):
+    with pytest.raises(InputError) as refusal:
+        last(text)
+    assert cause in str(refusal.value)
+
+
+def test_a_coin_comes_with_its_probability():
+    read = last(
+        r"!w_{k+1}  =  \begin{cases} x_k & \text{with probability } p \\"
+        r" w_k & \text{else} \end{cases}"
+    )
+    assert str(read.term) == "w(k + 1) == coin_w(k)*x(k) + (1 - coin_w(k))*w(k)"
+    assert [*map(str, read.facts)] == ["E[coin_w(k) | past(k)] == p"]
+
+
+@pytest.mark.long
+def test_the_facts_of_a_least_value_bound_it_only_within_its_range():
+    V = vocabulary(bound := r"\min_{0 \le k < K} a_k  \le  a_0")
+    read, S = V.read(statement(bound)), sga.Setting()
+    least = S.assuming(V.term(r"K \ge 1")).assume(read.facts[0])
+    K, inner = V.term("K"), least.setting
+    assert inner.prove(read.term, inner.instance(inner.instance(least, K), 0)).status == "proved"
+    with pytest.raises(sga.ProofError):
+        inner.instance(inner.instance(least, K), K)
+
+
+def test_a_helper_takes_the_variables_that_its_formula_is_stated_for():
+    said = statement(r"\inf_u h(u + v) + c  \le  \inf_u c h(u)", for_all=("c", "v"))
+    read = vocabulary(r"\nabla h(v)  =  0").read(said)
+    assert str(read.term) == "inf_u(v) + c <= inf_u_2(c)"
