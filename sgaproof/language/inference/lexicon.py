@@ -235,7 +235,9 @@ class Lexicon(Counting):
         is_unknown_set = mask(key) in (SET, NUMBERS) and not self.seen("set", key.stem)
         unknown = key.indices + key.arguments > counted or key.role
         unknown = unknown or (may_be_a_power and mask(key) != VECTOR)
-        return bool(unknown or is_entry or (has_a_meaning and mask(key) == NUMBER) or is_unknown_set)
+        return bool(
+            unknown or is_entry or (has_a_meaning and mask(key) == NUMBER) or is_unknown_set
+        )
 
     def new_name(self, key: Key, kinds: Sequence[str] = (), meaning: object = None) -> str:
         """A name that is not taken: f, then f_i, and x_ beside a sequence x."""

@@ -70,16 +70,17 @@ class Naming(ABC):
 
     def is_of_functions(self, tree: Token) -> bool:
         """Whether a tree has functions, and no arguments for them."""
-        runs = [scripts.items_of(part) for part in scripts.nodes(tree)]
-        followers = [
-            items[at + 1 : at + 2]
-            for items in runs
-            for at, item in enumerate(items)
-            if item.kind == "name" and self.is_function(item.value)
-            if item.value.letter not in ("L", "G", "D") and not item.above
-            if {*map(letter, item.below)} <= MEMBERS
-        ]
-        return bool(followers) and not any(followers)
+        found, waiting = False, [tree]
+        while waiting:
+            items = scripts.items_of(part := waiting.pop())
+            waiting += [x.value for x in items if x.kind == "thing"] if items else part.parts
+            for item in (x for x in items if x.kind == "name" and self.is_function(x.value)):
+                if item.value.letter in ("L", "G", "D"):  # these are constants too
+                    continue
+                if item is not items[-1] or item.above or {*map(letter, item.below)} - MEMBERS:
+                    return False
+                found = True
+        return found
 
     def is_index(self, script: Token, stem: Stem, count: int, place: int) -> bool:
         """Whether a subscript is an index, as in x_k, and not a label, as in L_f or beta_1."""

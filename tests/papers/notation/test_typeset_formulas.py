@@ -76,6 +76,8 @@ def test_a_quantity(latex):
         ([r"0  \in  \nabla f(p) + \partial h(p)"], "0 - grad(f)(p) in partial_h(p)"),
         ([r"k  =  0, 1, \dots, K - 1"], "0 <= k <= K - 1"),
         ([r"\nabla f(x)  =  \nabla h(x)", "F  =  f + h"], "F(point) == f(point) + h(point)"),
+        ([r"\nabla h(v)  =  0", r"v  =  \arg\min_{u \in C} D_h(u, w)"], "D_h(v, w) <= D_h(x, w)"),
+        ([r"t + 1 \bmod H  =  0"], "mod(t + 1, H) == 0"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
