@@ -23,12 +23,14 @@ ASIDE = (
     r"customary) to|(previous|prior|earlier|existing|classical|other|most|many) (\w+ )?(works?"
     rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
-SECTION = (
-    r"\b(this|the (present|current)|(rest|remainder) of the) (sub)?(section|chapter|lecture|part)\b"
-)
-PAPER = (
-    r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel|today"
-    r"|(this|the|these) (whole |entire )?(paper|thesis|work|note|article)s?|standing)\b"
+PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)
+THIS = r"\b(this|the (present|current)|(rest|remainder) of the) "
+REACHES = (
+    (SUBSECTION, THIS + r"(subsection|slide)\b"),
+    (SECTION, THIS + r"section\b"),
+    (CHAPTER, THIS + r"(chapter|lecture|part)\b|\btoday\b"),
+    (PAPER, r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel)\b"),
+    (PAPER, r"\b(this|the|these) (whole |entire )?(paper|thesis|work|note|article)s?\b|\bstanding"),
 )
 EXISTS = (
     r"\bthere (exists?\b|(is|are) (an?|some|constants|§ (such|with|so|and))\b)|\bsome (\w+ ){0,2}§"
@@ -44,8 +46,8 @@ UNSPELLED = (
     r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b[^.;]*"
 )
 SETTING = (
-    rf"{SECTION}|{PAPER}|\b(is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study|solve|reveals?"
-    r"|receives?|observes?|work with|focus on)\b"
+    r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
+    r"|solve|reveals?|receives?|observes?|work with|focus on)\b"
 )
 TALK = (
     r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
@@ -99,15 +101,19 @@ class Parse:
     indices: set[str]
 
     @cached_property
-    def aside(self) -> bool:
-        """Whether it only speaks of an example, or of other people's work."""
-        own = has(rf"{SECTION}|\bwe (assume|suppose)(?! for (the|a) moment)", self.line.text)
-        return not own and has(ASIDE, pattern(r"\([^()]*\)").sub("", self.line.text))
+    def aside(self) -> int:
+        """From where on it only speaks of an example, or of other people's work."""
+        text = pattern(r"\([^()]*\)").sub(lambda words: " " * len(words[0]), self.line.text)
+        found = pattern(ASIDE).search(text)
+        if not found or has(r"\bwe (\w+ )?(assume|suppose|set|take|use)\b", text[found.end() :]):
+            return len(text) + 1
+        reported = has(r"cite|they|authors|moment", found[0])
+        return 0 if reported or not has("§|⟪", text[: found.start()]) else found.start()
 
     @cached_property
-    def reach(self) -> str:
-        text = self.line.text
-        return "section" if has(SECTION, text) else "paper" if has(PAPER, text) else ""
+    def reach(self) -> int:
+        """The level of the part that it says it is for; 0 if it does not say."""
+        return next((level for level, words in REACHES if has(words, self.line.text)), 0)
 
     @cached_property
     def keys(self) -> set[str]:
@@ -139,6 +145,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         clauses += [*_problem(line, clauses, topic), *_numbering(line, clauses)]
     if kind == "theorem" and (domain := pattern(DOMAIN).search(line.spelled())):
         topic.over = "" if "mathbb" in domain["set"] else domain["set"]
+    clauses += _braces(clauses, kind)
     denied = []
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
         if found.denied and isinstance(found.says, Phrase):
@@ -159,6 +166,18 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(clauses, kind)
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
+
+
+def _braces(clauses: list[Clause], kind: str) -> list[Clause]:
+    """A name under a brace is a definition. Outside a proof, it is one only if it is new."""
+    sign = ":=" if kind == "proof" else "="
+    mood: Mood = "where" if kind == "proof" else "claim"
+    named = ((c.at, f, *pair) for c in clauses for f in c.chain for pair in f.names)
+    return [
+        Clause(at, [Formula(name, sign, term, formula.place, False)], mood, naming=True)
+        for at, formula, name, term in named
+        if sy.lone(name)
+    ]
 
 
 def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:
@@ -356,4 +375,5 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words += [TWO_WAYS] if claims and kind == "theorem" else []
     found = [pattern(each).search(text, start, end) for each in words]
     found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
+    found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))
     return [line.spelled(*match.span()) for match in found if match][:1]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Document, Region, Sentence
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import Parse, parse
+from sgaproof.papers.prose.clauses import CHAPTER, SECTION, SUBSECTION, Parse, parse
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.quantifiers import Quantifier, unreadable
@@ -98,6 +98,16 @@ class Layout:
         yield region
         for child in self.children[region]:
             yield from self.regions(child) if isinstance(child, Region) else ()
+
+    def level(self, section: Region) -> int:
+        """As that of `Parse.reach`. A frame or a paragraph is below all."""
+        outer = section.parent
+        if not section.name or section.kind == "frame":
+            inner = outer is not None and (outer.kind == "section" or section.kind == "frame")
+            return SUBSECTION + (section.kind != "frame") if inner else SECTION
+        if section.name.startswith("Chapter") or has("^lecture", section.title):
+            return CHAPTER
+        return self.level(outer) + 1 if outer and outer.kind == "section" else SECTION
 
     def is_setup(self, section: Region) -> bool:
         """Whether what it assumes is meant for the sections after it."""

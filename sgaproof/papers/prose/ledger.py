@@ -1,4 +1,4 @@
-"""Taking in a sentence: its statements, and what it puts in force or sets aside."""
+"""Taking in a sentence: its statements, and where later references find them."""
 
 from __future__ import annotations
 
@@ -10,26 +10,14 @@ from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
-from sgaproof.papers.prose.references import Mention, Target, drops
+from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import Context, statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
-from sgaproof.papers.prose.terms import Said, Terms, assumed
-from sgaproof.papers.prose.wording import has, pattern
-from sgaproof.papers.statements import Phrase, Statement
+from sgaproof.papers.prose.terms import Said, Terms
+from sgaproof.papers.prose.wording import has
+from sgaproof.papers.statements import Statement
 
-GIVEN_UP = {
-    "strongly convex": "strong convexity",
-    "convex": "(?<!strong )convexity",
-    "smooth": "(?<!expected )smoothness",
-    "differentiable": "differentiability",
-    "unbiased": "unbiasedness",
-    "monotone": "(?<!strong )monotonicity",
-    "bounded gradients": "bounded (sub)?gradients?",
-    "bounded variance": "bounded variance",
-}
 CHOICE = r"step[- ]?(size|length)|learning rate|momentum|\b(choos|chose|choice|pick|select|tak[ei])"
-PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
-HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
 
 
 @dataclass
@@ -59,6 +47,7 @@ class Ledger:
         self.of_region: dict[Region, list[Statement]] = defaultdict(list)
         self.hypotheses: dict[Region | None, list[Given]] = {}  # of a theorem, with those it names
         self.constants: set[str] = set()  # that assumptions of the section have brought in
+        self.reserved: dict[Region | None, list[Given]] = defaultdict(list)  # for one section
         self._terms = Terms()
         self._tuples: dict[tuple[Statement, ...], tuple[Statement, ...]] = {}
 
@@ -79,7 +68,7 @@ class Ledger:
         for given in company:
             given.company, given.reach = company, parse.reach
             self._describe(given, parse, context.scope)
-        if context.kind in ("text", "assumption") and not parse.aside:
+        if context.kind in ("text", "assumption") and parse.aside:
             self.constants.update(*(given.constants for given in company))
         context.fresh = parse.keys - context.seen
         context.seen |= parse.keys
@@ -123,6 +112,10 @@ class Ledger:
         found = tuple(g.statement for g in sorted(givens, key=lambda given: given.order))
         return self._tuples.setdefault(found, found)
 
+    def is_numbered(self, given: Given) -> bool:
+        """Whether it is of an assumption that is set apart, and so can be named."""
+        return self.layout.kinds[given.statement.region] == "assumption"
+
     def givens_of(self, said: Iterable[Statement]) -> list[Given]:
         return [self.given[s] for s in said if s in self.given and s.role != "claim"]
 
@@ -147,45 +140,3 @@ class Ledger:
                 s for s in said if kind != "proof" and (kind != "theorem" or s.role == "claim")
             ]
         return found
-
-    def direct(self, parse: Parse, scope: Scope, kind: str) -> list[Given]:
-        """Sets aside what the sentence gives up, and returns what it invokes."""
-        text, invoked = parse.line.text, []
-        for mention in self.layout.references.directives(parse, kind):
-            if mention.dropped:
-                scope.drop(*self.givens_of(self.stated(mention.target)))
-            else:
-                invoked += self._meant(mention, parse)
-        decides = parse.reach or has(r"\b(we|now|assume|let)\b", text)
-        if kind == "theorem" or (kind in ("text", "assumption") and decides and not parse.aside):
-            for name, subject in parse.denied:
-                scope.deny(name, subject)
-            for name, words in GIVEN_UP.items():
-                if any(drops(text, m.start()) for m in pattern(rf"\b{words}").finditer(text)):
-                    scope.deny(name, "")
-        return invoked
-
-    def _meant(self, mention: Mention, parse: Parse) -> list[Given]:
-        """What a reference puts in force."""
-        target, text = mention.target, parse.line.text
-        kind = target.kind if isinstance(target, Region) else "formula"
-        found = self.stated(target)
-        if isinstance(target, Region) and kind in ("theorem", "section"):
-            lead = rf"({PREMISES}|\bas|\bsame)[^,.]{{0,30}}\b(of|in|from|as) (\w+ )?$"
-            if not has(lead, text[: mention.at]):
-                return []
-            if kind == "theorem":
-                return self.hypotheses[target] if found else [self.unread(parse)]
-            read = (self.taken[p] for p in self.layout.within(target) if p in self.taken)
-            found = [s for taken in read for s in taken.statements]
-            found = [s for s in found if self.layout.kinds[s.region] in ("text", "assumption")]
-        if not found:  # it is stated only later
-            return [self.unread(parse)] * (kind in ("formula", "assumption", "algorithm"))
-        if givens := self.givens_of(found):
-            whole = givens[0].statement.role == "update"
-            mates = [g for g in givens[0].company if whole or g.declares or g.name]
-            return givens + mates * (kind == "formula")
-        worded = any(isinstance(c.says, Phrase) for c in parse.clauses)
-        if has(HOLDS, text) and (kind == "formula" or (kind == "definition" and not worded)):
-            return [self.enrol(assumed(s)) for s in found if isinstance(s.says, Formula)]
-        return []

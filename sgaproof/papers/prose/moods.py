@@ -32,7 +32,7 @@ CUES = {
     r"|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪"
     r"|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
-    r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask)|given(?= an? | §| that| any)"
+    r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)|given(?= an? | §| that| any)"
     r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
     r"|(?:assumptions?|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as"

@@ -37,6 +37,7 @@ INDUCTION = (
 OTHERWISE = r"^\W*(otherwise|else)\b"
 CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§)"
 SUPPOSING = "assum|suppos|if|when|case"
+OPPOSITE = {"<": r"\ge", r"\ge": "<", ">": r"\le", r"\le": ">", "=": r"\ne", r"\ne": "="}
 NEAR = 30  # sentences ahead in which the next case is looked for
 
 
@@ -47,6 +48,7 @@ class Proof:
         self.context = Context("proof", scope, set(stated.seen if stated else ()))
         self.ranges: list[Quantifier] = []  # as in "fix k >= 1"
         self.case: list[Given] = []
+        self.closed: list[Given] = []  # the case before
         scope.doubt(*stated.branches if stated else ())
         for quantifier in stated.ranges if stated else ():
             self._fix(quantifier, region)
@@ -113,7 +115,7 @@ class Proof:
     def _close(self, doubt: bool) -> None:
         self.scope.remove(*self.case)
         self.scope.doubt(*self.case if doubt else ())
-        self.case = []
+        self.closed, self.case = self.case or self.closed, []
 
     def _supposed(self, parse: Parse) -> list[Given]:
         """An induction hypothesis that is not written out, or the case that is left."""
@@ -132,6 +134,10 @@ class Proof:
         at = {chain[0].left for chain in parse.line.chains[:1]} & self.indices
         same = [s for s in claims if isinstance(s.says, Formula) and at & sy.keys(*sy.pieces(s))]
         made = [assumed(statement, unread.statement) for statement in same]
+        last = self.closed[0].statement if len(self.closed) == 1 and not claims else None
+        if last and isinstance(last.says, Formula) and last.says.relation in OPPOSITE:
+            opposite = replace(last.says, relation=OPPOSITE[last.says.relation])
+            made = [assumed(replace(last, says=opposite), unread.statement)] * (not last.for_all)
         for said in made:
             said.for_all = tuple(name for name in said.for_all if name not in at)
             said.conditions = tuple(f for f in said.conditions if not at & sy.keys(f.left, f.right))

@@ -34,7 +34,7 @@ CHANCE = r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
 HEDGE = (
     r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
     r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
-    r"|higher)|(?<=⟧) \(?(component|coordinate|entry)-?wise"
+    r"|higher)"
 )
 HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
 
@@ -167,7 +167,10 @@ def on_set(line: Line, at: int) -> list[Quantifier]:
     )
     if not said:
         return []
-    chain, within = line.chain(said[1]), line.chain(said[2])[0].left
+    chain, over = line.chain(said[1]), line.chain(said[2])[0]
+    if sy.named(chain[0]):
+        return []
+    within = over.right if over.relation == r"\in" else over.left
     points = [key for key in sorted(sy.keys(sy.latex_of(chain))) if key.split()[-1] in "uvwxyz"]
     conditions = [Formula(point, r"\in", within, line.place, False) for point in points]
     return [Quantifier(tuple(points), tuple(conditions))]

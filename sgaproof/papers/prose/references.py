@@ -32,10 +32,16 @@ GONE = (
     r"^[^.;]{0,30}?\b(is|are|will be) "
     r"(dropped|removed|replaced|relaxed|no longer|not (needed|assumed|required|used))"
 )
+CLAUSE = r";|\b(while|whereas|but)\b|, and (?=[^,]*\b(is|are|holds?|only)\b)"
+ONLY = (
+    r"\b(only (in (?!this)|for|when|where|if)|(needed|used|required|invoked"
+    r"|imposed) only(?! in this)|(where|when) (it is |they are )?(stated|named|needed|mentioned"
+    r"|invoked))"
+)
 IN_FORCE = (
-    r"\b(in force|in effect|holds?|satisfied|keep|retain|adopt|impose[ds]?|remain|standing|we make"
-    r"|(is|are) (made|assumed)|(work|operate|stay|are) under|appl(y|ies) throughout"
-    r"|we (\w+ )?(analy[sz]e|study|consider|return to))\b"
+    r"\b(in force|in effect|holds?|satisfied|keep|retain|adopt|impose[ds]?|remain|standing"
+    r"|we make|we (\w+ )?use only|(is|are) (made|assumed)|(work|operate|stay|are) under|appl(y"
+    r"|ies) throughout|we (\w+ )?(analy[sz]e|study|consider|return to))\b"
 )
 
 
@@ -44,6 +50,8 @@ class Mention(NamedTuple):
     end: int
     target: Target
     dropped: bool = False
+    only: bool = False  # it holds only where it is named, or only in `section`
+    section: Region | None = None
 
 
 class References:
@@ -88,7 +96,22 @@ class References:
     def directives(self, parse: Parse, kind: str) -> Iterator[Mention]:
         """Those that the sentence puts in force, or drops. The others are cited."""
         text = parse.line.text
-        for mention in self.within(text):
+        mentions = self.within(text)
+        cuts = [0, *(cut.start() for cut in pattern(CLAUSE).finditer(text)), len(text)]
+        for mention in mentions:
+            start, end = next((a, b) for a, b in pairwise(cuts) if mention.at < b)
+            near = [m.target for m in mentions if mention.at < m.at < end]
+            sections = [t for t in near if isinstance(t, Region) and t.kind == "section"]
+            limited = has(ONLY, text[start:end]) or (
+                sections and has(r"\b(in|for) sec", text[start:end])
+            )
+            if (
+                kind == "text"
+                and limited
+                and getattr(mention.target, "kind", "") in ("assumption", "item")
+            ):
+                yield mention._replace(only=True, section=sections[0] if sections else None)
+                continue
             _, mood, _, cue = mood_at(parse.moods, mention.at)
             if drops(text, mention.at) or has(GONE, text[mention.end :]):
                 decides = parse.reach or has(r"\bwe\b|\b(is|are) (dropped|replaced)", text)

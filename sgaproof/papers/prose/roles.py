@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.quantifiers import apart
@@ -208,7 +208,7 @@ class Reading:
         if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
             return True
         if self.kind != "proof":
-            return has(r"assum|suppos|requir|impos", cue) or has(GOVERNING, self.before)
+            return has(r"assum|suppos|requir|impos|allow", cue) or has(GOVERNING, self.before)
         return (self.mood == "provided" or has(SUPPOSING, cue)) and has(GOVERNING, self.before)
 
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
@@ -223,7 +223,7 @@ class Reading:
             return named or self.mood == "where" or bool(self.parse.reach)
         if sy.is_bound(self.chain) and has(r"\b(satisf\w+|obeys?) (§ and )?$", self.before):
             return all(self.new(s) for s in sy.symbols(self.chain[0].left)[:1])
-        opens = self.parse.reach == "section" and has(r"(section|and),? $", self.before)
+        opens = self.parse.reach >= SECTION and has(r"(section|and),? $", self.before)
         return opens or self._describes() or self._names_bound()
 
     def _names_bound(self) -> bool:
@@ -283,7 +283,10 @@ class Reading:
         holders = [g.statement for g in self.scope.givens if symbol.key in g.keys]
         explicit = first.relation != "=" and first.relation != r"\in"
         explicit = explicit or has(r"defin|denot|let$", self.clause.cue)
-        if explicit and self.mood != "claim" and not symbol.is_start:
+        term = symbol.is_start and (
+            self.scope.mentions(symbol.family) or (self.defined(symbol) and not holders)
+        )
+        if explicit and self.mood != "claim" and not term:
             fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
             if new or not fixed:
                 return given

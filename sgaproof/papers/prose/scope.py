@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import PAPER
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -16,6 +18,15 @@ STRONGER = {
     "convex": ("strongly convex", "strictly convex"),
     "differentiable": ("smooth", "twice differentiable"),
     "monotone": ("strongly monotone", "cocoercive"),
+}
+SHAPES = {
+    "unbiased": r"^\\mathbb\{E(?!.*(\\\||Vert)).*=(\\nabla|[FV]\()",
+    "bounded variance": r"^\\mathbb\{E.*-(\\nabla|[FV]\().*\\le[^(|]*$",
+    "smooth": r"^[^E]*\\nabla.*-\\nabla.*\\le.*(\\\||Vert)|^\w\(.*\\le\w\(.*\\nabla",
+    "bounded gradients": r"(\\\||Vert)[^-]*(\\nabla|g)[^-]*\\le[^(|]*$",
+    "strongly convex": r"^\w\(.*\\ge\w\(.*(\\\||Vert)",
+    "convex": r"^\w\(.*\\ge\w\(.*(\\langle|\\top)",
+    "strongly monotone": r"^\\langle\w\(.*\\ge.*(\\\||Vert)",
 }
 RECALLED = 8  # of the statements on one symbol, the latest that can come back
 
@@ -29,7 +40,8 @@ class Given:
     keys: set[str]  # of all its free symbols
     constants: set[str] = field(default_factory=set)  # those that it brings in, such as L
     company: list[Given] = field(default_factory=list)  # of its sentence or environment
-    reach: str = ""  # "section" or "paper", if the paper says so
+    reach: int = 0  # the level of the part that it is for, if the paper says so
+    tacit: bool = False  # it is in force only because no theorem names it
     choice: bool = False  # it sets a parameter that another theorem may set otherwise
 
     @cached_property
@@ -37,6 +49,15 @@ class Given:
         """Of its phrase, if it is one."""
         says = self.statement.says
         return says.name if isinstance(says, Phrase) else ""
+
+    @cached_property
+    def sort(self) -> str:
+        """The phrase that it is, or that it seems to spell out."""
+        says = self.statement.says
+        if not isinstance(says, Formula) or not self.restricts:
+            return self.name
+        latex = "".join(sy.latex_of([says]).split())
+        return next((name for name, shape in SHAPES.items() if re.search(shape, latex)), "")
 
     @cached_property
     def text(self) -> tuple[str, ...]:
@@ -146,17 +167,10 @@ class Scope:
         self.drop(*[g for g in (*self.givens, *self.doubtful) if self.bars(g)])
 
     def bars(self, given: Given) -> bool:
-        if given in self.dropped or not self.denied or not (given.restricts or given.name):
+        if given in self.dropped or not self.denied:
             return given in self.dropped
-        # A formula goes with the phrase that it spells out, or with the title above it.
-        words = given.statement.words
-        spelled = [g for g in given.company if g.name and g.statement.words == words]
-        if phrases := [given] if given.name else spelled[-1:]:
-            subjects = ("", sy.pieces(phrases[0].statement)[0])
-            return any((phrases[0].name, subject) in self.denied for subject in subjects)
-        title = given.statement.region.title.lower().replace("strong convex", "strongly convex")
-        titled = given.statement.region.kind == "assumption"
-        return titled and any(title.startswith(name.lower()) for name, _ in self.denied)
+        subjects = sy.pieces(given.statement)[:1] if given.name else given.keys
+        return any((given.sort, subject) in self.denied for subject in ("", *subjects))
 
 
 def _says_more(old: Given, new: Given) -> bool:
@@ -235,9 +249,11 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
         mates = all(g in given.company for g in about)
         return [given] if mates or (sign and not any(g.declares for g in about)) else []
     if key in given.constants and not explained and not scope.explicit:
-        if given.statement.region.kind in ("assumption", "item"):
-            return [g for g in given.company if not scope.bars(g)]
         same = [g for g in given.company if key in g.constants]
+        if given.statement.region.kind in ("assumption", "item"):  # but what is assumed anew
+            anew = {k for g in scope.givens if g.name and g.restricts for k in g.subjects}
+            rest = (g for g in given.company if not (g.restricts and g.subjects & anew))
+            return [*same, *(g for g in rest if not scope.bars(g))]
         return [*same, *(g for g in free if not g.defines)]
     return []
 
@@ -247,6 +263,6 @@ def _may_hold(given: Given, scope: Scope, known: set[str]) -> bool:
     explained = {k for g in scope.givens if g.restricts or g.defines for k in g.keys}
     if (given.constants & known) - explained:
         return True
-    if scope.explicit or given.reach == "section" or not given.keys <= known:
+    if scope.explicit or given.reach > PAPER or not given.keys <= known:
         return False
     return given.restricts or not any(map(scope.about, given.subjects))

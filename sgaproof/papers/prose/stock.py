@@ -50,8 +50,9 @@ SHORTHANDS = (
 )
 PLAIN = (
     rf"\b({su.FILLER}|{su.NOUN}|{su.LINK}|generated|produced|defined|computed|obtained|following"
-    r"|used|called|known|equal|run|updated|selected|picked|denoted|as|output|momentum|current|next"
-    r"|last|final|iterations?|assumptions?|same|total|maximum|max|batch|size|dimension)\b|[\W\d]"
+    r"|no longer|merely|just|used|called|known|equal|run|updated|selected|picked|denoted|as"
+    r"|output|momentum|current|next|last|final|iterations?|assumptions?|same|total|maximum|max"
+    r"|batch|size|dimension)\b|[\W\d]"
 )
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.ledger import PREMISES, Ledger, Taken
+from sgaproof.papers.prose.directives import PREMISES, direct
+from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.phrases import WORDS
 from sgaproof.papers.prose.quantifiers import Quantifier
@@ -83,17 +84,20 @@ class Theorems:
         context = Context("theorem", scope.copy())
         invoked: dict[Parse, list[Given]] = {}
         for parse in parses:
-            invoked[parse] = ledger.direct(parse, scope, "theorem") + self._implied(parse)
+            invoked[parse] = direct(ledger, parse, scope, "theorem") + self._implied(parse)
             context.scope.add(*invoked[parse])
             context.scope.add(*(given for _, given in ledger.take(parse, context).givens))
         takens = [ledger.taken[parse] for parse in parses]
         _ensure_claim(region, takens)
         common, parts = _branches(takens, invoked, region)
-        listed = (self.layout.kinds[g.statement.region] for gs in invoked.values() for g in gs)
-        scope.explicit = scope.explicit or "assumption" in listed
+        listed = [g for givens in invoked.values() for g in givens if ledger.is_numbered(g)]
+        scope.explicit = scope.explicit or bool(listed)
         scope.add(*common)
+        general = sy.keys(*(n for t in takens for _, s in t.claims for n in s.for_all))
         proof = [p for each in self.layout.proofs[region] for p in self.layout.within(each)]
-        self.complete(scope, parses + proof, defined_in(proof) - context.seen)
+        if listed:
+            self._unlisted(scope, listed, parses + proof)
+        self.complete(scope, parses + proof, (defined_in(proof) - context.seen) | general)
         if last and self._serves(region, last):
             free = [
                 g
@@ -117,6 +121,18 @@ class Theorems:
             len(ledger.given),
         )
         ledger.hypotheses[region], self.previous = common, region
+
+    def _unlisted(self, scope: Scope, listed: list[Given], parses: list[Parse]) -> None:
+        """Of the assumptions that no theorem names, one that names others may not mean the later."""
+        first = min(given.order for given in listed)
+        used = set().union(*(parse.keys for parse in parses), *(g.keys for g in listed))
+        cited = self.ledger.cited(" ".join(map(_words, parses)))
+        for given in [g for g in scope.givens if g.tacit and g.restricts and g.order > first]:
+            if not any(
+                g.constants & used or g.statement in cited or g in listed for g in given.company
+            ):
+                scope.remove(given)
+                scope.doubt(given)
 
     def _serves(self, region: Region, last: Region) -> bool:
         """Whether it is a corollary of the last theorem, or a lemma on the way to its proof."""
@@ -206,7 +222,7 @@ def _called(title: str, text: str) -> str:
 def _worded(given: Given, text: str) -> bool:
     """Whether some words call on an assumption by its name, as in "by convexity"."""
     title = given.statement.region.title.lower()
-    spellings = (rf"(?<!strong )(?<!strongly )\b({w})\b" for n, w, _ in WORDS if n == given.name)
+    spellings = (rf"(?<!strong )(?<!strongly )\b({w})\b" for n, w, _ in WORDS if n == given.sort)
     return any(has(each, text) for each in spellings) or (len(title) > 4 and title in text.lower())
 
 

@@ -1,0 +1,123 @@
+"""Sentences that put earlier assumptions in force, or set them aside."""
+
+from __future__ import annotations
+
+from sgaproof.papers.document import Formula, Region
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import SECTION, Parse
+from sgaproof.papers.prose.ledger import Ledger
+from sgaproof.papers.prose.phrases import phrase
+from sgaproof.papers.prose.references import GONE, Mention, drops
+from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.terms import assumed
+from sgaproof.papers.prose.wording import has, pattern
+from sgaproof.papers.statements import Phrase, Statement
+
+# Each property as a noun, and its opposite.
+PROPERTIES = {
+    "strongly convex": ("strong convexity", "non-?strongly[- ]convex"),
+    "convex": ("(?<!strong )convexity", "non-?convex"),
+    "smooth": ("(?<!expected )smoothness", "non-?smooth"),
+    "differentiable": ("differentiability", "non-?differentiable"),
+    "unbiased": ("unbiasedness", "biased"),
+    "strongly monotone": ("strong monotonicity", ""),
+    "monotone": ("(?<!strong )monotonicity", "non-?monotone"),
+    "bounded gradients": ("bounded (sub)?gradients?", ""),
+    "bounded variance": ("bounded variance", ""),
+}
+TURNING = (
+    r"\bwe (\w+ )?(turn|move|allow|consider|study|treat|analy[sz]e)\b(?:(?!\b(and|or)\b)[^.;])*"
+)
+MERELY = r"\b(merely|only|just) convex|\bonly (assume|that) .{0,20}(?<!strongly )convex"
+CONVEX_CASE = r"^(the )?(general(ly)? |smooth )?convex (case|setting|functions|objectives|problems)"
+PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
+HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
+ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone)\b(?! (in|for|when|where))"
+
+
+def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]:
+    """Sets aside what the sentence gives up, and returns what it invokes."""
+    text, invoked = parse.line.text, []
+    for mention in ledger.layout.references.directives(parse, kind):
+        givens = ledger.givens_of(ledger.stated(mention.target))
+        if mention.dropped:
+            scope.drop(*givens)
+        elif mention.only:
+            scope.remove(*givens)
+            ledger.reserved[mention.section] += givens
+            for given in givens:
+                given.reach = SECTION
+        else:
+            invoked += _meant(ledger, mention, parse)
+    if has(ALONE, text) and (named := {g for g in invoked if ledger.is_numbered(g)}):
+        scope.drop(
+            *[g for g in scope.givens if ledger.is_numbered(g) and g.restricts and g not in named]
+        )
+    decides = parse.reach or has(r"\b(we|now|here|assume|let|no longer)\b", text)
+    if kind == "theorem" or (kind in ("text", "assumption") and decides and parse.aside):
+        _give_up(ledger, parse, scope)
+    return invoked
+
+
+def _give_up(ledger: Ledger, parse: Parse, scope: Scope) -> None:
+    text = parse.line.text
+    for name, subject in parse.denied:
+        scope.deny(name, subject)
+    for name, (noun, opposite) in PROPERTIES.items():
+        nouns = pattern(rf"\b{noun}").finditer(text)
+        gone = any(drops(text, m.start()) or has(GONE, text[m.end() :]) for m in nouns)
+        if gone or (
+            opposite and "⟦" not in text.split(":")[0] and has(rf"{TURNING}\b{opposite}", text)
+        ):
+            _deny(ledger, scope, name)
+    if has(MERELY, text):
+        _deny(ledger, scope, "strongly convex")
+
+
+def entitle(ledger: Ledger, section: Region, scope: Scope, used: set[str]) -> None:
+    """Sets aside what a title such as "The nonconvex case" gives up."""
+    for name, (noun, opposite) in PROPERTIES.items():
+        words = rf"\b(beyond|without) {noun}" + rf"|\b{opposite}" * bool(opposite)
+        if has(words, section.title) and not has(r"\b(and|or|vs)\b", section.title):
+            _deny(ledger, scope, name)
+    strong = [given for given in scope.givens if given.sort == "strongly convex"]
+    if has(CONVEX_CASE, section.title) and not any(given.constants & used for given in strong):
+        _deny(ledger, scope, "strongly convex")
+
+
+def _deny(ledger: Ledger, scope: Scope, name: str) -> None:
+    """A function that is no longer strongly convex is still convex."""
+    strong = [g.statement for g in scope.givens if g.sort == name == "strongly convex"]
+    scope.deny(name, "")
+    for said in strong:
+        f = sy.pieces(said)[0].split("(")[0]
+        weaker = Statement(said.place, said.region, "assumption", phrase("convex", f), said.words)
+        weaker.for_all = said.for_all if isinstance(said.says, Phrase) else ()
+        given = ledger.enrol(weaker)
+        scope.add(*[given] * (not scope.bars(given)))
+
+
+def _meant(ledger: Ledger, mention: Mention, parse: Parse) -> list[Given]:
+    """What a reference puts in force."""
+    target, text, layout = mention.target, parse.line.text, ledger.layout
+    kind = target.kind if isinstance(target, Region) else "formula"
+    found = ledger.stated(target)
+    if isinstance(target, Region) and kind in ("theorem", "section"):
+        lead = rf"({PREMISES}|\bas|\bsame)[^,.]{{0,30}}\b(of|in|from|as) (\w+ )?$"
+        if not has(lead, text[: mention.at]):
+            return []
+        if kind == "theorem":
+            return ledger.hypotheses.get(target) or [ledger.unread(parse)] * (not found)
+        read = (ledger.taken[p] for p in layout.within(target) if p in ledger.taken)
+        found = [statement for taken in read for statement in taken.statements]
+        found = [s for s in found if layout.kinds[s.region] in ("text", "assumption")]
+    if not found:  # it is stated only later
+        return [ledger.unread(parse)] if kind in ("formula", "assumption", "algorithm") else []
+    if givens := ledger.givens_of(found):
+        whole = givens[0].statement.role == "update"
+        mates = [g for g in givens[0].company if whole or g.declares or g.name]
+        return givens + mates * (kind == "formula")
+    worded = any(isinstance(clause.says, Phrase) for clause in parse.clauses)
+    if has(HOLDS, text) and (kind == "formula" or (kind == "definition" and not worded)):
+        return [ledger.enrol(assumed(s)) for s in found if isinstance(s.says, Formula)]
+    return []

@@ -1,0 +1,132 @@
+"""Running text: what it assumes for good, and what it only supposes for a sentence."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sgaproof.papers.document import Region
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.directives import direct
+from sgaproof.papers.prose.ledger import Taken
+from sgaproof.papers.prose.roles import Context
+from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.terms import assumed
+from sgaproof.papers.prose.theorems import FURTHER, Theorems
+from sgaproof.papers.prose.wording import has
+from sgaproof.papers.statements import Phrase, Statement
+
+GOES_ON = (
+    r"^(then|in (this|that|which) case|(this|it) (implies|gives|follows|means|yields)|hence|thus|so"
+    r"|equivalently|in particular|as a (result|consequence)|consequently|therefore)\b"
+)
+DECIDES = (
+    r"\b(we (\w+ ){0,2}(assume|suppose|set|take|choose|fix|use|let|require|consider|run|study)"
+    r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
+)
+RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
+THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
+
+
+class Text:
+    """That of one section."""
+
+    def __init__(self, theorems: Theorems) -> None:
+        self.theorems, self.ledger = theorems, theorems.ledger
+        self.last: Region | None = None  # its last theorem
+        self.announced = ""  # its last sentence
+        self.passing: list[Given] = []  # what that supposed for itself alone
+        self.waiting: list[Statement] = []  # its claims since the last theorem
+
+    def after(self, theorem: Region) -> None:
+        """The claims before a theorem may be its proof."""
+        ledger = self.ledger
+        for claim in self.waiting:
+            own = (g for g in ledger.hypotheses[theorem] if g.statement not in claim.givens)
+            claim.doubtful = ledger.shared({*ledger.givens_of(claim.doubtful), *own})
+        self.last, self.waiting, self.passing = theorem, [], []
+
+    def add(self, scope: Scope, givens: list[Given]) -> None:
+        """Of two algorithms with no result between them, a theorem may mean either."""
+        stated = self.theorems.stated.get(self.theorems.previous)
+        olds = [scope.definition(g.defines) for g in givens if g.statement.role == "update"]
+        rivals = [old for old in olds if old and old.order >= (stated.order if stated else 0)]
+        scope.add(*givens)
+        if not has(r"\b(replac|instead|now\b|modif|our\b)", self.announced):
+            scope.doubt(*(old for old in rivals if old.statement.region.kind == "algorithm"))
+
+    def sentence(self, parse: Parse, context: Context) -> None:
+        ledger, scope, text = self.ledger, context.scope, parse.line.text
+        invoked = direct(ledger, parse, scope, context.kind) + self._this_assumption(parse, scope)
+        taken = ledger.take(parse, context)
+        supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
+        supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
+        passing = [g for c, g in taken.givens if self._passes(c, g, parse, supposes)]
+        if supposes or parse.aside == 0:
+            passing += invoked
+        else:
+            self._invoke(invoked, scope, parse)
+        lasting = [(clause, given) for clause, given in taken.givens if given not in passing]
+        for _, given in lasting if not has(FURTHER, text) else ():
+            _loosen(scope, given)
+        self.add(scope, [given for clause, given in lasting if not clause.unsure])
+        scope.doubt(*(given for clause, given in lasting if clause.unsure))
+        ledger.memory.keep(given for _, given in lasting if context.kind == "text")
+        ledger.settle(self._for_claims(taken, scope, passing), taken.statements)
+        # After "we call f smooth if ...", "this implies" is said of a smooth f.
+        terms = [s for s in taken.statements if s.role == "notion" and isinstance(s.says, Phrase)]
+        passing += [ledger.enrol(replace(s, role="assumption")) for s in terms[:1]]
+        self.passing = self.passing if has(GOES_ON, text) and not passing else passing
+        self.announced = text
+
+    def _passes(self, clause: Clause, given: Given, parse: Parse, supposes: bool) -> bool:
+        """Whether it holds for its own sentence alone."""
+        text = parse.line.text
+        if clause.at >= parse.aside or given.is_example:
+            return True
+        if parse.reach:
+            return False
+        if clause.mood in ("if", "provided") or (supposes and not given.declares):
+            return True
+        # "Choosing c = 1/L gives ..." comments on a result, and binds no later one.
+        tunes = not given.declares and bool(clause.chain) and not given.restricts
+        return tunes and not has(DECIDES, text) and (bool(self.last) or has(RESULT, text))
+
+    def _invoke(self, invoked: list[Given], scope: Scope, parse: Parse) -> None:
+        scope.add(*invoked)
+        for given in invoked:
+            scope.explicit = scope.explicit or self.ledger.is_numbered(given)
+            given.reach, given.tacit = parse.reach or given.reach, False
+
+    def _for_claims(self, taken: Taken, scope: Scope, passing: list[Given]) -> Scope:
+        """A claim may go on from the sentence or the theorem before it."""
+        if not taken.claims:
+            return scope
+        ledger, text = self.ledger, taken.parse.line.text
+        for clause, statement in taken.claims if "⟪" not in text and not self.last else ():
+            plain = [f.relation for f in clause.chain] in ([sign] for sign in (*sy.ORDERS, "="))
+            if plain and clause.mood != "claim":  # no word shows that it is not assumed
+                scope.doubt(ledger.enrol(assumed(statement)))
+        scope = scope.copy()
+        scope.add(*(self.passing if has(GOES_ON, text) else ()), *passing)
+        self.theorems.complete(scope, [taken.parse], set())
+        scope.doubt(*self.passing, *ledger.hypotheses.get(self.last, ()))
+        self.waiting += [statement for _, statement in taken.claims]
+        return scope
+
+    def _this_assumption(self, parse: Parse, scope: Scope) -> list[Given]:
+        """As in "this assumption is made for the rest of the section"."""
+        if not parse.reach or not has(THIS, parse.line.text):
+            return []
+        stated = [g for g in scope.givens if self.ledger.is_numbered(g)]
+        stated += [given for _, company in self.theorems.offered[-1:] for given in company]
+        return max(stated, key=lambda given: given.order).company if stated else []
+
+
+def _loosen(scope: Scope, new: Given) -> None:
+    """A section's own bound on a parameter may stand in place of an earlier one."""
+    if new.subjects and not (new.declares or new.defines or new.name):
+        alike = [g for g in scope.about(min(new.subjects)) if g.text[:2] == new.text[:2]]
+        earlier = [g for g in alike if g.statement.region is not new.statement.region]
+        scope.remove(*earlier)
+        scope.doubt(*earlier)
