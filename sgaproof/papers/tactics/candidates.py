@@ -58,12 +58,15 @@ def candidates(
     found = [c for law in stock.results for c in law.instances(play, stock.allowed, plainly=True)]
     if stock.allowed:
         play = InPlay(forms, [*stated, *beside, *(gap(c.formula) for c in found[:4])])
-    found += [c for law in stock.laws for c in law.instances(play, stock.allowed)]
+    allowed = max(
+        stock.allowed - is_over_time(forms), 0
+    )  # a sum over time is mostly of the author's lines
+    found += [c for law in stock.laws for c in law.instances(play, allowed)]
     if stock.offers:
         found += _offered(forms, [*stated, *beside])
     found += list(_squared_bounds(forms, found))
     used = [gap(c.formula) for c in found if c.cost >= ASSUMED]
-    found += _signs(forms, stated, [*beside, *used] if stock.allowed else beside)
+    found += _signs(forms, stated, [*beside, *used] if allowed else beside)
     j = forms.parent[1].index if forms.parent else None
     found = [c for c in found if j is None or j in c.formula.variables]
     if depth < 1 + stock.offers:
@@ -72,12 +75,17 @@ def candidates(
             found += _added_up(member, inner, termwise, [*own, *others])
     fields = [G for G in fields_in(*stated, *beside) if j is None or j in G.variables]
     found += [mean for G in fields for c in found for mean in _averaged(forms, c, G)]
-    found += _products(forms, found, play) if forms.simple(stated[0]).sort in SCALARS else []
+    found += _products(forms, found, play) if stated[0].sort in SCALARS else []
     return list({c.formula: c for c in sorted(found, key=lambda c: -c.cost)}.values())
 
 
+def is_over_time(forms: Forms) -> bool:
+    members = {canonical(n + 1) for n in forms.scope.members.values()}
+    return forms.parent is not None and forms.parent[1].stop not in members
+
+
 def _offered(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:
-    stated, simple = mention(terms), mention(map(forms.simple, terms))
+    stated, simple = mention(terms), mention(forms.atoms(*terms))
     facts: list[Theorem] = []
     with trying("ask the assumptions"), budget.limit(budget.left() / 2):
         facts += suggestions.in_play(forms.S, simple)
@@ -100,7 +108,7 @@ def _square(v: Term, cost: float) -> Candidate:
 
 def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iterator[Candidate]:
     """Squares, among them those behind Young's and Jensen's inequalities, and plain signs."""
-    own, simple = vectors_in(*stated), [canonical(forms.simple(t)) for t in stated]
+    own, simple = vectors_in(*stated), [to_term(forms.polynomial(t), t.sort) for t in stated]
     fields, plain = fields_in(*stated, *beside), [*own, *vectors_in(*beside)]
     summands = [v for whole in own for _, v in written.items(whole) if v is not whole]
     paired = list({canonical(v): v for v in (*own, *summands)}.values())[:MAX_PAIRED]
@@ -252,7 +260,7 @@ def _ranges(
     """For each range that is summed over, a member and the terms there."""
     j = forms.parent[1].index if forms.parent else None
     groups: dict[tuple[Term, Term], tuple[list[Term], list[Term]]] = {}
-    simple = [canonical(forms.simple(t)) for t in stated]
+    simple = forms.atoms(*stated)
     for side, terms in ((0, stated), (1, beside), (1, simple)):
         for summed in sums_in(*terms):
             key = canonical(summed.args[1]), canonical(summed.args[2])

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -125,6 +125,9 @@ class Forms:
             self._polynomials[term] = found = self._polynomial(term)
             budget.charge(20 + 5 * len(found.coefficients))
         return self._polynomials[term]
+
+    def atoms(self, *terms: Term) -> list[Term]:
+        return sorted({x for term in terms for x in self.polynomial(term).atoms()}, key=by_order)
 
     def _polynomial(self, term: Term) -> Polynomial:
         match term.op, term.args:
@@ -318,17 +321,22 @@ class Forms:
             value = total(lambda j: E(term.args[0](j), field), *term.args[1:])
             yield Rule(value, partial(self._termwise, mean))
         yield from self._by_coins(term, field)
-        if field is not TRIVIAL and sums_in(term):
-            laws = (rule.value(scope, mean, ()) for rule in scope.rules)
-            yield from map(Rule.of, filter(None, laws))
         for later in self._later_fields(term, field):
             inner = self.simple(E(term, later))
             if not same(inner, E(term, later)):
                 yield Rule(E(inner, field), partial(self._in_stages, term, later, field))
         with trying("work out {}", mean):
-            laws = (f for f in means.laws_of(scope, mean, [], []) if f.statement.op == "eq")
-            for law in (law for law in laws if same(law.statement.args[0], mean)):
-                yield from [] if occurrences(mean, law.statement.args[1]) else [Rule.of(law)]
+            if field is not TRIVIAL:
+                yield Rule.of(remembered(self.S, mean, partial(self._by_the_theories, mean)))
+
+    def _by_the_theories(self, mean: Term) -> Theorem:
+        """A mean over a pick, or of a product of independent draws, or of sums of such."""
+        values = (rule.value(self.scope, mean, ()) for rule in self.scope.rules if sums_in(mean))
+        for law in chain(filter(None, values), means.laws_of(self.scope, mean, [], [])):
+            if law.statement.op == "eq" and same(law.statement.args[0], mean):
+                if not occurrences(mean, law.statement.args[1]):
+                    return law
+        raise ProofError(eq(mean, mean))
 
     def _by_coins(self, term: Term, field: Term) -> Iterator[Rule]:
         """What depends on a coin is a mixture of its values at heads and at tails."""

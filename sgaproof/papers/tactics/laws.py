@@ -60,9 +60,10 @@ class InPlay:
     """The calls in some terms, as they are written and in normal form."""
 
     def __init__(self, forms: Forms, terms: Sequence[Term]) -> None:
-        self.forms, simple = forms, [forms.simple(term) for term in terms]
+        self.forms, simple = forms, forms.atoms(*terms)
         self.terms = [*terms, *simple]
         self.values = frozenset().union(*map(values_in, simple))
+        self.picks = {t for t in calls(*simple) if t.sort == INT}
         self.slots: dict[Slot, dict[Term, None]] = {}
         points = {}
         for call in calls(*self.terms):
@@ -145,10 +146,8 @@ class Law:
                 continue
             budget.charge(40 + 25 * len(self.calls))
             at = partial(_at, values)
-            if any(x.random for x in chosen if x.sort == INT) and any(
-                t.op == "expect" for t in subterms(*self.parts)
-            ):
-                continue
+            if any(x.random and x not in play.picks for x in chosen if x.sort == INT):
+                continue  # beneath a mean, the sum over the members serves
             if any(_fails(scope, at(condition)) for condition in self.conditions):
                 continue
             plain = plainly and all(x.op == "var" and x.sort == INT for x in chosen)

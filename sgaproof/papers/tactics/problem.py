@@ -25,7 +25,7 @@ from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.logic import conclusion, conjuncts
 from sgaproof.proof.engine.relevance import objects, symbols
-from sgaproof.proof.engine.scope import Facts
+from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import ProofError, note
 from sgaproof.search import budget
 from sgaproof.theories.declaring import U, V
@@ -154,17 +154,10 @@ class Line:
         return self._tables[back] if len(self._tables[back].samples) else None
 
     def _samples(self, forms: Forms) -> Samples:
-        stated = [
-            gap(self.goal),
-            *(
-                gap(f.statement)
-                for f in (*self.cited, *self.related[:NEAR])
-                if f.statement.op in COMPARISONS
-            ),
-        ]
-        scope = self.S._scope
-        terms = [*stated, *map(forms.simple, stated[:1])]
-        found = [f.statement for f in scope.about(terms, ARITHMETIC) if on_numbers(f.statement)]
+        stated = [self.goal, *(f.statement for f in (*self.cited, *self.related[:NEAR]))]
+        sequences = [t for t in calls(*stated, *forms.atoms(gap(self.goal))) if on_numbers(t)]
+        found = [f.statement for f in self.S._scope.about(sequences, ARITHMETIC)]
+        found = [f for f in found if on_numbers(f)]
         found = [f for f in found if self.linear.isdisjoint(f.variables)]
         for formulas in dict.fromkeys([(*found, *(f.statement for f in self.signs)), (*found,)]):
             constraints = tuple(dict.fromkeys(map(forms.simple, formulas)))
