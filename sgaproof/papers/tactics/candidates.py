@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.certificate import Certificate, Summand
-from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, norm
@@ -22,7 +22,7 @@ from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.laws import Candidate, InPlay, Law, values_in
 from sgaproof.papers.tactics.samples import on_numbers
-from sgaproof.papers.tactics.written import cancelled, fields_in, vectors_in
+from sgaproof.papers.tactics.written import Item, cancelled, fields_in, vectors_in
 from sgaproof.proof import suggestions
 from sgaproof.proof.engine.certificates import combine
 from sgaproof.proof.engine.lemmas import applied, lemma
@@ -38,13 +38,14 @@ from sgaproof.theories.declaring import U, V
 
 ZERO, ONE = as_term(0), as_term(1)
 SQUARE, ASSUMED = 0.2, 1.0  # what it costs to use one
-MAX_PAIRED, MAX_WEIGHTS, MAX_RANGES = 6, 4, 3
+MAX_PAIRED, MAX_WEIGHTS, MAX_RANGES, MAX_OTHERS = 6, 4, 3, 10
 
 
 class Stock(NamedTuple):
     """What to choose from."""
 
-    results: Sequence[Law]  # the author's lines
+    results: Sequence[Law]  # the author's lines that are likeliest to serve
+    others: Sequence[Law]  # further ones, which may bring in no new value
     laws: Sequence[Law]  # the hypotheses, and what follows from them at all points
     allowed: int  # how many new values of functions an instance may bring in
     offers: bool  # whether to ask the theories, which prove all that they offer at once
@@ -56,6 +57,7 @@ def candidates(
     """What bears on the `stated` terms, which are a line's own, and on some terms `beside` them."""
     play = InPlay(forms, [*stated, *beside])
     found = [c for law in stock.results for c in law.instances(play, stock.allowed, plainly=True)]
+    found += [c for law in stock.others for c in law.instances(play, 0)][:MAX_OTHERS]
     if stock.allowed:
         play = InPlay(forms, [*stated, *beside, *(gap(c.formula) for c in found[:4])])
     allowed = max(
@@ -142,9 +144,14 @@ def _from_lemma(claim: Term, law: Term, values: dict[Term, Term]) -> Theorem:
     return rules.restate(claim, applied(lemma(law), values))
 
 
-def _completed_squares(term: Term) -> Iterator[Term]:
+@lru_cache(maxsize=1 << 12)
+def _completed_squares(term: Term) -> list[Term]:
     """The vectors whose squares make Young's inequality with the weights that a term has."""
-    kept = cancelled(term, inside_means=True) if term.sort in SCALARS else []
+    with budget.uncharged():
+        return list(_by_young(cancelled(term, inside_means=True) if term.sort in SCALARS else []))
+
+
+def _by_young(kept: Sequence[Item]) -> Iterator[Term]:
     squares = [(c, q.args[0].args[0]) for c, q in kept if q.op == "pow" and q.args[0].op == "norm"]
     lengths = {canonical(sign * v): d for d, v in squares for sign in (1, -1)}
     for c, product in ((c, q) for c, q in kept if q.op == "dot"):
@@ -152,10 +159,9 @@ def _completed_squares(term: Term) -> Iterator[Term]:
             if (d := lengths.get(canonical(a))) is not None:
                 yield _mixed(2 * d, a, c, b)
     for (c, a), (d, b) in combinations(squares[:MAX_PAIRED], 2):
-        for _, v in squares:
-            if (s := _share(a, v)) is not None and (t := _share(b, v)) is not None:
-                if fractions.vanishes(normal(v - s * a - t * b)):
-                    yield _mixed(c * t, a, -d * s, b)
+        for v in (v for _, v in squares if v is not a and v is not b):
+            if shares := _shares(a, b, v):
+                yield _mixed(c * shares[1], a, -d * shares[0], b)
 
 
 def _mixed(c: Term, a: Term, d: Term, b: Term) -> Term:
@@ -164,19 +170,16 @@ def _mixed(c: Term, a: Term, d: Term, b: Term) -> Term:
     return Factored(Fraction(1), below, ()).term * a + Factored(number, above, ()).term * b
 
 
-def _share(part: Term, whole: Term) -> Term | None:
-    """The multiple of a vector that is a summand of another, as that is written."""
-    for sign in (1, -1):
-        summands = written.items(whole) if whole is not part else ()
-        if found := [c for c, v in summands if same(sign * v, part)]:
-            return sign * found[0]
-    own, theirs = (normal(v).split(lambda atom: atom.sort == VECTOR) for v in (part, whole))
-    ratios = (
-        to_term(theirs[m]) / to_term(own[m])
-        for m in sorted(own, key=lambda m: m[0].order)
-        if m in theirs
-    )
-    return None if whole is part else next(ratios, None)
+def _shares(a: Term, b: Term, whole: Term) -> list[Term] | None:
+    """The s and t, neither of them 0, for which a vector is s*a + t*b."""
+    parts = [normal(v).split(lambda atom: atom.sort == VECTOR) for v in (a, b, whole)]
+    basis = sorted({*parts[0], *parts[1]}, key=lambda m: m[0].order)
+    for pair in combinations(basis, 2) if parts[2].keys() <= {*basis} else ():
+        if found := fractions.solution([[p.get(m, Polynomial()) for p in parts] for m in pair]):
+            s, t = (share.term for share in found)
+            exact = fractions.vanishes(normal(whole - s * a - t * b))
+            return [s, t] if exact and all(share.number for share in found) else None
+    return None
 
 
 def _squared_bounds(forms: Forms, found: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -188,7 +191,7 @@ def _squared_bounds(forms: Forms, found: Sequence[Candidate]) -> Iterator[Candid
 
 
 def _squared(c: Candidate) -> Theorem:
-    (low, high), (x, y) = c.formula.args, (dot(v, v) for v in (U, V))
+    low, high = c.formula.args
     fact = c.prove()
     factors = [
         (c.formula, c.formula),

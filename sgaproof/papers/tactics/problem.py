@@ -172,14 +172,15 @@ class Line:
         return combined(table, self.goal, self.candidates(back, level) if level else [])
 
     def candidates(self, back: int | None, level: int) -> list[Candidate]:
-        earlier = self.related[: (0, 0, NEAR, 3 * NEAR)[level]]
-        results = [self.law(f, CITED) for f in self.cited]
-        results += [self.law(f, EARLIER + n / 10) for n, f in enumerate(earlier)]
-        laws = [*self.hypotheses, *(self.derived if level > 1 else ())]
-        laws, results = (
-            [x for x in some if not x.on_numbers or self.linear & x.theorem.statement.variables]
-            for some in (laws, results)
-        )
+        def laws(some: Iterable[Law]) -> list[Law]:
+            return [
+                x for x in some if not x.on_numbers or self.linear & x.theorem.statement.variables
+            ]
+
+        earlier = self.earlier_laws if level > 1 else []
+        near = NEAR if level < 3 else 3 * NEAR
+        results = laws([*(self.law(f, CITED) for f in self.cited), *earlier[:near]])
+        given = laws([*self.hypotheses, *(self.derived if level > 1 else ())])
         bounds = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
         beside = [gap(f) for f in bounds if f.args[0].sort in SCALARS and not on_numbers(f)]
         stock = Stock(results, laws, (0, 0, 1, 2)[level], level > 2)
