@@ -8,6 +8,7 @@ is computed first. Its proof is made only for the few terms that a line turns ou
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import chain, product
 from typing import NamedTuple
@@ -325,8 +326,8 @@ class Forms:
             inner = self.simple(E(term, later))
             if not same(inner, E(term, later)):
                 yield Rule(E(inner, field), partial(self._in_stages, term, later, field))
-        with trying("work out {}", mean):
-            if field is not TRIVIAL:
+        if field is not TRIVIAL:
+            with suppress(ProofError):
                 yield Rule.of(remembered(self.S, mean, partial(self._by_the_theories, mean)))
 
     def _by_the_theories(self, mean: Term) -> Theorem:

@@ -114,6 +114,7 @@ class Law:
         self.variables = [*self.free, *self.bound]
         self.conditions += [h for h in theorem.hypotheses if h.variables & {*self.free}]
         self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
+        self.symbols = theorem.statement.variables
         self.on_numbers = all(map(on_numbers, self.parts))
 
     def _choices(self, var: Term, play: InPlay) -> list[Term]:

@@ -32,7 +32,7 @@ def establish(
     """A result that states the `goal`, or None. The `earlier` facts come nearest first."""
 
     def prove() -> Result:
-        line = Line(S, goal, _adopted(S, cited, goal), _adopted(S, earlier, goal), reason)
+        line = Line(S, goal, _adopted(S, cited, goal), _adopted(S, earlier, goal))
         theorem = moves.prove(line)
         return S._record(rules.restate(goal, theorem), "as in the paper")
 
@@ -41,12 +41,15 @@ def establish(
 
 
 def _adopted(S: Context, results: Sequence[Result], goal: Term) -> list[Theorem]:
-    """The parts of those results that hold in a setting, but for those on points of their own."""
+    """The parts of those results that hold in a setting, but for those on other points or iterates."""
     found: list[Theorem] = []
     for result in results:
         with suppress(ProofError, InputError):
             theorem = S._scope.reuse(result.proof, {}, admitted=result.admitted, effort=0)
             found += conjuncts(theorem)
-    present = goal.variables.union(*(h.variables for h in S._scope.declared))
-    near = (f for f in found if all(x.sort != VECTOR for x in f.statement.variables - present))
+    scope = S._scope
+    given = (*scope.facts, *scope.unfoldings, *(r.proof for a in S._assumptions for r in a.assumed))
+    present = goal.variables.union(*(fact.statement.variables for fact in given))
+    foreign = ((f, f.statement.variables - present) for f in found)
+    near = (f for f, symbols in foreign if not any(x.sort == VECTOR or x.random for x in symbols))
     return list({fact.statement: fact for fact in near}.values())

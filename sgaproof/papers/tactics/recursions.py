@@ -70,7 +70,7 @@ def by_induction(line: Line, prove: Prove, claim: Term | None = None) -> Theorem
     def within(inner: Scope, goal: Term, *cited: Theorem) -> Theorem:
         usable = {*inner.declared, k >= 0}
         facts = [[f for f in some if f.hypotheses <= usable] for some in (line.cited, line.earlier)]
-        return prove(Line(S._within(inner), goal, [*cited, *facts[0]], facts[1], line.reason))
+        return prove(Line(S._within(inner), goal, [*cited, *facts[0]], facts[1]))
 
     inner = outer.branch()
     inner.unfoldings = [

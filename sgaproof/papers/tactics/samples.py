@@ -174,6 +174,9 @@ class Samples:
         return np.where(abs(total) <= NOISE * size, 0, total)
 
 
+sampled = budget.remembered(Samples)
+
+
 def _formulas_summed(term: Term) -> Iterator[Term]:
     if not _is_unknown(term) and _has_sum(term):
         if term.op == "sum":
