@@ -145,6 +145,8 @@ class Claim:
     @cached_property
     def cited(self) -> list[Claim]:
         """What the author gives as its reason. Of a chain, the whole comes first."""
+        if self.parts:
+            return []
         named = [self.paper.claims.get(other) for other in self.statement.cites]
         links = [other for other in named if other and self._may_rest_on(other)]
         inner = {link.whole.parts[0].statement for link in links if link.whole.parts}
@@ -153,6 +155,8 @@ class Claim:
     @cached_property
     def earlier(self) -> list[Claim]:
         """All else that is on offer, nearest first."""
+        if self.parts:
+            return [last := self.parts[-1], *last.cited, *last.earlier]
         named = [self.paper.claims.get(other) for other in self.statement.cites]
         cited = [other for other in named if other and self._may_rest_on(other)]
         far = [other for other in self.far if self._may_rest_on(other) and self._fits(other)]

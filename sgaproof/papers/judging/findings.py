@@ -45,7 +45,7 @@ class Finding:
     details: Entry = field(default_factory=dict)
 
 
-PENDING = Finding("pending")
+PENDING, NO_FACT = Finding("pending"), Finding("unread")
 Support = dict[Claim, Finding]  # the facts of a proof, as they stand in its setting
 
 
@@ -64,7 +64,8 @@ class Findings:
                 if self.paper.failure:
                     raise self.paper.failure from None
                 message = f"it could not be judged ({fault(error)})"
-                self.found[claim] = Finding("unknown", details={"message": message})
+                failed = Finding("unknown", details={"message": message})
+                self.found[claim] = NO_FACT if claim.parts else failed
         return self.found[claim]
 
     def _judged(self, claim: Claim) -> Finding:
@@ -76,7 +77,7 @@ class Findings:
     def so_far(self, claim: Claim) -> set[str]:
         """The statuses of a claim's links, as far as they are known."""
         statuses = set[str]()
-        while claim.parts:
+        while claim.parts and self.found.get(claim, PENDING).status not in HOLDS:
             claim, last = claim.parts
             statuses.add(self.found.get(last, PENDING).status)
         return statuses | {self.found.get(claim, PENDING).status}
@@ -99,25 +100,11 @@ class Trial:
         self.barred: set[Claim] = set()
 
     def of_statement(self) -> Finding:
-        claim, evidence = self.claim, self.evidence
-        if accusation := evidence.counterexample(claim):
+        if accusation := self.evidence.counterexample(self.claim):
             return Finding("suspect", details=accusation)
-        for other in (*claim.cited, *claim.earlier):
-            self.offered[digest(other.fact.formula)].append(other)
-        proofs = []
-        for rests, replay in evidence.proofs(self.goal):
-            if (support := self._support(rests)) is None:
-                continue
-            if PENDING in support.values():
-                proofs.append(PENDING)
-            elif theorem := replay():
-                proofs.append(self._gated(theorem, support))
-                if proofs[-1].status == "proved":
-                    break
-        if not proofs:
-            evidence.instance(claim, list(self.declared))  # to be sought along with the proof
+        if (best := self._best_proof()) is None:
+            self.evidence.instance(self.claim, list(self.declared))  # sought along with the proof
             return self._without_proof()
-        best = min(proofs, key=lambda finding: BEST_FIRST.index(finding.status))
         if best.unproved and self._failure("shortcut", {"proved"}.issuperset) is None:
             return PENDING
         return best
@@ -126,12 +113,37 @@ class Trial:
         first, last = parts = self.claim.parts
         support = {part: found for part in parts if (found := self._carried(part))}
         if len(support) < len(parts):
-            return Finding("unread")  # and so no fact
+            return self._bridged()
         if PENDING in support.values():
             return PENDING
         assert first.link and last.link and self.claim.link
         opened = (part.fact.opening(self.declared) for part in parts)
         return self._composed(chained(first.link, last.link, self.claim.link, *opened), support)
+
+    def _bridged(self) -> Finding:
+        """A chain through a slip is no fact. But it may soon recover, and have a proof of its own."""
+        first, last = self.claim.parts
+        links = (first.parts[-1] if first.parts else first, last)
+        if all(self.findings[link].status != "suspect" for link in links):
+            return NO_FACT
+        if best := self._best_proof():
+            return best if best.status in (*HOLDS, "pending") else NO_FACT
+        return NO_FACT if self._failure("shortcut", {"suspect"}.isdisjoint) else PENDING
+
+    def _best_proof(self) -> Finding | None:
+        for other in (*self.claim.cited, *self.claim.earlier):
+            self.offered[digest(other.fact.formula)].append(other)
+        proofs = []
+        for rests, replay in self.evidence.proofs(self.goal):
+            if (support := self._support(rests)) is None:
+                continue
+            if PENDING in support.values():
+                proofs.append(PENDING)
+            elif theorem := replay():
+                proofs.append(self._gated(theorem, support))
+                if proofs[-1].status == "proved":
+                    break
+        return min(proofs, key=lambda finding: BEST_FIRST.index(finding.status), default=None)
 
     def _without_proof(self) -> Finding:
         if (entry := self._failure("step", {"suspect"}.isdisjoint)) is None:
@@ -297,5 +309,5 @@ class Trial:
     def _uses(self, theorem: Theorem, support: Support) -> frozenset[Place]:
         S = self.reading.setting
         places = self.reading.places(Result(S, theorem.statement, theorem, "a step of a paper"))
-        steps = (other.statement.place for other in support)
+        steps = (other.statement.place for other in support if not other.parts)
         return frozenset(places).union(steps, *(found.uses for found in support.values()))

@@ -27,7 +27,7 @@ class Question(NamedTuple):
     """What is to be found in the setting of the statement at a `position` of the outline.
 
     - "step": a proof of the goal, or else a diagnosis.
-    - "shortcut": a proof of a goal that has one already, but from facts that are not proved.
+    - "shortcut": a short proof, with no diagnosis; as of a goal that so far only follows.
     - "hypotheses": a proof of each part of the goal, which a fact from another setting needs.
     - "instance": one that meets the goal, which is of two parts: givens, and unproved steps.
     """
@@ -94,7 +94,7 @@ def _step(reading: Reading, question: Question) -> Entry:
         result = _prove(reading, question, tactics.THOROUGH, reading.setting, goal)
     else:  # it fails as read, but may follow from an earlier step that does so too
         hopeful = found.status != "suspect" and (question.cited or question.earlier)
-        result = prove(reading.setting, goal) if hopeful else None
+        result = _prove(reading, question, 2 * BRIEFLY, reading.setting, goal) if hopeful else None
     if result:
         return written(result.proof)
     found = found or diagnose()
@@ -113,6 +113,8 @@ def described(found: diagnosis.Diagnosis) -> Entry:
 
 
 def _shortcut(reading: Reading, question: Question) -> Entry:
+    if diagnosis.fails(reading, question.goal):
+        return NOT_FOUND
     result = _prove(reading, question, BRIEFLY, reading.setting, question.goal)
     return written(result.proof) if result else NOT_FOUND
 

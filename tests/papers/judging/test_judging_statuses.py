@@ -248,3 +248,23 @@ def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, mon
     assert {found[name].status for name in ("one", "two", "three")} == {"proved"}
     assert "ended unexpectedly" in found["lemma"].message
     assert judged(DESCENT)["lemma"].status == "proved"
+
+
+def test_a_chain_that_recovers_from_a_slip_serves_without_it(judged):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma} $\phi \le 4$. \end{lemma}\begin{proof}\begin{align}
+        \phi &\le (1 + \gamma)^2 \\ % open
+        &= 1 - 2 \gamma + \gamma^2 \\ % slip
+        &= 1 + \gamma (2 + \gamma) \\ % back
+        &\le 1 + 3 \gamma. \label{all} % last
+        \end{align} By \eqref{all},
+        \[ \phi \le 2 + 3 \gamma. \] % use
+        \end{proof}"""
+    )
+    assert [found[name].status for name in ("slip", "back", "use")] == [
+        "suspect",
+        "suspect",
+        "follows",
+    ]
+    assert found.named(found["use"].uses) <= {"open", "last"}
