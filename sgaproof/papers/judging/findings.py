@@ -121,7 +121,7 @@ class Trial:
         return self._composed(chained(first.link, last.link, self.claim.link, *opened), support)
 
     def _bridged(self) -> Finding:
-        """A chain through a slip is no fact. But it may soon recover, and have a proof of its own."""
+        """A chain through a slip is no fact. But it may recover, and have a proof of its own."""
         first, last = self.claim.parts
         links = (first.parts[-1] if first.parts else first, last)
         if all(self.findings[link].status != "suspect" for link in links):
