@@ -19,7 +19,10 @@ from sgaproof.kernel.terms import Term
 from sgaproof.language.sets import SET
 from sgaproof.proof.one_of import one_of
 from sgaproof.theories.composite.convex import Regulariser
+from sgaproof.theories.composite.mirror import MirrorStep
+from sgaproof.theories.composite.oracles import LinearOracle
 from sgaproof.theories.composite.proximal import NearestPoint, Prox
+from sgaproof.theories.composite.sets import ConvexSet
 from sgaproof.theories.composite.subgradients import Subgradient
 from sgaproof.theories.randomness.random_maps import RandomMap, SampledCost
 from sgaproof.theories.samples import BOWL, HUBER, ROTATION
@@ -61,16 +64,21 @@ class Telling(Uneven):
     def _telling(self, x: Term) -> Iterator[Any]:
         S, k, flat = self.S, self.k.name, self.dimension == 1
         bowl = BOWL if flat else "($a*y1**2 + $c*y2**2)/2"
-        composite = any(isinstance(a, Prox) for a in S._assumptions)
+        composite = any(isinstance(a, Prox | ConvexSet) for a in S._assumptions)
         if members := members_of(S, x):
             if signature(x.sort) == ([INT, VECTOR], REAL) and not x.random:
                 i, n = members[0], S._scope.members[members[0]]
                 tilt = f"$b*(2*{i} - ({n}) - 1)*y1"
                 yield from (f"{i}*{bowl} + {tilt}", f"{bowl} + {tilt}", f"{i}*{HUBER}")
         elif x.sort == SET and flat:
-            yield from ["0 <= y1 and y1 <= $a"] * bool(self._projections)
-        elif x in self._projections and flat:
-            yield "max(0, min(y1, $a))*unit1"
+            domain = any(isinstance(a, Regulariser) and a.X is x for a in S._assumptions)
+            yield from ["0 <= y1 and y1 <= 2"] * (not domain)
+        elif NearestPoint.find(S, x) and flat:
+            yield "max(0, min(y1, 2))*unit1"
+        elif LinearOracle.find(S, x) and flat:
+            yield "if(y1 > 0, 0, 2)*unit1"
+        elif MirrorStep.find(S, x) and flat:
+            yield "max(0, min(y1 - z1/$a, 2))*unit1"
         elif Prox.find(S, x) and flat:
             yield "y - max(-$a*t, min(y1, $a*t))*unit1"
         elif Regulariser.find(S, x):
@@ -87,7 +95,3 @@ class Telling(Uneven):
             yield f"{ROTATION} + $b*y"
         elif x.sort == (INT, REAL) and not x.random:
             yield f"$a/({k} + 1)"
-
-    @property
-    def _projections(self) -> list[Term | None]:
-        return [a.subject for a in self.S._assumptions if isinstance(a, NearestPoint)]

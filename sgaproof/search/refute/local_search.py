@@ -26,6 +26,7 @@ from sgaproof.semantics.exact import Evaluation, Point, Undefined
 from sgaproof.semantics.operations import PIECEWISE, cases_of
 
 MAX_PRODUCTS = 5_000  # pairs of monomials in one multiplication, in `as_ratio`
+MAX_DEGREE = 40  # of a polynomial whose roots are sought
 P = TypeVar("P", fmpq_poly, Polynomial)
 
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
@@ -205,6 +206,8 @@ def as_ratio(term: Term, x: Term, polynomial: Callable[[Term], P]) -> tuple[P, P
     def times(p: P, q: P) -> P:
         if isinstance(p, Polynomial) and len(p.coefficients) * len(q.coefficients) > MAX_PRODUCTS:
             raise Undecided
+        if isinstance(p, fmpq_poly) and p.degree() + q.degree() > 3 * MAX_DEGREE:
+            raise Undecided
         return q if p is one else p if q is one else p * q
 
     def plus(p: tuple[P, P], q: tuple[P, P]) -> tuple[P, P]:
@@ -241,6 +244,6 @@ def roots_of(term: Term, x: Term, here: Evaluation) -> list[Real]:
         return fmpq_poly([0, 1] if value is None else [fmpq(*value.as_integer_ratio())])
 
     sides = [side.numer() for side in as_ratio(term, x, polynomial)]
-    if max(side.degree() for side in sides) > 40:
+    if max(side.degree() for side in sides) > MAX_DEGREE:
         raise Undecided
     return [root for side in sides for root in real_roots(list(map(int, side.coeffs())))]
