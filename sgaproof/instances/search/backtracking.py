@@ -72,6 +72,7 @@ class Search(Choices):
     """A search for an instance that meets some requirements, and breaks a claim unless FALSE."""
 
     ansatz: Ansatz  # the last one that was tried; after a success, it gave the instance
+    began: int  # the work that had been done when that attempt began
     conflicts: Counter[Term]  # how often each requirement failed
     reason = ""  # why it failed, once that is asked
 
@@ -120,7 +121,7 @@ class Search(Choices):
         return None
 
     def _attempt(self, ansatz: Ansatz, thorough: bool) -> Refutation:
-        self.ansatz, needs = ansatz, self.needs
+        self.ansatz, self.began, needs = ansatz, budget.used(), self.needs
         try:
             instance = ansatz.instance(ansatz.solve(thorough))
             unmet = needs.unmet(instance, [h for h, _ in self.conflicts.most_common()])

@@ -59,6 +59,8 @@ class Telling(Uneven):
         for x in missing:
             if x in options and x not in self.bare.recursions:
                 options[x][:0] = self._telling(x)
+            if x in options and x in self.S._scope.members.values():
+                del options[x][1:]  # one member hides every error, and more only cost time
         return options
 
     def _telling(self, x: Term) -> Iterator[Any]:

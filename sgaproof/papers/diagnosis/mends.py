@@ -12,7 +12,7 @@ from sgaproof.instances.instance import Instance
 from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, normal, to_term
-from sgaproof.kernel.signature import FIELD, INT, REAL, SCALARS
+from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term, as_term, bind, make, open_binder, substitute, variable
 from sgaproof.papers.diagnosis import unsaid
@@ -43,7 +43,7 @@ ORDER = {"sign": 0, "index": 0, "factor": 1, "constant": 2, "relation": 3}
 def edits(goal: Term, place: int) -> Iterator[Edit]:
     """Each goal that differs in one sign, factor or index, on the side at some `place`."""
     relation = relation_of(goal)
-    constants = [x for x in variables_of([relation]) if x.sort == REAL and not x.random]
+    constants = [x for x in variables_of([relation]) if x.sort in SCALARS and not x.random]
     for new, kind in _of_summand(relation.args[place], constants):
         with suppress(InputError):
             yield Edit(with_relation(goal, _with(relation, place, new)), kind)

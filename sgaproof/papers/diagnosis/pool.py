@@ -22,7 +22,7 @@ from sgaproof.setting import Setting
 T = TypeVar("T")
 
 LOOKING = 300_000  # work for one step on one instance
-SEARCHING = 1_500_000  # for one step, near one instance
+SEARCHING = 1_000_000  # for one step, near one instance
 INDICES = range(3)
 
 
@@ -35,7 +35,7 @@ class Kind(NamedTuple):
     attempts: int
 
 
-PLAIN = Kind(Search, 1, (30, 4_000_000), 10)
+PLAIN = Kind(Search, 1, (30, 7_000_000), 10)
 TELLING = Kind(Telling, 1, (12, 2_500_000), 2)
 PLANE = Kind(Telling, 2, (4, 600_000), 1)
 ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
@@ -45,6 +45,7 @@ class _Entry(NamedTuple):
     instance: Instance
     families: Mapping[Term, Any]
     kind: Kind
+    work: int  # that its last attempt took, which a like attempt is charged again
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def _entry(wanted: _Wanted, kind: Kind) -> _Entry | None:
         search = kind.search(needs, dimension=kind.dimension)
         if found := search.run(*kind.filling):
             chosen = search.ansatz.chosen.items()
-            return _Entry(found.instance, {x: one for x, one in chosen if x is not search.k}, kind)
+            families = {x: one for x, one in chosen if x is not search.k}
+            return _Entry(found.instance, families, kind, budget.used() - search.began)
     return None
 
 
@@ -100,30 +102,27 @@ def refutation(S: Setting, goal: Term, briefly: bool = False) -> Refutation | No
     if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
         return _within(SEARCHING, refute, S, assumed, goal)  # in any dimension
     for entry in _entries(S, goal, kinds[:1] if briefly else kinds):
-        attempts = 2 if briefly else entry.kind.attempts
-        if found := _within(SEARCHING, _near, S, entry, goal, attempts):
+        attempts, work = (2, SEARCHING / 3) if briefly else (entry.kind.attempts, SEARCHING)
+        if found := _within(work + entry.work, _near, S, entry, goal, attempts):
             return found
     return None
-
-
-def again(S: Setting, goal: Term, earlier: Refutation) -> Refutation | None:
-    """A refutation under more hypotheses than an `earlier` one had, and if it can be, like that."""
-    like = earlier.instance
-
-    def search() -> Refutation | None:
-        needs = Requirements(S, spelt_out(S._scope.declared, goal), (goal,))
-        return _run(Search(needs, goal, dimension=like.tree.dimension, example=like), 2)
-
-    return at_hand(S, goal) or _within(SEARCHING, search) or refutation(S, goal)
-
-
-def _run(search: Search, attempts: int) -> Refutation | None:
-    found = search.run(attempts, SEARCHING)
-    return found and verified(found.instance, search.claim, [found.finding.index or 0])
 
 
 def _near(S: Setting, entry: _Entry, goal: Term, attempts: int) -> Refutation | None:
     """Solve for other numbers in the families of an instance, and then try other families."""
     needs = Requirements(S, entry.instance.assumed, (goal,))
     search = entry.kind.search(needs, goal, hints=entry.families, dimension=entry.kind.dimension)
-    return _run(search, attempts)
+    found = search.run(attempts, 2 * budget.left())
+    return found and verified(found.instance, goal, [found.finding.index or 0])
+
+
+def again(S: Setting, goal: Term, earlier: Refutation) -> Refutation | None:
+    """A refutation under more hypotheses than an `earlier` one had, which may still serve."""
+    like, index = earlier.instance, earlier.finding.index or 0
+
+    def anew() -> Refutation | None:
+        assumed = spelt_out(S._scope.declared, goal)
+        instance = Instance(like.setting, like.values, like.steps, assumed, like.tree.dimension)
+        return verified(instance, goal, sorted({*INDICES, index}))
+
+    return at_hand(S, goal) or _within(PLAIN.filling[1], anew) or refutation(S, goal)

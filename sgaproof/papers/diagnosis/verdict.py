@@ -12,9 +12,11 @@ from typing import Literal
 from sgaproof.errors import InputError
 from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.instances.search.backtracking import Refutation
+from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
-from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
+from sgaproof.papers.diagnosis.gaps import gaps, has_rival_update, may_define
+from sgaproof.papers.diagnosis.symbols import Symbols, cancelled, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings.reading import Reading
@@ -127,6 +129,8 @@ class _Inquiry:
         """Something that the paper may mean, under which no instance was found to break it."""
         if relation_of(self.goal).op not in ("eq", "le", "lt"):
             return "no proof was found"
+        if may_define(self.reading, relation_of(self.goal)):
+            return "it fails as read, but may be meant as a definition"
         if failure is None:
             more = [wording.supposition(self.reading, one) for one in strict.added]
             more += [f"what {one.place} says" for one in self.own.doubtful]
@@ -140,25 +144,24 @@ class _Inquiry:
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
 
-    def _gaps(self) -> Iterator[str]:
-        """What was not read or not explained, and could bear on the step."""
-        near, text = {x.name for x in self.symbols.near}, self.reading.text
-        for missed in self.reading.missed:
-            if missed.names is None or not near.isdisjoint(missed.names):
-                yield f"what {missed.statement.place} assumes was not read"
-        if self.reading is self.own:
-            yield from (f"what {one.place} says may be in force" for one in self.own.doubtful)
-        unknown = (x for x in self.symbols.needed if x in self.reading.unknown)
-        for x in dict.fromkeys([*unknown, *self.symbols.undetermined()]):
-            yield f"too little was found about {text(x)}"
+    def _gap(self, relation: Term) -> str:
+        """Something that was not read or not explained, and could bear on a relation."""
+        if self.reading is self.own and self.own.doubtful:
+            return f"what {self.own.doubtful[0].place} says may be in force"
+        left = Symbols(self.standard.setting, with_relation(self.goal, cancelled(relation)))
+        return next(gaps(self.reading, left), "")
 
     def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:
-        gap, identity = next(self._gaps(), ""), relation_of(self.goal).op == "eq"
+        relation = relation_of(self.goal)
+        gap, identity = self._gap(relation), relation.op == "eq"
         edit = self._edit(strict, failure) if self.prove and (identity or not gap) else None
         exact = edit.term if edit and identity and edit.kind != "relation" else None
-        # Were an equation true both as it stands and with another sign, factor or index, one of
-        # its terms would be idle. So that is a slip whatever else the paper assumes.
-        if gap and (edit is None or exact is None or edit.kind == "constant"):
+        if edit and exact is not None and not has_rival_update(self.reading, self.symbols):
+            # Were an equation true both as it stands and with another sign, factor or index, one
+            # of its terms would be idle. So that is a slip, whatever else the paper assumes.
+            (a, b), (c, d) = relation.args, relation_of(exact).args
+            gap = self._gap(eq(a - b, c - d)) if edit.kind == "constant" else ""
+        if gap:
             found = self._conditional(self._completions(failure))
             return found or Diagnosis("unknown", f"it fails as read, but {gap}")
         model, index = failure.instance.model, failure.finding.index

@@ -27,7 +27,7 @@ from sgaproof.semantics import scalars
 from sgaproof.setting import Setting
 
 Stored = dict[str, Any]
-WORK = 5_000_000  # for a search
+WORK = 9_000_000  # for a search
 FIRST_INDICES = 0, 1, 2  # at which a claim that was not proved must hold
 
 

@@ -1,0 +1,53 @@
+"""What was not read or not explained. A step on which such a thing could bear is not accused."""
+
+import re
+from collections.abc import Iterator
+
+from sgaproof.instances.search.noises import is_parameter
+from sgaproof.kernel.terms import Term
+from sgaproof.papers.diagnosis.symbols import Symbols
+from sgaproof.papers.document import Formula
+from sgaproof.papers.settings.reading import Missed, Reading
+
+# A letter in some font, with its scripts and its arguments.
+NAME = r"(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
+
+
+def gaps(reading: Reading, symbols: Symbols) -> Iterator[str]:
+    """Each that could bear on the goal of some symbols, in words."""
+    for missed in reading.missed:
+        if _bears(missed, reading, symbols):
+            yield f"what {missed.statement.place} assumes was not read"
+    unknown = (x for x in symbols.needed if x in reading.unknown)
+    for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
+        yield f"too little was found about {reading.text(x)}"
+
+
+def has_rival_update(reading: Reading, symbols: Symbols) -> bool:
+    """Whether an update that was not read may replace one that was."""
+    updates = (missed for missed in reading.missed if missed.statement.role == "update")
+    return any(_bears(missed, reading, symbols) for missed in updates)
+
+
+def may_define(reading: Reading, relation: Term) -> bool:
+    """Whether an equation outside the proofs gives one symbol a value, as another method would."""
+    says, region = reading.statement.says, reading.statement.region
+    if relation.op != "eq" or not isinstance(says, Formula) or says.previous is not None:
+        return False
+    while region.kind != "proof" and region.parent is not None:
+        region = region.parent
+    return region.kind != "proof" and re.fullmatch(NAME, says.left.strip()) is not None
+
+
+def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
+    if not missed.names:
+        return True
+    near = {x.name for x in symbols.near}
+    others = {name for one in reading.missed if one is not missed for name in one.names or ()}
+    others.discard(symbols.k.name)
+    others |= {x.name for h in symbols.required.assumed for x in h.variables if x is not symbols.k}
+    if missed.defines and missed.defines.isdisjoint(near | others):
+        return False  # to name something says nothing of anything else
+    if missed.statement.says is None and missed.names.isdisjoint(symbols.S._names):
+        return not all(map(is_parameter, symbols.near))  # words may speak of what they do not name
+    return not near.isdisjoint(missed.names)
