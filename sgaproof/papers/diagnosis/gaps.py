@@ -46,7 +46,7 @@ def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
     others = {name for one in reading.missed if one is not missed for name in one.names or ()}
     others.discard(symbols.k.name)
     others |= {x.name for h in symbols.required.assumed for x in h.variables if x is not symbols.k}
-    if missed.defines and missed.defines.isdisjoint(near | others):
+    if getattr(missed, "defines", None) and missed.defines.isdisjoint(near | others):
         return False  # to name something says nothing of anything else
     if missed.statement.says is None and missed.names.isdisjoint(symbols.S._names):
         return not all(map(is_parameter, symbols.near))  # words may speak of what they do not name
