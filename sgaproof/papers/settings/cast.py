@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, LINEAR, SCALARS, 
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
-from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in
+from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said, is_plain
@@ -300,7 +300,11 @@ class Cast:
             stated = (said.term for said in self.givens if not said.conditions)
             if bounds := [first for term in stated if (first := lower_bound(term, n)) is not None]:
                 yield n, max(bounds)
-            elif n.name[0].isupper() or n in divisors or n in self.sizes.values():
+            elif (
+                n.name[0].isupper()
+                or n in self.sizes.values()
+                or any(vanishes(t, n) for t in divisors if n in t.variables)
+            ):
                 yield n, 1
 
 

@@ -155,7 +155,7 @@ def range_of(term: Term, k: Term, starts: Mapping[Term, int], least: Mapping[Ter
     for part in (t for t in subterms(term) if not t.loose):
         if part.op == "sum":
             needs.append((part, part.args[2] - part.args[1]))
-        elif part.op in ("div", "log") and k in part.variables and _vanishes(part.args[-1], k):
+        elif part.op in ("div", "log") and k in part.variables and vanishes(part.args[-1], k):
             needs.append((part, k - 1))
     bounds, conditions, early = [], [], set()
     for x, need in needs:
@@ -183,9 +183,9 @@ def _grows(term: Term) -> bool:
     return all(c > 0 for monomial, c in normal(term).coefficients.items() if monomial)
 
 
-def _vanishes(term: Term, k: Term) -> bool:
-    """Whether a term is plainly 0 at the first index."""
+def vanishes(term: Term, k: Term) -> bool:
+    """Whether a term is plainly 0 where an integer is."""
     if term.op in ("mul", "div", "root", "pow", "abs", "neg"):
-        return any(_vanishes(x, k) for x in term.args[: 1 + (term.op == "mul")])
+        return any(vanishes(x, k) for x in term.args[: 1 + (term.op == "mul")])
     term = term.args[2] - term.args[1] if term.op == "sum" else term
     return normal(substitute(term, {k: 0 * k})).constant() == 0

@@ -50,9 +50,9 @@ class Epoch:
 
     def of(self, said: Said) -> Said:
         """Raises `InputError` if it speaks of other epochs."""
-        looped = [self.V.symbols[x.name] for x in said.named]
-        looped = [(s, s.indices.index("loop")) for s in looped if "loop" in s.indices]
-        said = replace(said, named=said.named.union(*(self._single(*x, self.own) for x in looped)))
+        subjects = (self.V.symbols[x.name] for x in said.named)
+        looped = [(s, s.indices.index("loop"), self.own) for s in subjects if "loop" in s.indices]
+        said = replace(said, named=said.named.union(*(self._single(*x) for x in looped)))
         conditions = tuple(c for c in said.conditions if self.s not in c.variables)
         found = replace(said, conditions=conditions).mapped(self._within)
         if found.terms == said.terms:

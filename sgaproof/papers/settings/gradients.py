@@ -5,7 +5,7 @@ from __future__ import annotations
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.syntax import add_up, grad, total, transpose
-from sgaproof.kernel.terms import Term, bind, fresh
+from sgaproof.kernel.terms import Term, as_term, bind, fresh
 from sgaproof.theories.declaring import ORIGIN
 
 
@@ -29,7 +29,7 @@ def gradient(value: Term, x: Term) -> Term:
         case "pow" if first.op == "norm" and value.data == 2:
             return 2 * _pulled_back(first.args[0], first.args[0], x)
         case "pow" if value.data > 1:
-            return value.data * first ** (value.data - 1) * gradient(first, x)
+            return as_term(value.data) * first ** (int(value.data) - 1) * gradient(first, x)
         case "sum" if x not in value.args[1].variables | last.variables:
             j = fresh(INT)
             return total(bind("lambda", j, gradient(first(j), x)), *value.args[1:])

@@ -134,7 +134,7 @@ class Plan:
     def _with_gradients(self) -> set[str]:
         """The functions that are differentiated nearby, and those that they are made of."""
         nearby, cast = [*self.nearby, *self.givens], self.cast
-        terms = subterms(*(term for said in nearby for term in said.terms))
+        terms = subterms(*(term for said in nearby for term in (said.term, *said.terms)))
         found = {symbol_of(t) for t in terms if t.op == "grad"}
         found |= {symbol_of(s.terms[0]) for s in nearby if s.says(*WITH_A_GRADIENT) and s.terms}
         found |= {f for B in cast.with_role("bregman") for f in cast.of(B)}

@@ -45,7 +45,7 @@ def recognise(formula: Term, points: Sequence[Term], on: Term | None = None) -> 
     if len(points) == 1 and on is None and (found := _least(formula, *points)):
         return found
     for chosen in permutations(points):
-        if len(points) == 2 and (found := _lipschitz(formula, *chosen, on)):
+        if len(points) == 2 and (found := _lipschitz(formula, chosen[0], chosen[1], on)):
             return found
         for shape in _shapes(formula, chosen):
             if (c := _constant(gap(formula), shape, points)) is not None:

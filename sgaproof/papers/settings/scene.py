@@ -210,8 +210,7 @@ class Scene:
         found = [(said.statement.place, sentence(self.plan, said)) for said in stated]
         here = self.passage.statements[0].place
         read = [*self.plan.givens, *(e.said for e in self.plan.cast.definitions.equations.values())]
-        notes = [(said.statement, note) for said in read for note in said.notes]
-        notes += self.plan.notes
+        notes = [*self.plan.notes, *((said.statement, n) for said in read for n in said.notes)]
         notes += [(None, e.words) for e, made in self._built[1] if e.words and made.hypotheses]
         new = [(s, words) for s, words in notes if words not in {text for _, text in found}]
         found += [(s.place if s else here, f"{words} (by convention)") for s, words in new]

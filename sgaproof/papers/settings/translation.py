@@ -8,11 +8,11 @@ from functools import cached_property
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
-from sgaproof.kernel.syntax import E, all_of, implies, known
+from sgaproof.kernel.syntax import E, add_up, all_of, implies, known
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms, variable
 from sgaproof.language import to_text
 from sgaproof.papers.settings.cast import Cast
-from sgaproof.papers.settings.clock import Range, ahead, moved, range_of, tidy, upwards, values_in
+from sgaproof.papers.settings.clock import ahead, moved, range_of, tidy, upwards, values_in
 from sgaproof.papers.settings.fields import Fields
 from sgaproof.papers.settings.said import Said, with_conditions
 from sgaproof.proof.engine.filtration import FILTRATION
@@ -46,7 +46,7 @@ class Translation:
         for mean in (t for t in subterms(parts[-1]) if t.op == "expect" and not t.loose):
             if self.fields.is_idle(mean):
                 raise InputError(f"as it is read, nothing is left to average in {self.text(mean)}")
-        since, more, _ = self.range(said, all_of([*conditions, parts[-1]]))
+        since, more, _ = self._range(said, all_of([*conditions, parts[-1]]))
         bound = [x for x in said.variables if x is not self.k and x not in self.cast.sizes]
         more = [c for c in more if not c.variables.isdisjoint(bound)]
         bound = [self.cast.twins.get(x, x) for x in bound]
@@ -61,7 +61,7 @@ class Translation:
         parts = [self.term(t, said.variables) for t in (*ends, *said.conditions, said.term)]
         if not self.fields.are_used:
             parts[-1] = self.fields.beside_states(parts[-1])
-        since, more, early = self.range(said, all_of(parts))
+        since, more, early = self._range(said, all_of(parts))
         is_in_a_case = any(given.statement.local for given in self.cast.givens)
         if since < 0 and said.since is not None and not is_in_a_case:
             parts, since = [moved(t, self.k, since) for t in parts], 0
@@ -84,11 +84,11 @@ class Translation:
         bare = rebuild(claim, hidden).variables
         return self.k in bare or not end.args[1].variables.isdisjoint(claim.variables)
 
-    def range(self, said: Said, formula: Term) -> Range:
+    def _range(self, said: Said, formula: Term) -> tuple[int, list[Term], set[Term]]:
         """Where a statement is made, as far as it makes sense there."""
         since, conditions, early = range_of(formula, self.k, self.starts, self.cast.least)
         if self.k not in formula.variables:
-            return Range(0, conditions, early)
+            return 0, conditions, early
         first, names = self.clock.first, self.cast.definitions.names
         stated = self.cast.V.first if said.since is None else said.since
         bounds = [min(stated or 0, first) - first if said.since is None else said.since - first]
@@ -98,7 +98,7 @@ class Translation:
             begins, lead = names[x].said.since, ahead(time, self.k)
             if begins is not None and lead is not None and not self._has_a_start(x):
                 bounds.append(begins + (names[x].lead or 0) - lead - first)
-        return Range(max(bounds), conditions, early)
+        return max(bounds), conditions, early
 
     def _has_a_start(self, x: Term) -> bool:
         return bool(self.cast.definitions.initial_values(x))
@@ -106,7 +106,11 @@ class Translation:
     # Back to the paper
 
     def text(self, term: Term) -> str:
-        return to_text(self._outward(term), self._abbreviations, self.k.name, self.cast.sizes)
+        if term.op == "var" and term is not self.k:
+            return term.name
+        return to_text(
+            _numbers_last(self._outward(term)), self._abbreviations, self.k.name, self.cast.sizes
+        )
 
     def as_written(self, term: Term) -> str:
         """A term of the paper, with its own names."""
@@ -114,7 +118,7 @@ class Translation:
         term = (
             substitute(term, dict.fromkeys(over, FILTRATION)) if len(self.cast.draws) < 2 else term
         )
-        return to_text(term, {}, self.k.name, self.cast.sizes)
+        return to_text(_numbers_last(term), {}, self.k.name, self.cast.sizes)
 
     def as_claimed(self, said: Said) -> str:
         """A claim with its own names, and its means given what they were read to be given."""
@@ -146,8 +150,22 @@ class Translation:
             values = [x] if lead is None else [x(self.k + n) for n in (0, 1, -1)]
             for value in (tidy(v) for v in values if not parameters):
                 if (meaning := self._outward(self.term(value))).args:
-                    found.setdefault(meaning, to_text(value, index=self.k.name))
+                    found.setdefault(_numbers_last(meaning), to_text(value, index=self.k.name))
         return found
+
+
+def _numbers_last(term: Term) -> Term:
+    """A term with K - 1 for -1 + K."""
+
+    def visit(part: Term, _: int) -> Term | None:
+        if part.op == "sum" or (part.op == "call" and part.args[1].sort == INT):
+            return part.with_args([_numbers_last(part.args[0]), *part.args[1:]])
+        if part.sort != INT or part.op != "add" or part.args[0].op != "number":
+            return None
+        rest, number = add_up(part.args[1:]), int(part.args[0].data)
+        return rest - -number if number < 0 else part if rest.op == "neg" else rest + number
+
+    return rebuild(term, visit)
 
 
 def _knowing(x: Term, formula: Term) -> list[Term]:

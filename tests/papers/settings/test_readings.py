@@ -1,0 +1,225 @@
+"""What a setting assumes, at which indices, and what it tells of the rest."""
+
+import pytest
+from short_papers import outline_of, readings, statement
+
+from sgaproof.errors import InputError
+from sgaproof.kernel.syntax import known
+from sgaproof.papers.settings import Settings
+
+GD = r"step: x_{k+1} = x_k - \gamma \nabla f(x_k)"
+FROM_ONE = ["index(t; 1)", r"step: w_{t+1} = w_t - \eta_t g_t"]
+UNBIASED = r"\mathbb{E}_t[g_t] = \nabla f(w_t)"
+
+
+def goals(givens, *claims):
+    return [reading.goal for reading in readings(givens, *claims)]
+
+
+def conventions(reading):
+    return {
+        words.removesuffix(" (by convention)")
+        for _, words in reading.assumptions
+        if "by conv" in words
+    }
+
+
+def classes(reading):
+    return {type(assumption).__name__ for assumption in reading.setting._assumptions}
+
+
+def test_each_sequence_counts_from_0_and_prints_as_in_the_paper():
+    momentum = ["def: m_0 = 0", r"step: m_t = \rho m_{t-1} + g_t", r"def: \eta_t = 1/t"]
+    claim = r"\sum_{t=1}^T \|m_{t-1}\|^2 \le t \|w_1 - w_{T+1}\|^2"
+    [reading] = readings([*FROM_ONE, *momentum], claim)
+    S = reading.setting
+    inner = "sum(norm(m(j))**2 for 0 <= j < T) <= (t + 1)*norm(w(0) - w(T))**2"
+    assert reading.goal is S[inner]
+    assert reading.text(reading.goal) == reading.as_read
+    assert reading.as_read.endswith("- 1))**2 for 1 <= k <= T) <= t*norm(w(1) - w(T + 1))**2")
+    assert [reading.first(x) for x in (S.index, S.w, S.m)] == [1, 1, 0]
+    [schedule] = reading.equations
+    assert reading.text(schedule.statement).endswith("(t) == 1/t")
+
+
+@pytest.mark.parametrize(
+    ("claim", "condition"),
+    [
+        (r"f(x_k) \le f(x_{k-1})", "k >= 1"),
+        (r"f(x_k) \le C / \sqrt{k}", "k >= 1"),
+        (r"\sum_{j=2}^{k-1} f(x_j) \le C", "k >= 2"),
+        (r"f(x_k) \le C ? k > 2", "k >= 3"),
+        (r"f(x_{K-2}) \le C", "K - 2 >= 0"),
+        (r"f(x_{k+1}) \le f(x_k) ? k = 0, \dots, K-1", ""),
+        (r"k f(x_k) \le C ? k = 0, \dots, K-1", "k <= K - 1"),
+    ],
+)
+def test_a_step_is_claimed_where_it_is_stated_and_defined(claim, condition):
+    [reading] = readings([GD, "f(x_0) = 1"], claim)
+    assert reading.as_read.partition(", if ")[2] == condition
+
+
+def test_a_claim_from_0_covers_the_start_of_a_lagged_method():
+    lagged = [r"step: x_k = x_{k-1}/2", r"\|x_0\| = 1"]
+    [reading] = readings(lagged, r"\|x_k\| \le 1/2 ? k \ge 0")
+    assert reading.goal is reading.setting["norm(x(k)) <= 1/2"]
+
+
+def test_a_value_before_the_start_is_not_known():
+    [reading] = readings([*FROM_ONE, r"\eta_t > 0"], r"\sum_{t=1}^T \eta_{t-1} \ge 0")
+    assert [x.sort for x in reading.unknown] == [("integer", "scalar")]
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (r"\|\nabla f(y) - \nabla f(x)\| \le L \|x - y\|", "Smooth"),
+        (r"\|\nabla f(x) - \nabla f(y)\|^2 \le L^2 \|x - y\|^2", "Smooth"),
+        (r"f(y) - f(x) - \nabla f(x)^\top (y - x) \le L \|x - y\|^2 / 2", "Descent"),
+        (r"f(y) \ge f(x) + \nabla f(x)^\top (y - x) + \frac\mu2 \|x - y\|^2", "Convex"),
+        (r"\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge 0", "Convex"),
+        (r"\langle F(x) - F(y), x - y \rangle \ge \mu \|x - y\|^2", "Monotone"),
+        (r"\|F(x) - F(y)\|^2 \le \ell \langle F(x) - F(y), x - y \rangle", "Cocoercive"),
+        (r"f(x) - f^* \le \frac{1}{2\mu} \|\nabla f(x)\|^2", "PolyakLojasiewicz"),
+        (r"f(y) \ge f(x) + \nabla f(x)^\top (y - x) - \frac\mu2 \|x - y\|^2", None),
+        (r"f(y) \le f(x) + \nabla f(x)^\top (y - x)", None),
+        (r"f(y) \ge f(x) + \nabla f(x)^\top (x - y)", None),
+        (r"\|\nabla f(x) + \nabla f(y)\| \le L \|x - y\|", None),
+        (r"c f(y) \ge c f(x) + c \nabla f(x)^\top (y - x)", None),
+        (r"f(x) - f^* \ge \frac{1}{2\mu} \|\nabla f(x)\|^2", None),
+    ],
+)
+def test_a_standard_assumption_is_recognised_and_its_neighbours_are_not(formula, expected):
+    [reading] = readings([f"{formula} @ x y"], "1 > 0")
+    assert classes(reading) - {"BoundedBelow"} == ({expected} if expected else set())
+    assert not reading.missed and reading.given(reading.statement.givens[0])
+
+
+def test_what_cannot_be_read_is_missed_and_the_rest_goes_on():
+    [reading] = readings(
+        ["smooth(f; L)", "def: r_k = x_k - x^*", r"\|r_k\| \lesssim 1", GD], r"f(x_{k+1}) \le 0"
+    )
+    [missed] = reading.missed
+    assert missed.statement.place.line == 3 and {"r", "x", "x_star"} <= missed.names
+    assert "Smooth" in classes(reading) and reading.goal is not None
+
+
+@pytest.mark.parametrize(
+    ("givens", "cause"),
+    [
+        (["def: u = v + a", r"def: v = u - \nabla f(a)"], "is defined by itself"),
+        ([r"step: x_{k+1} = 2 x_k", GD], "gives x another value"),
+        ([GD, r"def: \gamma = 1/\sqrt{k}"], "may vary with k"),
+        (["strongly convex(f)"], "no constant is named"),
+        ([r"\|\nabla f(z)\| \le 1"], "for one z or for all"),
+        (["cocoercive(F; L)"], "on either side"),
+        ([r"a > 0", "a < 0"], "contradict each other"),
+    ],
+)
+def test_a_given_with_two_readings_is_missed(givens, cause):
+    [reading] = readings(givens, "1 > 0")
+    assert reading.missed and all(cause in missed.cause for missed in reading.missed)
+
+
+def test_givens_that_contradict_each_other_both_stay():
+    [reading] = readings(["a > 0", "a < 0"], "a > 1")
+    S = reading.setting
+    assert {S["a > 0"], S["a < 0"]} <= S._scope.declared.keys()
+
+
+def test_a_case_holds_at_the_present_index_alone():
+    [reading] = readings([GD, r"case: f(x_k) \le 1"], r"f(x_{k+1}) \le 1")
+    [case] = reading.given(reading.statement.givens[1])
+    assert case.proof.hypotheses == {reading.setting["f(x(k)) <= 1"]}
+
+
+@pytest.mark.parametrize(
+    ("stated", "is_known"),
+    [
+        (r"known(b_t; g_1, \dots, g_{t-1})", True),
+        ("known(b_t; w_t)", True),
+        (r"known(b_t; \mathcal{F}_{t-1})", True),
+        (r"known(b_t; g_1, \dots, g_t)", False),
+        (r"known(b_t; \mathcal{F}_t)", False),
+        (r"\|b_t\| \le 1", False),
+    ],
+)
+def test_the_past_knows_an_error_only_if_the_paper_says_so(stated, is_known):
+    givens = ["index(t; 1)", r"step: w_{t+1} = w_t - g_t - b_t", stated]
+    givens += [r"\mathbb{E}[g_t \mid \mathcal{F}_{t-1}] = \nabla f(w_t)"]
+    S = readings(givens, r"\mathbb{E}[b_t \mid \mathcal{F}_{t-1}] = b_t")[0].setting
+    assert bool(S._scope.attempt(known(S.b(S.index), S.past))) == is_known
+
+
+def test_a_start_is_fixed_unless_it_is_said_to_be_random():
+    fixed, random = (
+        readings([*FROM_ONE, UNBIASED, *more], "1 > 0")[0] for more in ([], ["random(w_1)"])
+    )
+    assert "w(1) is not random" in conventions(fixed) - conventions(random)
+    assert fixed.setting._scope.attempt(fixed.setting["E[w(0)] == w(0)"])
+    assert not random.setting._scope.attempt(random.setting["E[w(0)] == w(0)"])
+
+
+def test_conventions_are_listed_only_where_the_paper_is_silent():
+    claim = r"f(x_K) - f^* \le L \|x_0 - x^*\|^2 / K"
+    [silent] = readings(["smooth(f; L)", GD], claim)
+    assert conventions(silent) == {"L > 0", "K >= 1", "gamma > 0", "x_star is a minimiser"}
+    stated = ["L > 1", r"K \ge 2", r"\gamma = 1/L", "minimiser(x^*; f)"]
+    [explicit] = readings(["smooth(f; L)", GD, *stated], claim)
+    assert not conventions(explicit) and explicit.goal is silent.goal
+    assert "there is a minimiser x_star of f" in dict(explicit.assumptions).values()
+
+
+def test_a_minimiser_of_a_projected_method_need_not_be_stationary():
+    givens = ["smooth(f; L)", "minimiser(x^*; f)", r"step: x_{k+1} = \Pi_C(x_k - \nabla f(x_k))"]
+    [reading] = readings(givens, r"\nabla f(x^*) = 0")
+    assert "x_star is a minimiser over C" in conventions(reading)
+    assert not reading.setting._scope.attempt(reading.goal)
+
+
+def test_a_result_names_the_givens_and_the_definitions_that_it_used():
+    givens = ["smooth(f; L)", "a > 0", GD, "def: d_k = x_{k+1} - x_k", "def: e_k = 2 x_k"]
+    [reading] = readings(givens, r"d_k = -\gamma \nabla f(x_k)")
+    assert [place.line for place in reading.places(reading.setting.prove(reading.goal))] == [3, 4]
+
+
+def test_a_lemma_for_all_points_serves_at_the_iterates():
+    laws = [
+        r"\mathbb{E}_\xi \|\nabla f_\xi(x)\|^2 \le G^2 @ x",
+        r"step: x^{k+1} = x^k - \nabla f_{\xi^k}(x^k)",
+    ]
+    lemma, step = readings(
+        laws,
+        r"\mathbb{E}_\xi \|\nabla f_\xi(y)\|^2 \le 2 G^2 @ y",
+        r"\mathbb{E}_k \|\nabla f_{\xi^k}(x^k)\|^2 \le 2 G^2",
+    )
+    assert lemma.setting is step.setting
+    general = lemma.general(lemma.setting.prove(lemma.goal))
+    assert general("x(k)").statement is step.goal
+
+
+def test_further_givens_leave_the_first_setting_as_it_was():
+    [reading] = readings(["a > 0"], "a > 1")
+    wider = reading.assuming(statement("a > 2", 9, reading.statement.region))
+    assert wider.setting._scope.attempt(wider.goal) and not reading.setting._scope.attempt(
+        reading.goal
+    )
+
+
+def test_a_setting_file_takes_formulas_in_the_papers_own_numbers():
+    outline = outline_of(FROM_ONE, [r"\|\nabla f(y)\| \le G", r"\eta_1 = 1"])
+    outline.statements[2].says.labels.append("eq:bound")
+    outline.statements[0].region.labels.append("sec:all")
+
+    def extend(S, paper):
+        assert paper.within("sec:all") and "w" in paper and "mu" not in paper
+        S.assume(paper["eq:bound"])
+        S.assume(paper.read(r"\eta_t = 1/t"))
+
+    reading = Settings(outline, extend).at(outline.statements[-1])
+    S = reading.setting
+    [place] = reading.places(S.prove(reading.goal))
+    assert place == (__file__, extend.__code__.co_firstlineno + 3)
+    assert S.prove("norm(grad(f)(w(t))) <= G")
+    with pytest.raises(InputError, match="did you mean eq:bound"):
+        Settings(outline, lambda S, paper: paper["eq:bond"]).at(outline.statements[-1]).setting  # noqa: B018
