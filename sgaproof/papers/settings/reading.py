@@ -17,6 +17,7 @@ class Missed(NamedTuple):
     statement: Statement
     cause: str
     names: frozenset[str] | None  # of the symbols that it speaks of; None if they are not known
+    defines: frozenset[str] = frozenset()  # of a definition, those on the side that is defined
 
 
 class Reading(Protocol):

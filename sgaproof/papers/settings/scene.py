@@ -85,7 +85,11 @@ class Passage:
         pieces = list(latex_in(statement))
         letters = {symbol.latex for latex in pieces for symbol in self.V.names(latex)}
         names = frozenset(name for name, s in self.V.symbols.items() if s.latex in letters)
-        return Missed(statement, cause.splitlines()[0], names if pieces else None)
+        says, defined = statement.says, frozenset[str]()
+        if statement.role == "definition" and isinstance(says, Formula):
+            side = {"=": says.left, ":=": says.left, "=:": says.right}.get(says.relation, "")
+            defined = frozenset(symbol.name for symbol in self.V.names(side))
+        return Missed(statement, cause.splitlines()[0], names if pieces else None, defined)
 
 
 class Scene:
