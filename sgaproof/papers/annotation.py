@@ -59,6 +59,7 @@ def annotate(
     """Write the copy, with the included files in their places. No source is ever replaced."""
     folder = document.main.parent
     check_outputs(out, inputs=[folder / file for file in document.files], force=force)
+    steps = sorted(steps, key=lambda step: list(MARKS).index(step.status))
     found = [step for step in steps if step.status not in SETTLED]
     numbers = {id(step): str(number) for number, step in enumerate(found, 1)}
     edits: dict[str, list[Edit]] = defaultdict(list)
@@ -157,7 +158,7 @@ def _findings(
     for status, (_, _, meaning) in MARKS.items():
         if counts[status]:
             yield rf"{_mark(status)} \textbf{{{counts[status]} {status}}}: {meaning}\par"
-    for step in sorted(steps, key=lambda step: list(MARKS).index(step.status)):
+    for step in steps:
         if id(step) in numbers:
             yield _entry(step.status, numbers[id(step)], "", step.formula.place)
             instance = "; ".join(f"{name} = {value}" for name, value in step.counterexample.items())

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from pylatexenc.latex2text import LatexNodes2Text
 
@@ -61,11 +62,15 @@ def is_sum(atoms: Sequence[Atom]) -> bool:
     return False
 
 
-def unpair_bars(atoms: list[Atom]) -> None:
-    r"""Make plain bars of those with no partner, as in `\left[ \left. X \right| Y \right]`."""
+def pair_bars(atoms: list[Atom]) -> None:
+    r"""Make plain bars of those with no partner, as in `\left[ \left. X \right| Y \right]`,
+    and a norm of two pairs that touch."""
+    seen = visible(atoms)
+    after = dict(pairwise(seen))
+    partner: dict[Atom, Atom] = {}
     opened: list[Atom] = []
     lone: list[Atom] = []
-    for atom in atoms:
+    for atom in seen:
         if atom.kind == "open":
             opened.append(atom)
         elif atom.kind == "close":
@@ -73,7 +78,13 @@ def unpair_bars(atoms: list[Atom]) -> None:
             while not bar and opened and opened[-1].text in BARS:
                 lone.append(opened.pop())
             if opened and BARS.get(opened[-1].text) == bar:
-                opened.pop()
+                outer = opened.pop()
+                partner[outer], inner = atom, after[outer]
+                touches = inner in partner and after[partner[inner]] is atom
+                if touches and inner.text == outer.text == "\\lvert":
+                    outer.text, atom.text = "\\lVert", "\\rVert"
+                    for twin in (inner, partner[inner]):
+                        twin.kind, twin.text = "space", " "
             elif bar:
                 lone.append(atom)
     for atom in lone + opened:

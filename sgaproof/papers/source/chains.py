@@ -27,6 +27,7 @@ class Cutter:
         self.abreast: list[Chain] = []  # those of the last row that had any
         self.above: list[Piece] = []
         self.relation_follows = False  # on a later row, before any other left side
+        self.opens_with_relation = False
         self.governing = ""  # "where" or "subject to", which leads to all that follows it
 
     @property
@@ -37,6 +38,7 @@ class Cutter:
         for index, pieces in enumerate(rows):
             kinds = [row[0].first.kind for row in rows[index + 1 : index + 9]]
             self.relation_follows = [kind for kind in kinds if kind != "sign"][:1] == ["relation"]
+            self.opens_with_relation = pieces[0].first.kind == "relation"
             self.here, rest = [], pieces
             while rest:
                 rest = rest[self.place(rest) :]
@@ -63,6 +65,14 @@ class Cutter:
             pass  # steps that the author leaves out
         elif first.kind == "quantifier" or margins.QUALIFIES.match(said):
             return self.qualify(rest)
+        elif (
+            not (self.here or piece.signs)
+            and rest[1:]
+            and latex(piece.atoms).startswith("(\\forall")
+        ):
+            self.next.beside.append(
+                (0, re.sub(r"\) ?\((?=\\forall)", ", ", latex(piece.atoms))[1:-1])
+            )
         elif said:
             return self.words(said, rest)
         elif self.next.arrow or self.next.lead or self.next.beside or not self.chains:
@@ -149,14 +159,12 @@ class Cutter:
         """Place mathematics that follows a formula on its row."""
         piece, chain, row = rest[0], self.here[-1], rest[0].first.row
         body, text = chain.body, latex(piece.atoms)
-        if piece.first.kind == "relation":
-            body.join(piece)
-        elif text.startswith("(\\text") and margins.QUALIFIES.match(visible(piece.atoms)[1].note):
-            for each in self.here:
-                each.beside.append((0, text[1:-1]))
-        elif not piece.signs and body.signs and margins.REMARK.match(text):
+        in_chain = self.relation_follows or self.opens_with_relation
+        if body.signs and margins.is_reason(rest, body, in_chain):
             body.closed |= text.startswith(":")  # a multiplier for the whole formula
             return self.explain(rest)
+        if piece.first.kind == "relation":
+            body.join(piece)
         elif body.signs and not self.constraints and margins.is_range(piece, body, self.displayed):
             for each in self.here:
                 each.beside.append((0, text if piece.signs else text[1:-1]))

@@ -11,7 +11,10 @@ def _opening(words: str) -> re.Pattern[str]:
 
 
 _CONDITION = r"if(?! and only)|when|whenever|provided|unless|otherwise|else|as long as|assuming"
-_EXTENT = r"for(?! the| this| our)|a\.s|almost|w\.p|with (high )?prob\w*|on the event|uniformly"
+_EXTENT = (
+    r"for(?! the| this| our)|a\.[se]|almost|w\.p|w\.h\.p|with (high )?prob\w*|on|uniformly|up to"
+    r"|in (expectation|probability|distribution|law)|eventually|asymptotically|infinitely often"
+)
 CONDITIONAL = _opening(f"{_CONDITION}|in case|given")
 QUALIFIES = _opening(f"(holds |true )?({_CONDITION}|in case|given|{_EXTENT})")
 CONSTRAINS = _opening(r"s\.t|subject to")
@@ -22,7 +25,8 @@ LEADS = _opening(
 )
 EXPLAINS = re.compile(r"\W*(by|since|because|as|using|from|due|cf|see|recall)\b|[(\[⟪]", re.I)
 REMARK = re.compile(
-    r"[(\[].*(\\text|⟪)|\([\w*]{1,4}\)$|\(?\\(star|ast|dagger|because|square|Box|checkmark)|:"
+    r"[(\[].*(\\text|⟪)|\([\w*]{1,4}\)$|\(?\\(star|ast|dagger|because|square|Box|checkmark)"
+    r"|:|//|\\(black)?triangle(right|left)|\\[lr]hd"
 )
 _LETTER = r"(?:\\(?:mathbf|boldsymbol)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
 _INDICES = frozenset("ijkmnstKNT")
@@ -55,14 +59,41 @@ def is_range(piece: Piece, formula: Piece, displayed: bool) -> bool:
     if not piece.signs:
         text = latex(piece.atoms)
         is_bracketed = text.startswith("(") and text.endswith(")")
-        related = any(atom.kind == "relation" for atom in piece.atoms)
-        return is_bracketed and (related or "\\forall" in text)
+        kinds = {atom.kind for atom in piece.atoms}
+        return is_bracketed and (
+            bool(kinds & {"relation", "quantifier"}) or _is_worded_range(piece)
+        )
     used = {*re.findall(_LETTER, latex(formula.atoms))}
     about = used & {*names(piece)}
     if _assigns(piece) or not about or about & {*names(formula)}:
         return False
     # After a bound on a parameter, a bound on another one is a formula of its own.
     return about <= _INDICES or (displayed and not names(formula))
+
+
+def _is_worded_range(piece: Piece) -> bool:
+    return any(QUALIFIES.match(atom.note) for atom in visible(piece.atoms)[1:2])
+
+
+def is_reason(rest: list[Piece], formula: Piece, in_chain: bool) -> bool:
+    """Whether the rest of a row, which starts with mathematics, says why its formula holds."""
+    piece = rest[0]
+    text, columns = latex(piece.atoms), sum(atom.kind == "column" for atom in piece.after)
+    inner = [atom for atom in piece.atoms if atom.kind in ("relation", "quantifier")]
+    if _is_worded_range(piece):
+        return False
+    if not piece.signs and (REMARK.match(text) or (columns > 1 and not inner)):
+        return True
+    # Beside a link of a chain, a bound is a reason. Beside a lone formula it is a condition.
+    letters = (
+        {*re.findall(_LETTER, latex(piece.atoms[: piece.atoms.index(inner[0])]))}
+        if inner
+        else set()
+    )
+    is_scope = letters <= _INDICES or inner[0].text in ("\\in", "\\forall")
+    is_aligned = piece.signs and any(atom.kind == "column" for atom in piece.atoms)
+    is_apart = piece.parted_by("gap", "column") and not (formula.closed and piece.signs)
+    return in_chain and is_apart and not (is_scope or is_aligned)
 
 
 def extends(pieces: list[Piece], trails: bool) -> bool:

@@ -12,7 +12,7 @@ from sgaproof.papers.source.atoms import (
     latex,
     printed,
     symbol,
-    unpair_bars,
+    pair_bars,
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
@@ -41,7 +41,7 @@ _CONNECTIVE = re.compile(
 
 def atoms(tokens: Sequence[Token]) -> list[Atom]:
     found = _Mathematics(tokens).read()
-    unpair_bars(found)
+    pair_bars(found)
     return found
 
 
@@ -185,6 +185,8 @@ class _Mathematics(Stream):
         clashes = last and last.text[0] in "^_'" and self.peek() in ("^", "_", "'")
         if before and before.note == "takes arguments":
             self.add("term", f"{{{self.whole(found)}}}", token, before.note)
+        elif doubled := re.fullmatch(r"\\rm I *([EPRN])", written(tokens)):
+            self.add("term", f"\\mathbb{{{doubled[1]}}}", token)
         elif clashes or written(tokens) == ",":  # as in {x^k}^T and 1{,}000
             self.add("term", f"{{{self.whole(found)}}}", token)
         else:
@@ -204,6 +206,7 @@ class _Mathematics(Stream):
             self.push([token.saying(said or " ")])
         else:
             is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)
+            is_name = is_name and not (tokens[0].text in SPACES and tokens[-1].text in SPACES)
             is_name = is_name or (self.peek() in ("_", "^") and not _CONNECTIVE.fullmatch(said))
             if is_name and tokens[0].text in SPACES and self.peek() in ("\\\\", END, ".", ","):
                 self.add("gap", " ", token)
@@ -231,12 +234,14 @@ class _Mathematics(Stream):
             body.optional()
         for _ in range(LAYOUTS.get(name, 0)):
             body.argument()
-        if last and last.text == "\\{" and self.take("\\right"):
-            if self.take("."):
+        ending = written(each for each in self.stack[:-5:-1] if each.text != " ")
+        is_braced = last is not None and last.text in ("\\{", "\\lfloor")
+        if ending.startswith("\\right." if is_braced else "\\right\\}"):  # a brace on one side
+            self.take("\\right")
+            self.single()
+            if last and is_braced:
                 self.out.remove(last)
-                name, last = "cases", last_of(self.out)
-            else:
-                self.push([token.saying("\\right")])
+            name, last = "cases", last_of(self.out)
         stands_alone = (
             not last or last.kind in ("row", "comma", "words", "arrow") or last.text == ":"
         )
@@ -255,7 +260,7 @@ class _Mathematics(Stream):
         last, inside = last_of(self.out), atoms(self.argument())
         remark = latex(atoms(self.argument())) if self.take("_") or self.take("^") else ""
         name = re.sub(r"^(:=|=:|=)|(:=|=:)$", "", remark).strip()
-        if re.fullmatch(r"[(\\\w{}^)]+", name) and not name.isdigit():
+        if re.fullmatch(r"[(\\\w{}^,)]+", name) and not name.isdigit():
             self.add("name", name, token, latex(inside))
         apart = last is None or last.kind not in ("term", "close", "sign") or last.text in "+\\|"
         factor = self.peek() in ("(", "\\left", "\\cdot", "\\frac") or self.peek().isalnum()
@@ -314,6 +319,8 @@ class _Mathematics(Stream):
                 self.add("doubt", f"it has a stray {token.text}", token)
             case "$" | "\\qed" | "\\vdots" | "\\boldmath":
                 pass
+            case "\\&":
+                self.add("words", "\\text{and}", token, "and")
             case "−":
                 self.add("sign", "-", token)
             case font if font in FONTS:

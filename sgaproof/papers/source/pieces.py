@@ -126,7 +126,7 @@ def _goes_on(last: Piece, piece: Piece) -> bool:
         return not last.closed
     if last.first.kind == "quantifier":
         return len(visible(last.atoms)) == 1
-    if piece.first.kind == "sign":
+    if piece.first.kind == "sign" and not latex(piece.atoms[:2]).startswith("//"):
         return not (last.signs and piece.signs and piece.first.text == "-")
     wide = piece.parted_by("gap") or sum(atom.kind == "column" for atom in piece.after) > 1
     return not last.signs and not (wide and piece.signs)
@@ -139,8 +139,9 @@ def _in_list(last: Piece, piece: Piece, following: list[Piece]) -> bool:
     if not any(atom.text == "," for atom in piece.after):
         return False
     if not last.signs:
-        names = latex(last.atoms).count(",") < 2 and len(visible(piece.sides()[0])) > 3
-        return not (last.first.kind == "quantifier" and (piece.parted_by("gap") or names))
+        left = visible(piece.sides()[0])
+        is_name = len(left) <= 3 or any(atom.text in (":", "\\colon") for atom in left[:4])
+        return last.first.kind != "quantifier" or (is_name and not piece.parted_by("gap"))
     if piece.signs or piece.parted_by("gap", "column"):
         return False
     heads_next = any(each.signs and not each.parted_by("gap", "column") for each in following)
