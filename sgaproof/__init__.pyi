@@ -70,6 +70,7 @@ from .numeric import Update as Update
 from .numeric import compare as compare
 from .numeric import confirm as confirm
 from .numeric import simulate as simulate
+from .papers.report import PaperReport as PaperReport
 from .proof.assumptions import Assumption as Assumption
 from .proof.errors import ProofError as ProofError
 from .proof.lemmas import publish as publish

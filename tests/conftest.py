@@ -13,7 +13,10 @@ gc.set_threshold(50_000, 50, 100)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 collect_ignore = ["mutation"]  # a script, whose tool the tests do not need
-collect_ignore += ["proof_files/slips", "proof_files/styles"]  # proof files, many of which must fail
+collect_ignore += [
+    "proof_files/slips",
+    "proof_files/styles",
+]  # proof files, many of which must fail
 
 
 @pytest.hookimpl(wrapper=True)

@@ -21,7 +21,7 @@ PAGES = {
     "claims": ("Single claims", ["search"]),
     "instances": ("Instances and property tests", ["instances", "strategies"]),
     "numerics": ("Simulation", ["numeric"]),
-    "lectures": ("The lectures, and reports", ["lectures", "report"]),
+    "lectures": ("The lectures, and reports", ["lectures", "report", "papers"]),
 }
 NOTE = "Generated from the docstrings. The examples take `import sgaproof as sga` as read."
 

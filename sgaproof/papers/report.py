@@ -24,6 +24,10 @@ class PaperReport(list[Step]):
         theorems: A summary of each theorem, with its `status`, `assumptions` and `open` steps.
         gaps: Each part of the paper that was not read, such as a missing file, with its place.
         notes: What else was passed over.
+
+    >>> report = sga.check("docs/paper/sgd.tex", only="sgd.tex:21")
+    >>> report.holds, report.to_dicts()
+    (True, [{'file': 'sgd.tex', 'line': 21, 'status': 'proved', 'read_as': ..., 'uses': [...]}])
     """
 
     def __init__(
@@ -131,14 +135,14 @@ class PaperReport(list[Step]):
         )
         rows = [("says", text) for text in theorem.read_as]
         for place, text in theorem.assumptions:
-            rows.append(("uses" if place in theorem.used else "not used", f"{text}  ({place})"))
+            rows.append(("uses" if place in theorem.used else "also has", f"{text}  ({place})"))
         rows += [("open", _places(theorem.open))] * bool(theorem.open)
         for word, group in groupby(sorted(rows, key=_rank), lambda row: row[0]):
             screen.add(INDENT, (f"{word:11}", "dim"), body="\n".join(text for _, text in group))
 
 
 def _rank(row: tuple[str, str]) -> int:
-    return ["says", "uses", "not used", "open"].index(row[0])
+    return ["says", "uses", "also has", "open"].index(row[0])
 
 
 def _plain(step: Step) -> dict[str, Any]:

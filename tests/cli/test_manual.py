@@ -3,15 +3,22 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+import pytest
+
+ROOT = Path(__file__).parents[2]
 
 
-def test_each_example(run):
-    Path("paper.py").write_text(re.search(r"(# paper.py\n.*?)```", MANUAL, re.DOTALL)[1])
-    examples = re.findall(r"^\$ sgaproof (.*)\n((?:[^$`\n].*\n)*)", MANUAL, re.MULTILINE)
-    assert len(examples) == MANUAL.count("$ sgaproof") > 0
+@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/papers.md", "README.md"])
+def test_each_example(run, page):
+    manual = (ROOT / page).read_text(encoding="utf-8")
+    shutil.copytree(ROOT / "docs" / "paper", "docs/paper")
+    for text, name in re.findall(r"(# (\w+\.py)\n.*?)```", manual, re.DOTALL):
+        Path(name).write_text(text)
+    examples = re.findall(r"^\$ sgaproof (.*)\n((?:[^$`\n].*\n)*)", manual, re.MULTILINE)
+    assert len(examples) == manual.count("$ sgaproof") > 0
     for command, shown in examples:
         printed = run(*shlex.split(command)).out
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
