@@ -9,7 +9,7 @@ from sgaproof.papers.source.chains import Chain, Cutter
 from sgaproof.papers.source.margins import QUALIFIES
 from sgaproof.papers.source.pieces import is_balanced, rows
 
-MOST_ATOMS = 50_000  # in one display
+MOST_ATOMS = 20_000  # in one display
 _RELATED = re.compile(r"\$.*([=<>]|\\(le|ge|in)(?![a-z]))")
 
 

@@ -10,9 +10,9 @@ from sgaproof.papers.source.atoms import (
     is_sum,
     last_of,
     latex,
+    pair_bars,
     printed,
     symbol,
-    pair_bars,
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
@@ -196,13 +196,13 @@ class _Mathematics(Stream):
 
     def text(self, token: Token) -> None:
         tokens = self.argument()
-        said, inside = words(tokens), Stream(tokens)
+        inside = Stream(tokens)
         bold = inside.take("\\boldmath")
         math = inside.between("$", "$") or inside.between("\\(", "\\)")
         if math and not written(inside.rest()):
             marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
             self.push([*marks[:2], *math, marks[2]] if bold else math)
-        elif said in (",", ".", ";", ""):
+        elif (said := words(tokens)) in (",", ".", ";", ""):
             self.push([token.saying(said or " ")])
         else:
             is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)

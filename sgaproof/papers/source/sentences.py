@@ -115,6 +115,8 @@ class Sentences(Stream):
                 return found
             if _BOUNDARY.fullmatch(text) or (text == "\\par" and closing[0] in ("$", "\\)")):
                 break
+            if text == "\\(" and closing[0] == "\\)" and depth <= 0:
+                break
         return None
 
     def end_of_proof(self) -> None:
