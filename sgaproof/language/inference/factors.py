@@ -1,5 +1,7 @@
 """Resolves each factor of a run: a name, a call, a known function or a bracket."""
 
+from dataclasses import replace
+
 from sgaproof.language.inference import operators, scripts, usage
 from sgaproof.language.inference.means import mean
 from sgaproof.language.inference.naming import applied, indexed, use
@@ -36,6 +38,14 @@ class Factors(Run):
         stem, point = item.value, self.names.point
         if stem == Stem("e") and item.above and not item.below and self.is_exponential(item):
             return self.raised(leaf("CONSTANT", "e", item), item.above)
+        after = self.waiting[0] if self.waiting else item
+        if stem == Stem("Delta") and not item.parts and after is not item and after.kind == "name":
+            if after.value.letter in (*usage.POINTS, "f"):  # a difference, and no product
+                merged = after.value._replace(letter=f"Delta_{after.value.letter}")
+                return self.named(replace(self.waiting.popleft(), value=merged))
+        if stem in (Stem("i"), Stem("j")) and not item.parts and after.bracket == "(":
+            if scripts.letter(step := after.value.parts[1]) in ("k", "t"):  # i(k) is i_k
+                return self.closed(self.names.name(replace(item, below=(step,)))[0])
         if (known := operators.operator(self, item)) is not None:
             return known
         value, exponents = self.names.name(item, bool(self.waiting))

@@ -169,6 +169,8 @@ class Lexicon(Counting):
         if not self.keys:
             if not self.find_time(everything) and self.wider and str(self.wider.time) in "ktn":
                 self.time = self.time if self.seen("real", "t") else self.wider.time
+            if not self.sorts.mask(self.time) & NUMBER:
+                self.time = Key(Stem("time"))
             self.find_first(everything)
         everything += [x for tree in self._usual_ranges(everything) for x in placed(tree)]
         uses: dict[Key, list[Token]] = {self.time: []}
@@ -233,7 +235,7 @@ class Lexicon(Counting):
             return not self.seen("any norm")
         may_be_a_power = key.above > 0 and key._replace(above=0) in self.sorts.slots
         is_unknown_set = mask(key) in (SET, NUMBERS) and not self.seen("set", key.stem)
-        unknown = key.indices + key.arguments > counted or key.role
+        unknown = key.indices + key.arguments > counted or bool(key.role)
         unknown = unknown or (may_be_a_power and mask(key) != VECTOR)
         return bool(
             unknown or is_entry or (has_a_meaning and mask(key) == NUMBER) or is_unknown_set

@@ -27,7 +27,7 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
         raise ReadError("expected a number, a name or a bracket after this", sign)
     steps = [x for x in sign.above if scripts.constant(x) is None]
     exponents = [x for x in sign.above if x not in steps]
-    given = [_averaged(run.names, script) for script in (*sign.below, *steps)]
+    given = [_averaged(run.names, x) for x in (*sign.below, *steps) if not _is_all_draws(x)]
     is_row = run.next_is("(") and any(map(is_transpose, run.waiting[0].above))
     if len(given) > 1:
         raise ReadError("this mean is given two things", sign)
@@ -46,6 +46,13 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
         within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
     value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
     return run.closed(value, exponents)
+
+
+def _is_all_draws(script: Token) -> bool:
+    """Whether a subscript lists the draws so far, with dots, as xi_{[k]} or as xi_{0:k}."""
+    if name := lone(script):
+        return any(inside(x, "[") or x.kind == "span" for x in name.parts)
+    return any(map(scripts.is_dots, listed(script)))
 
 
 def _averaged(names: Naming, script: Token) -> Token:
@@ -89,7 +96,7 @@ def _given(names: Naming, trees: Sequence[Token]) -> Token:
             "field", "filtration", names.resolve(inside(name.parts[0], "(") or name.parts[0])
         )
     if name and name.parts and (names.sample_in(trees[0]) or name.value.letter in ("i", "j")):
-        if dots or any(inside(x, "[") or x.kind == "span" for x in name.parts):
+        if dots or _is_all_draws(trees[0]):
             return _step_of(names, "after", name)
         if any(names.seen("function", x) for x in scripts.stems(names.whole)):
             raise ReadError("it is not clear whether the earlier samples are given too", name)

@@ -63,6 +63,8 @@ class Naming(ABC):
             self.point = outer
 
     def is_counter(self, name: str) -> bool:
+        if name == "t" and self.seen("alone", Stem("t"), 0):  # it may be a step size
+            return self.seen("counter", name) or self.seen("in a script", name)
         return name in INDICES or self.seen("counter", name)
 
     def is_function(self, stem: Stem) -> bool:
@@ -86,10 +88,8 @@ class Naming(ABC):
         """Whether a subscript is an index, as in x_k, and not a label, as in L_f or beta_1."""
         usual = ("indexed", stem, count, place)
         if name := letter(script):
-            known = name in COUNTERS and self.seen(*usual)
-            # L_x is a constant even where x is bound, but G_t for all t is a function of t.
-            varies = name in self.bound and not (name in usage.POINTS and stem.letter in CONSTANTS)
-            return known or varies or self.is_counter(name) or self.seen("parameter", stem, name)
+            other = stem.letter not in usage.POINTS and self.seen("alone", Stem(name), 0)
+            return self.is_counter(name) or (name in COUNTERS and self.seen(*usual) and not other)
         if (value := scripts.constant(script)) is not None:
             point = stem.letter in usage.POINTS and self.seen("elsewhere", *usual)
             return self.seen(*usual) or point or value.denominator != 1
@@ -97,6 +97,14 @@ class Naming(ABC):
             plain = not item.value.font and "cal" not in item.value.labels
             return plain and item.value.letter in INDICES
         return any(map(self.is_counter, letters(script))) or may_be_whole(script)
+
+    def is_parameter(self, name: str, stem: Stem) -> bool:
+        """L_x is a constant even where x is bound, but G_t for all t is a function of t."""
+        if name in usage.POINTS:
+            return self.seen("parameter", stem) or (
+                name in self.bound and stem.letter not in CONSTANTS
+            )
+        return name in self.bound
 
     def is_iterate(self, item: Item, script: Token, followed: bool) -> bool:
         """Whether a superscript may be an index. On a number, it may still be an exponent."""
@@ -110,7 +118,7 @@ class Naming(ABC):
         if letter(script) == "T":
             return seen("raised", stem.letter) and not (followed and alone)
         counts = may_be_whole(script) and any(map(self.is_counter, letters(script)))
-        first = script is item.above[0] or bool(letter(script))
+        first = any(script is x for x in item.above[:1]) or bool(letter(script))
         return counts and first and stem.letter not in INDICES - {"i", "j"}
 
     def sample_in(self, script: Token, also: Collection[str] = ()) -> Item | None:
@@ -133,10 +141,15 @@ class Naming(ABC):
                 stem, below = stem.labelled("_span"), [*below, *script.parts[::2]]
             elif self.is_index(script, item.value, len(subscripts), place):
                 below.append(script)
+            elif self.is_parameter(letter(script), item.value):
+                below.append(node("parameter", None, script))
             else:
                 stem = stem.labelled("_" + _label(script))
         above, exponents = [], list(item.above)
         mark = letter(exponents[0]) if exponents else ""
+        if "^prime" in stem.labels and followed and self.seen("prime transposes"):
+            stem = stem._replace(labels=tuple(x for x in stem.labels if x != "^prime"))
+            exponents.append(leaf("CONSTANT", "transpose", item))
         if mark == "o" or (mark and stem.font == "bold" and mark not in COUNTERS):
             stem, exponents = stem.labelled(f"^{mark}"), exponents[1:]
         while exponents and self.is_iterate(item, exponents[0], followed):

@@ -145,7 +145,11 @@ def _derived(run: Run, sign: Item, value: Token) -> tuple[Token, Sequence[Token]
     elif sign.below or key.arguments > 1 or second:
         raise ReadError("only the subdifferential of a function of one point is known", sign)
     else:
-        value = use(Key(Stem("partial"), *key[1:4], "subdifferential", key), sign, *value.parts)
+        value = use(
+            Key(Stem("partial"), key.below, key.above, 1, "subdifferential", key),
+            sign,
+            *value.parts,
+        )
     return value, sign.above[second:]
 
 

@@ -15,6 +15,7 @@ from sgaproof.language.tokens import NO_TOKEN, ReadError, Token, quoted
 
 Answers = dict[usage.Seen, bool]
 _KEPT = {"signed", "fraction", "root", "indexed_root", "listing", "negation", "surely"}
+_KEPT |= {"parameter"}
 _KEPT |= {"conjunction", "disjunction", "implication"}
 
 

@@ -71,6 +71,8 @@ class Run(ABC):
                 # A plain T on a number is an exponent.
                 plain = letter(exponent) == "T" and value.kind not in ("gradient", "hessian")
                 value = node("transposed", plain, value, leaf("CONSTANT", "transpose", exponent))
+            elif word(exponent) == "prime" and self.waiting:
+                value = node("transposed", False, value, leaf("CONSTANT", "transpose", exponent))
             elif word(exponent) == "plus":
                 value = node("positive", None, value)
             elif word(exponent):
@@ -111,7 +113,7 @@ class Run(ABC):
         factor = (
             constant or "bold" in stem.font or seen("elsewhere", "alone", stem, len(item.below))
         )
-        return customary or not factor
+        return customary or not (factor or _has_a_number(within))
 
     def call(self, function: Token, exponents: list[Token], sampled: bool = False) -> Token:
         """A function at what the next bracket holds. The last argument may be a sample."""
@@ -130,6 +132,10 @@ class Run(ABC):
             function = replace(function, parts=(*now, *function.parts))
         data = _DATA if sampled or commas[-1:] == [";"] else ()
         sample = self.names.sample_in(trees[-1], data) if commas else None
+        if data and commas and (last := lone(trees[-1])) and last.value in (Stem("i"), Stem("j")):
+            index = self.resolve(trees.pop())  # f(x; i) is f_i(x)
+            key, sample = key._replace(below=key.below + 1), None
+            function = replace(function, parts=(index, *function.parts))
         where = lone(trees[-1]) if key.stem.letter in ("dist", "d", "diam") else None
         if where and where.value.letter[0].isupper() and not where.parts:  # a set is no argument
             key, trees = key._replace(stem=key.stem.labelled(f"_{where.value}")), trees[:-1]
@@ -152,3 +158,10 @@ class Run(ABC):
         """A call, with the exponents of its function and the scripts of its bracket."""
         bracket = self.waiting.popleft()
         return self.scripted(self.raised(replace(value, end=bracket.value.end), exponents), bracket)
+
+
+def _has_a_number(tree: Token) -> bool:
+    """Whether a sum is plainly one of numbers, as `1 - a` and `f(x) - b` are."""
+    summands = tree.parts[::2] if tree.kind == "total" else ()
+    heads = (x.value.letter for y in summands for x in scripts.items_of(y)[:1] if x.kind == "name")
+    return any(x.kind == "NUMBER" for x in summands) or not {"f", "F"}.isdisjoint(heads)

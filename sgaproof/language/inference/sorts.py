@@ -163,7 +163,7 @@ class Sorts:
     def _first(self, _: Token, first: int, *rest: int) -> int:
         return first
 
-    _either = _mean = _first
+    _either = _mean = _parameter = _first
 
     def _use(self, tree: Token, *parts: int) -> int:
         key: Key = tree.value
@@ -206,7 +206,7 @@ class Sorts:
 
     def _factors(self, tree: Token, *parts: int) -> int:
         for factor, before, after in zip(tree.parts, parts, parts[1:], strict=False):
-            if factor.kind in ("use", "either"):
+            if factor.kind in ("use", "either", "power", "transposed"):
                 self.hints.append(("before", before, after))
         return reduce(self.times, parts)
 

@@ -104,6 +104,9 @@ class Terms(Dispatcher):
             raise ReadError("it is not clear whether this starts at 0 or at 1", tree)
         return as_term(self.lexicon.first)
 
+    def _parameter(self, _: Token, value: Token) -> Term:
+        return self.term(value)
+
     def _identity(self, _: Token) -> Term:
         return syntax.IDENTITY
 
@@ -136,7 +139,8 @@ class Terms(Dispatcher):
         if below.kind == "mean" and below.value == "(":  # E(x - y)^2 is the mean of a square
             power = self.build("raised", rules.raised, base.parts[2], caret, exponent)
             return Token("value", E(power.value, base.value.args[1]), base.start, exponent.end)
-        ambiguity.check_power(self.text, base, caret, exponent)
+        if below.kind != "mean" or above.kind == "NUMBER":  # nobody puts a root inside a mean so
+            ambiguity.check_power(self.text, base, caret, exponent)
         return self.build("raised", rules.raised, base, caret, exponent)
 
     def as_transposed(self, tree: Token, base: Token, sign: Token) -> Token:

@@ -26,6 +26,7 @@ INDICES = frozenset("ijktnKTN")  # in a script, these need no further evidence
 COUNTERS = INDICES | {*"lmpqrsbdhIJLMRSHEB", "ell", "tau", "nu"}  # and these may be integers
 POINTS = frozenset({*"xyzuvwg", "theta"})  # customary for vectors
 DRAWS = frozenset({"xi", "zeta"})  # customary for samples
+_FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argument
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
@@ -61,10 +62,11 @@ def seen_in(text: str) -> frozenset[Seen]:
 
 
 def _seen(tree: Token) -> Iterator[Seen]:
-    in_scripts = set()
+    in_scripts, names = set(), []
     for part in nodes(tree):
         if isinstance(part, Item):
             in_scripts |= {id(x) for x in part.below if lone(x)}
+            names += [part] * (part.kind == "name")
             yield from _in_name(part) if part.kind == "name" else _in_thing(part)
         elif part.kind == "run" and id(part) not in in_scripts:
             yield from _in_run(items_of(part))
@@ -79,37 +81,38 @@ def _seen(tree: Token) -> Iterator[Seen]:
             for i in _sampled_functions(part.parts[2]) if stepped and part is tree else ():
                 yield from [("drawn", i, 0)] * (not has_free(name, {i}))
     plain = {x for part in nodes(tree) if id(part) not in in_scripts and (x := letter(part))}
-    for name in nodes(tree):
-        if (
-            isinstance(name, Item)
-            and name.kind == "name"
-            and name.value.letter in "abdfghmpqsuvxyz"
-        ):
-            varied = plain.intersection(map(letter, name.below)) & {*"xyzuvw", "theta"}
-            yield from (("parameter", name.value, x) for x in varied)
+    for item in (x for x in names if x.value.letter in _FAMILIES):
+        if plain.intersection(map(letter, item.below)) & POINTS - {"g"}:
+            yield "parameter", item.value
 
 
 def _in_run(items: list[Item]) -> Iterator[Seen]:
     for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+        sign, bracket = before.function if before else "", after.bracket if after else ""
+        whole = lone(listed(item.value.parts[1])[0]) if item.bracket else None if after else item
+        if sign == "E" and whole and whole.kind == "name" and any(map(letters, whole.above)):
+            yield "iterated", whole.value  # nobody takes the mean of a power of a constant
         if item.kind != "name":
+            yield from [("prime transposes",)] * ("prime" in map(scripts.word, item.above))
             continue
-        stem, bracket = item.value, after.bracket if after else ""
-        if before and before.function in ("grad", "partial"):
-            yield ("function", stem) if bracket else ("differentiated", stem)
+        stem, is_point = item.value, item.value.letter in POINTS or item.value.font == "bold"
+        if is_point or not bracket or stem.letter in ("f", "F", "ell"):
+            indices = item.parts if is_point else item.below
+            yield from (("in a script", x) for index in indices for x in letters(index))
+        if sign in ("grad", "partial"):
+            yield from [("function", stem)] * bool(bracket)
         elif after and bracket == "(" and not any(map(scripts.is_transpose, item.above)):
-            within = after.value.parts[1]
-            if within.kind != "listing" and is_single(within) and not after.above:
-                yield "called", stem
+            yield from [("called", stem)] * (is_single(after.value.parts[1]) and not after.above)
         elif not any(map(may_be_whole, item.above)) or (
-            scripts.constant(item.above[0]) and stem.letter not in POINTS
+            scripts.constant(item.above[0]) and not is_point
         ):
             yield "alone", stem, len(item.below)
 
 
 def _unbiased(left: Token, relation: Token, right: Token) -> Stem | None:
     """The g of `E[g(x)] = ...`, where the right side is 0 or the value of another function."""
-    sign, *body = items_of(left) or [None]
-    if not sign or sign.function != "E" or relation.value != "=":
+    body = items_of(left)
+    if not body or body.pop(0).function != "E" or relation.value != "=":
         return None
     if len(body) == 1 and body[0].bracket:
         body = items_of(listed(body[0].value.parts[1])[0])
@@ -147,7 +150,6 @@ def _in_name(name: Item) -> Iterator[Seen]:
     stem = name.value
     for place, script in enumerate(name.below):
         if letter(script):
-            yield "in a script", letter(script)
             yield "beneath", stem, len(name.below), place, letter(script)
         elif may_be_whole(script) and (found := letters(script)):
             yield "indexed", stem, len(name.below), place
@@ -170,6 +172,7 @@ def _in_thing(thing: Item) -> Iterator[Seen]:
         yield from [("iterated", name.value)] * any(map(letter, name.above))  # (gamma^k)^2
     if thing.function == "E":
         yield ("mean",)
+        yield from (("in a script", x) for script in thing.below for x in letters(script))
         for script in thing.below:
             for part in listed(script):
                 drawn = part.parts[0] if part.kind == "comparison" else part
@@ -193,6 +196,12 @@ def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
         yield "counter", "I"  # and so no identity
     if relation.value == "~":
         yield "drawn", name.value, len(name.parts)
+    elif (
+        name.above
+        and name.above[0].kind == right.kind == "total"
+        and name.value in scripts.stems(right)
+    ):
+        yield "iterated", name.value  # a recursion
     elif relation.value == ">" and right.value == 0 and any(map(letter, name.above)):
         yield "iterated", name.value
     elif relation.value == "in" and ends and ends.kind == "listing" and not name.parts:

@@ -65,7 +65,7 @@ def pair_brackets(text: str, tokens: list[Token]) -> list[Token]:
             if not new or (len(levels) > 1 and not level.compares):
                 continue
             token = replace(token, kind="COMMA", value=";")
-        elif token.kind == "BAR":
+        elif token.kind == "BAR" or (token.value == "|" and _is_half_a_pair(tokens, at, level)):
             token = _bar(text, tokens, at, levels) if after_operand else replace(token, kind="OPEN")
         elif token.kind == "RELATION" and token.value == "<" and not after_operand:
             token = replace(token, kind="OPEN", value="⟨")
@@ -123,10 +123,19 @@ def _bar(text: str, tokens: list[Token], at: int, levels: list[_Level]) -> Token
     if bar.value == "|" and level.independent:
         return replace(bar, kind="GIVEN")
     in_mean = level.owner.kind == "FUNCTION" and level.owner.value in ("E", "Pr")
-    conditions = (
-        (in_mean or level.bracket.value == "⟨") and bar.value == "|" and not _bars_ahead(tokens, at)
-    )
-    return replace(bar, kind="COMMA" if conditions else "OPEN")
+    in_call = level.owner.kind == "NAME" and level.bracket.value == "("  # as in D(x || y)
+    parts = (in_mean or level.bracket.value == "⟨") if bar.value == "|" else in_call
+    return replace(bar, kind="COMMA" if parts and not _bars_ahead(tokens, at) else "OPEN")
+
+
+def _is_half_a_pair(tokens: list[Token], at: int, level: _Level) -> bool:
+    r"""Whether a bar in a mean is sized against `\left.` or `\right.`, and so has no fellow."""
+    if level.owner.value != "E" or level.bracket.value == "|":
+        return False
+    ahead = islice(tokens, at + 1, at + _LOOKAHEAD)
+    closing = (x.value for x in ahead if x.kind == "CLOSE" and x.value in ("|", "["))
+    unpaired = tokens[at].kind == "CLOSE" or next(closing, "") != "|"
+    return unpaired and tokens[at - 1].kind in OPERAND_ENDS | {"BAR"}
 
 
 def _with_quantifiers(tokens: list[Token]) -> list[Token]:

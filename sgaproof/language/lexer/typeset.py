@@ -58,6 +58,7 @@ _CASE = re.compile(
     r"[\s,~]*(?:if|when|for|(?P<otherwise>otherwise|else|o\.?/?w)"
     r"|(?P<chance>with\s+prob(?:ability)?|w\.?[\\, ~]*p))[\s.,~\\]*"
 )
+_STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
 _BRACES = re.compile(r"\\.|[{}]", re.S)
 _LEXEMES = {
     "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
@@ -134,13 +135,18 @@ class TypesetScanner(Scanner):
         start, end = self.argument()
         if not self.plain(start, end):
             return
-        exponential = self.tokens and str(self.tokens[-1].value) == "e" and lexeme == "^"
+        if lexeme == "^" and (star := _STAR_FIRST.match(self.text, start, end)):  # as in x^{*2}
+            self.emit("POWER", "^")
+            self.emit("NAME", Name("star", "label"))
+            start = star.end()
+        # In e^{ax} and prox_{th}, the letters are a product.
+        is_product = self.tokens and f"{self.tokens[-1].value}{lexeme}".lower() in ("e^", "prox_")
         self.emit("UNDER" if lexeme == "_" else "POWER", lexeme)
         self.emit("OPEN", "{")
         for at, span in enumerate(self.between_commas(start, end)):
             if at:
                 self.emit("COMMA", ",")
-            if not exponential and (word := self.label(*span, lexeme)):
+            if not is_product and (word := self.label(*span, lexeme)):
                 self.emit("NAME", Name(word, "label"))
             else:
                 self.within(*span)

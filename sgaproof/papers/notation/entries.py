@@ -96,10 +96,10 @@ def said_by(statement: Statement) -> tuple[tuple[Entry, ...], tuple[Seen, ...]]:
     """The entries of a statement, and what it shows that no formula does."""
     says, for_all = statement.says, statement.for_all
     found: list[Entry | Seen] = [entry_of(x, for_all) for x in statement.conditions if x.relation]
-    if isinstance(says, Formula) and not (phrase := signature(says)):
+    if phrase := signature(says) if isinstance(says, Formula) else says:
+        found += _in_phrase(phrase)
+    elif isinstance(says, Formula):
         found.append(entry_of(says, for_all, statement.role in ("definition", "update")))
-    elif says is not None:
-        found += _in_phrase(says if isinstance(says, Phrase) else phrase)
     found += [Entry(name, kind="anything") for name in for_all]
     entries = tuple(x for x in found if isinstance(x, Entry))
     return entries, tuple(x for x in found if not isinstance(x, Entry))

@@ -31,7 +31,8 @@ def random_names(*texts):
         ([r"\sum_{m=1}^M a_m  \le  m"], "m", REAL),
         ([r"\sum_{m=1}^M a_m  \le  m"], "M", INT),
         ([r"a^t  \le  a"], "t", REAL),
-        ([r"L_p  \le  p"], "p", REAL),
+        ([r"L_p  \le  p + L_i"], "p", REAL),
+        ([r"x^+  =  x - t G_t(x)"], "t", REAL),
     ],
 )
 def test_the_sort_of_a_name(texts, name, sort):
