@@ -38,14 +38,9 @@ class Factors(Run):
         stem, point = item.value, self.names.point
         if stem == Stem("e") and item.above and not item.below and self.is_exponential(item):
             return self.raised(leaf("CONSTANT", "e", item), item.above)
-        after = self.waiting[0] if self.waiting else item
-        if stem == Stem("Delta") and not item.parts and after is not item and after.kind == "name":
-            if after.value.letter in (*usage.POINTS, "f"):  # a difference, and no product
-                merged = after.value._replace(letter=f"Delta_{after.value.letter}")
-                return self.named(replace(self.waiting.popleft(), value=merged))
-        if stem in (Stem("i"), Stem("j")) and not item.parts and after.bracket == "(":
-            if scripts.letter(step := after.value.parts[1]) in ("k", "t"):  # i(k) is i_k
-                return self.closed(self.names.name(replace(item, below=(step,)))[0])
+        if not item.parts and self.waiting and (merged := _merged(item, self.waiting[0])):
+            self.waiting.popleft()
+            return self.named(merged)
         if (known := operators.operator(self, item)) is not None:
             return known
         value, exponents = self.names.name(item, bool(self.waiting))
@@ -103,3 +98,13 @@ class Factors(Run):
         name = Stem(f"matrix_{len(entries)}x{len(entries[0])}")
         key = Key(name, arguments=len(entries) * len(entries[0]), role="matrix")
         return self.closed(use(key, item, *(self.resolve(x) for row in entries for x in row)))
+
+
+def _merged(name: Item, after: Item) -> Item | None:
+    r"""The one name that two items are: the difference `\Delta x_k`, or the pick `i(k)`."""
+    if name.value == Stem("Delta") and after.kind == "name":
+        stem = after.value._replace(letter=f"Delta_{after.value.letter}")
+        return replace(after, value=stem) if after.value.letter in (*usage.POINTS, "f") else None
+    step = scripts.inside(after.value, "(") if after.bracket and len(after.parts) == 1 else None
+    is_pick = name.value in (Stem("i"), Stem("j")) and step and scripts.letter(step) in ("k", "t")
+    return replace(name, parts=(step,), below=(step,)) if is_pick and step else None

@@ -147,7 +147,7 @@ class Terms(Dispatcher):
         value = self.elaborate(base)
         if getattr(value.value, "sort", REAL) not in SCALARS:
             return self.build("raised", rules.raised, value, sign, sign)
-        if (T := Key(Stem("T"))) not in self.lexicon.keys or "dot" in (base.kind, value.value.op):
+        if (T := Key(Stem("T"))) not in self.lexicon.keys or term_of(value).op == "dot":
             raise ReadError("this is a power of a number, or the transpose of a vector", tree)
         return self.as_power(tree, base, leaf("use", T, sign))
 

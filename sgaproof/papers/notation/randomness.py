@@ -4,12 +4,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from sgaproof.language.inference import sorts
 from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
-from sgaproof.language.inference.scripts import nodes
+from sgaproof.language.inference.scripts import Item, items_of, nodes
 from sgaproof.language.inference.symbols import Key
+from sgaproof.language.inference.usage import POINTS
 from sgaproof.language.tokens import Token
+from sgaproof.papers.notation.entries import tree_of
+from sgaproof.papers.statements import Phrase
 
 _MEANS = ("mean", "variance", "covariance", "probability")
 _DRAWN = ("sample", "pick", "operator", "coin")
+_RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
+_RANDOM |= {"independent", "iid", "distributed", "known"}
 _CUSTOMARY = ("X", "Y", "Z", "U", "xi", "zeta")  # for random variables
 
 
@@ -17,23 +22,26 @@ def random_keys(
     lexicon: Lexicon,
     trees: Mapping[Entry, Token],
     new: Mapping[Key, Sequence[str]],
-    said: Collection[Key],
-    fixed: Collection[Key],
+    phrases: Sequence[Phrase],
 ) -> set[Key]:
-    """The `new` keys that are random, given those that are `said` to be and those that are `fixed`.
+    """The `new` keys, each with the kinds of its indices, that are random.
 
     What has a value is random if that is. Of the others, an iterate is, and a parameter is not.
     """
+    said = {key for name in _subjects(phrases, _RANDOM) for key in new if _may_mean(name, key)}
+    said -= lexicon.integers
+    constants = {(x.value, len(x.parts)) for x in _subjects(phrases, {"deterministic", "constant"})}
+    fixed = {key for key in new if (key.stem, key.indices) in constants}
     random = {key for key, symbol in lexicon.keys.items() if symbol.random}
     random |= {key for key in new if key.role in _DRAWN or key in said}
     means = [x for tree in trees.values() for x in nodes(tree) if x.kind in _MEANS]
     if not (random or means):
         return set()
-    values = _values(trees)
+    values = _values(trees, lexicon.first or 0)
     stated_for = {name for entry in trees for name in entry.for_all}
     free = {
         key
-        for key in new.keys() - values.keys() - {*fixed} - lexicon.integers
+        for key in new.keys() - values.keys() - fixed - lexicon.integers
         if key.role in ("", "count") and not {"^star", "_star"} & {*key.stem.labels}
         if key.indices or key.stem.letter not in stated_for
     }
@@ -49,15 +57,28 @@ def random_keys(
         key for key in inside - beside if key.stem.letter in _CUSTOMARY and not key.arguments
     }
     random |= {key for key in inside - beside if "time" in new[key] and _is_no_parameter(key)}
-    _spread(random, values)
+    rests_on = _bounds(trees, new) | values
+    _spread(random, rests_on)
     for keys in sorted(averaged, key=len):  # each mean has something random in it
         if not keys & random:
             sources = set(_sources(keys, values)) & free
             indexed = {key for key in sources if key.indices}
             likely = [indexed - numbers, sources & plain - numbers, indexed - beside, indexed]
             random |= next(filter(None, likely), sources - beside)
-            _spread(random, values)
+            _spread(random, rests_on)
     return random & new.keys()
+
+
+def _subjects(phrases: Sequence[Phrase], kinds: Collection[str]) -> Iterator[Item]:
+    """The names that some phrases speak of, unless that is one value such as x_0."""
+    for tree in (tree_of(x.arguments[0]) for x in phrases if x.name in kinds):
+        for item in items_of(tree)[:1] if tree else ():
+            if item.kind == "name" and not any(x.kind == "NUMBER" for x in item.parts):
+                yield item
+
+
+def _may_mean(name: Item, key: Key) -> bool:
+    return key.stem == name.value and bool(key.indices or key.arguments or not name.parts)
 
 
 def _is_no_parameter(key: Key) -> bool:
@@ -71,7 +92,7 @@ def _is_no_parameter(key: Key) -> bool:
     )
 
 
-def _values(trees: Mapping[Entry, Token]) -> dict[Key, set[Key]]:
+def _values(trees: Mapping[Entry, Token], first: int) -> dict[Key, set[Key]]:
     """The keys on which each defined key rests. A first value alone defines no sequence."""
     values: dict[Key, set[Key]] = {}
     for entry, tree in trees.items():
@@ -80,17 +101,35 @@ def _values(trees: Mapping[Entry, Token]) -> dict[Key, set[Key]]:
             if not any(index.kind == "NUMBER" for index in left.parts[: key.indices]):
                 own = {x.value for part in left.parts for x in nodes(part) if x.kind == "use"}
                 drawn = {x for x in own if x.role == "pick"}
-                values.setdefault(key, set()).update(_keys(tree.parts[-1]) - own | drawn)
+                rests_on = _keys(tree.parts[-1], first) - own
+                values.setdefault(key, set()).update(rests_on | drawn)
     return values
 
 
-def _keys(tree: Token) -> set[Key]:
-    """The keys in a tree whose randomness no mean takes away."""
+def _bounds(trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> dict[Key, set[Key]]:
+    """A sequence that is compared with something random may be so, as an adaptive step size is."""
+    bounds: dict[Key, set[Key]] = {}
+    for tree in (x for x in trees.values() if x.kind == "comparison"):
+        for side, other in (tree.parts[0], tree.parts[-1]), (tree.parts[-1], tree.parts[0]):
+            if (
+                side.kind == "use"
+                and "time" in new.get(side.value, ())
+                and not side.value.arguments
+            ):
+                bounds.setdefault(side.value, set()).update(_keys(other))
+    return bounds
+
+
+def _keys(tree: Token, first: int | None = None) -> set[Key]:
+    """The keys in a tree whose randomness no mean takes away, without the `first` iterates."""
+    is_point = tree.kind == "use" and tree.value.stem.letter in POINTS - {"g"}
+    if is_point and first is not None and [x.value for x in tree.parts] == [first]:
+        return set()
     if tree.kind in _MEANS and (len(tree.parts) == 1 or tree.parts[1].kind == "over"):
         partial = tree.parts[1:] or any(x.kind == "now" for x in nodes(tree))
         return {key for key in _keys(tree.parts[0]) if key.role not in _DRAWN and partial}
     own = {tree.value} if tree.kind == "use" else set()
-    return own.union(*map(_keys, tree.parts))
+    return own.union(*(_keys(part, first) for part in tree.parts))
 
 
 def _has_a_plain_mean(tree: Token) -> bool:

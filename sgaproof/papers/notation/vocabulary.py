@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from sgaproof.errors import InputError, LimitError, Rejected
@@ -13,9 +14,10 @@ from sgaproof.language.elaborator.nodes import formula, term_of
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
-from sgaproof.language.inference.naming import MEMBERS
+from sgaproof.language.inference.naming import MEMBERS, keys_in
 from sgaproof.language.inference.scripts import Stem
 from sgaproof.language.inference.symbols import Key, Symbol
+from sgaproof.language.lexer.scanner import MAX_LENGTH
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
 from sgaproof.papers.document import Formula
@@ -24,8 +26,6 @@ from sgaproof.papers.notation.randomness import random_keys
 from sgaproof.papers.statements import Phrase, Statement
 
 T = TypeVar("T")
-_RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
-_RANDOM |= {"independent", "iid", "distributed", "known"}
 
 
 class Read(NamedTuple):
@@ -45,16 +45,10 @@ class Vocabulary(Lexicon):
         super().__init__(wider)
         self.phrases = [x.says for x in statements if isinstance(x.says, Phrase)]
         said = [said_by(statement) for statement in statements]
-        self.learn(
-            (x for entries, _ in said for x in entries), (x for _, seen in said for x in seen)
-        )
-        for name, arguments in self.phrases:
-            if (
-                name == "index"
-                and arguments[1] in ("0", "1")
-                and arguments[0] in ("", str(self.time))
-            ):
-                self.first = int(arguments[1])
+        self.learn(chain(*(entries for entries, _ in said)), chain(*(seen for _, seen in said)))
+        for letter, first in (x.arguments for x in self.phrases if x.name == "index"):
+            if first in ("0", "1") and letter in ("", str(self.time)):
+                self.first = int(first)
 
     @property
     def index(self) -> Term:
@@ -72,71 +66,31 @@ class Vocabulary(Lexicon):
         return found
 
     def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
-        def named(phrases: set[str]) -> set[Key]:
-            first = (tree_of(x.arguments[0]) for x in self.phrases if x.name in phrases)
-            names = [
-                item
-                for tree in first
-                if tree
-                for item in scripts.items_of(tree)[:1]
-                if item.kind == "name"
-            ]
-            return {
-                key for item in names for key in new
-                if key.stem == item.value and not any(x.kind == "NUMBER" for x in item.parts)
-                and (key.indices or key.arguments or not item.parts) and key not in self.integers
-            }  # fmt: skip
-
-        return random_keys(self, trees, new, named(_RANDOM), named({"deterministic", "constant"}))
+        return random_keys(self, trees, new, self.phrases)
 
     def symbol(self, latex: str) -> Symbol:
         """The symbol that a name stands for. It may be written without its indices or arguments."""
-        tree = tree_of(latex)
-        stems = scripts.stems(tree) if tree else []
-        function = bool(stems) and (
-            self.seen("function", stems[0]) or self.seen("called", stems[0])
-        )
-        for text in dict.fromkeys([as_function(latex) if function else latex, latex]):
-            if isinstance(resolved := self.resolved(Entry(text)), Token):
-                uses = [x.value for x in scripts.nodes(resolved) if x.kind == "use"]
-                for key in uses[:1]:
-                    like = (x for x in self.keys if (x.stem, x.drawn) == (key.stem, key.drawn))
-                    for twin in sorted(
-                        like,
-                        key=lambda x: (
-                            x != key,
-                            x.indices != key.indices,
-                            bool(x.arguments) != bool(key.arguments),
-                        ),
-                    ):
-                        if twin.indices >= key.indices:
-                            return self.keys[twin]
-        tree = self._reading(Entry(latex), lambda builder, tree: tree, {})
-        if tree.kind != "use":
+        stems = scripts.stems(tree)[:1] if (tree := tree_of(latex)) else []
+        called = any(self.seen(how, x) for x in stems for how in ("function", "called"))
+        for text in [as_function(latex), latex] if called else [latex]:
+            resolved = self.resolved(Entry(text))
+            for key in keys_in(resolved)[:1] if isinstance(resolved, Token) else ():
+                like = [x for x in self.keys if (x.stem, x.drawn) == (key.stem, key.drawn)]
+                if like := [x for x in like if x.indices >= key.indices]:
+                    return self.keys[min(like, key=partial(_distance, key))]
+        if (tree := self._reading(Entry(latex), lambda _, tree: tree, {})).kind != "use":
             raise InputError(f"expected a name, got {latex}")
         return self.keys[tree.value]
 
     def names(self, latex: str) -> set[Symbol]:
         """The symbols that some LaTeX may speak of, even if it cannot be read."""
-        scanner, letters = TypesetScanner(latex), set[str]()
-        at = 0
-        while at < len(latex):
-            try:
-                scanner.within(at, len(latex))
-                break
-            except (ReadError, RecursionError):
-                at = max(at + 1, scanner.start + 1)
-        letters = {
-            (x.value.base, x.value.font, *x.value.accents)
-            for x in scanner.tokens
-            if x.kind == "NAME"
+        written = _letters_in(latex)
+        return {
+            symbol
+            for key, symbol in self.keys.items()
+            for stem in filter(None, (key.stem, key.drawn, key.of and key.of.stem))
+            if (stem.letter, stem.font, *(x for x in stem.labels if x[0] not in "_^")) in written
         }
-
-        def spellings(key: Key) -> set[tuple[str, ...]]:
-            stems = [x for x in (key.stem, key.drawn, key.of and key.of.stem) if x]
-            return {(x.letter, x.font, *(y for y in x.labels if y[0] not in "_^")) for x in stems}
-
-        return {symbol for key, symbol in self.keys.items() if spellings(key) & letters}
 
     def term(self, latex: str, names: Mapping[str, Term] = {}) -> Term:
         """A quantity or a formula."""
@@ -192,14 +146,28 @@ class Vocabulary(Lexicon):
             raise LimitError(f"a formula is nested past the limit of {MAX_DEPTH} levels") from None
 
 
+def _distance(key: Key, other: Key) -> tuple[bool, ...]:
+    return key != other, key.indices != other.indices, bool(key.arguments) != bool(other.arguments)
+
+
+@lru_cache(maxsize=1 << 12)
+def _letters_in(latex: str) -> set[tuple[str, ...]]:
+    """Each letter with its font and its accents. What cannot be scanned is passed over."""
+    scanner, at = TypesetScanner(latex), 0
+    while at < min(len(latex), MAX_LENGTH):
+        try:
+            scanner.within(at, len(latex))
+            break
+        except (ReadError, RecursionError):
+            at = max(at + 1, scanner.end)
+    names = (token.value for token in scanner.tokens if token.kind == "NAME")
+    return {(name.base, name.font, *name.accents) for name in names}
+
+
 def _refuse_assignment_in_place(tree: Token) -> None:
     """`x <- x - g` is no equation: its sides are at different times."""
-    key, left = defined_by(tree), tree.parts[0]
-    shape = [(x.kind, x.value) for x in scripts.nodes(left)]
     for part in scripts.nodes(tree.parts[-1]):
-        if key is None or (
-            part.value == key and [(x.kind, x.value) for x in scripts.nodes(part)] == shape
-        ):
+        if not defined_by(tree) or scripts.shape(part) == scripts.shape(tree.parts[0]):
             raise ReadError("a value is overwritten here; give it an index for the step", part)
 
 

@@ -68,6 +68,8 @@ def test_names_that_look_different_are_different(names):
         ([*SGD, r"!\gamma_k  =  1/\|g_k\|"], {"x", "g", "gamma"}),
         ([*SGD, r"!r_k  =  \|x_k - x^*\|", r"!R_k  =  \mathbb{E} r_k"], {"x", "g", "r"}),
         ([r"\mathbb{E}\|a + X\|^2  =  \|a\|^2 + \mathbb{E}\|X\|^2"], {"X"}),
+        ([*SGD, r"\gamma_k  \le  1/\|g_k\|"], {"x", "g", "gamma"}),
+        ([*SGD, r"!R  =  \|x_0\|", r"!a  =  \|g_0\|", r"!b  =  \|x_1\|"], {"x", "g", "a", "b"}),
         ([r"\mathbb{E}[X]  =  0", r"\mathbb{E}[X Y]  =  0"], {"X", "Y"}),
         ([r"\mathbb{E}\langle u, v \rangle  =  0"], {"u", "v"}),
         ([r"\mathbb{E}_k V_{k+1}  \le  (1 - a_k) V_k"], {"V"}),
