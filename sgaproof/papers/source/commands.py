@@ -19,8 +19,8 @@ _LAYOUT: Rows = (
      "bfseries itshape scshape rmfamily sffamily ttfamily upshape slshape mdseries "
      "unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nobreak "
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
-     "strut mathstrut nonumber notag qedhere hline toprule midrule bottomrule sloppy "
-     "delimsize nonscript IEEEnonumber IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
+     "strut mathstrut qedhere hline toprule midrule bottomrule sloppy "
+     "delimsize nonscript IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
      "IEEEQEDhere phantomsection DontPrintSemicolon SetAlgoLined BlankLine ! / - @", "", ""),
     ("allowdisplaybreaks displaybreak pagebreak nopagebreak linebreak nolinebreak pause "
      "footnotemark twocolumn", "o", ""),
@@ -85,6 +85,7 @@ _SPELLINGS: Rows = (
     ("xRightarrow", "o m", r"\overset{#2}{\implies}"),
     ("xLeftrightarrow", "o m", r"\overset{#2}{\iff}"),
     ("buildrel", "u{\\over} m", r"\overset{#1}{#2}"),
+    ("notag IEEEnonumber", "", r"\nonumber"),
     ("shortintertext", "", r"\intertext"),
     ("hbox textnormal textup textmd textsl", "", r"\text"),
     ("ref cref Cref eqref autoref Autoref vref Vref nameref labelcref subref thref prettyref "

@@ -24,10 +24,15 @@ def cut(atoms: list[Atom], displayed: bool, numbered_rows: bool = False) -> list
     if len(atoms) > MOST_ATOMS:
         token, doubt = atoms[0].token, f"its display has more than {MOST_ATOMS:,} signs"
         return [Formula("\\dots", "=", "\\dots", token.place, displayed, doubt=doubt, at=token.at)]
-    row = 0
+    row, labels = 0, []
     for atom in atoms:
         atom.row = row
-        row += atom.kind == "row"
+        if atom.kind == "label":
+            labels.append(atom)
+        elif atom.kind == "row":
+            row, labels = row + 1, labels if atom.note else []
+            for label in labels:  # it waits for the next number
+                label.row = row
     notes = [atom for atom in atoms if atom.kind in NOTES]
     pieces = rows([atom for atom in atoms if atom.kind not in NOTES])
     chains = Cutter(notes, displayed).read(pieces)

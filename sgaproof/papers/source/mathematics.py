@@ -70,6 +70,7 @@ class _Mathematics(Stream):
     def __init__(self, tokens: Sequence[Token]) -> None:
         super().__init__(tokens)
         self.out: list[Atom] = []
+        self.is_numbered = True  # of this row
 
     def add(self, kind: str, text: str, token: Token, note: str = "") -> Atom:
         self.out.append(atom := Atom(kind, text, token, note))
@@ -250,7 +251,9 @@ class _Mathematics(Stream):
         elif name == "array" and last and last.kind == "open":
             name = "matrix"
         if not name or name in LAYOUTS:
-            self.out += body.read()
+            for atom in body.read():
+                atom.note = "no number" if name and atom.kind == "row" else atom.note
+                self.out.append(atom)
         else:
             rows = self.whole(body.read())
             self.add("term", f"\\begin{{{name}}} {rows} \\end{{{name}}}", token)
@@ -284,7 +287,10 @@ class _Mathematics(Stream):
         match token.text:
             case "\\\\":
                 self.line_break()
-                self.add("row", "\\\\", token)
+                self.add("row", "\\\\", token, "" if self.is_numbered else "no number")
+                self.is_numbered = True
+            case "\\nonumber":
+                self.is_numbered = False
             case "\\hspace":
                 self.take("*")
                 self.add("gap" if _is_wide(self.name()) else "space", " ", token)

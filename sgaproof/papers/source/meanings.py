@@ -203,7 +203,10 @@ class Meanings(Stream):
             if not skipped or skipped[-1].text != "\\newif":
                 depth += self.is_condition(token.text) - (token.text == "\\fi")
             skipped.append(token)
-        if not self.in_style:
+        if not self.in_style and call.text not in self.meanings and stop == "\\else":
+            self.meanings[call.text] = call.text  # it only began like a condition
+            self.push([call, *skipped])
+        elif not self.in_style:
             message = f"{call.text} has no \\fi, so the rest of the file is not read"
             self.document.gaps.append((call.place, message))
 

@@ -14,7 +14,7 @@ _PROOF = re.compile(
 )
 _PROOF_OF = re.compile(r"\bproof of (?!section|appendix)(\w+\.? )?(⟪|[A-Z]?\.?\d)", re.I)
 _HEADING = re.compile(
-    r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)(?: [A-Z]?[\d.]*\d)?)"
+    r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)(?: [A-Z]?[\d.]*\d| ⟪.*?⟫)?)"
     r"\.? ?(?:\((.*)\))?[.:]?"
 )
 _NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Claim) [A-Z\d](?:\.?\d)*\b")
@@ -83,14 +83,18 @@ class Regions:
     def end_heading(self) -> None:
         self.leave("heading", across=("item",))
 
+    def is_subheading(self, level: str, title: str) -> bool:
+        """Whether a section only heads a part of a proof, or of some other environment."""
+        loose = (*LEVELS, "document", "heading", "item", "appendix", "appendices")
+        inside = [region for by, region in self.open if by not in loose]
+        if level in LEVELS[-2:]:
+            is_statement = _HEADING.fullmatch(title) or _PROOF.match(title)
+            return any(inside) or (self.current.kind == "proof" and not is_statement)
+        return level in LEVELS[3:] and any(each and each.kind == "proof" for each in inside)
+
     def section(self, level: str, name: str, title: str, place: Place) -> None:
         is_run_in = level in LEVELS[-2:]
-        in_proof = self.current.kind == "proof" and self.open[-1].by not in LEVELS[:-2]
-        if is_run_in and in_proof and not (_PROOF.match(title) and _subject(title)):
-            return  # it only heads a part of a proof
         self.end_heading()
-        if is_run_in and self.open[-1].by not in (*LEVELS, "document"):
-            return
         for lower in reversed(LEVELS[LEVELS.index(level) :]):
             self.leave(lower)
         if is_run_in and self.heading(title, place):

@@ -13,6 +13,8 @@ from sgaproof.papers.source.sentences import Sentences
 from sgaproof.papers.source.tokens import Stream, Token, written
 
 _STYLES = (r"\textbf", r"\textit", r"\emph", r"\textsc", r"\underline", r"\bf", r"\it", r"\sc")
+# A heading that holds a hypothesis is also a sentence.
+_CASE = re.compile(r"(^|\b(case|if|when)\b.*)\$.*([=<>]|\\(le|ge|ne|in)(?![a-z]))", re.I)
 _WITHIN_A_SENTENCE = ("", "subequations", "center", "small", "footnotesize", "fleqn")
 
 
@@ -74,10 +76,12 @@ class Reader(Sentences):
         if (leads or goes_on) and not self.regions.enclosing("algorithm"):
             self.say(" ", token)
             return
-        had_words, opened = bool(self.text), self.regions.open
+        # A run-in statement is one paragraph, unless an environment of the paper's own holds it.
+        is_held = self.regions.open[-2:][0].by == ""
+        ends = self.text and self.regions.current.kind != "proof" and not is_held
         self.finish()
-        if had_words and self.regions.current.kind != "proof" and opened[-2:][0].by:
-            self.regions.leave("heading", across=())  # a run-in statement is one paragraph
+        if ends:
+            self.regions.leave("heading", across=())
 
     def new_line(self, token: Token) -> None:
         if token.text == "\\\\":
@@ -179,10 +183,15 @@ class Reader(Sentences):
         self.finish()
         level, starred = token.text[1:], self.take("*")
         self.optional()
-        name = ""
+        tokens, name = self.argument(), ""
+        if self.regions.is_subheading(level, words(tokens)):
+            self.push([*tokens, token.saying("\\par")])
+            return
         if not starred and level in LEVELS[1:5]:
             name = f"{'Chapter' if level == 'chapter' else 'Section'} {self.numbering.step(level)}"
-        self.regions.section(level, name, self.title(self.argument()), token.place)
+        if _CASE.search(words(tokens)):
+            self.push([*tokens, token.saying("\\par")])
+        self.regions.section(level, name, self.title(tokens), token.place)
 
     def heading(self, token: Token) -> bool:
         r"""Whether a run-in heading such as `\textbf{Proof.}` starts here."""
@@ -195,6 +204,13 @@ class Reader(Sentences):
                     r"Proof( of \w* ?(⟪.*⟫|\d+))?.", said
                 ):
                     return False
+                following = written(ahead[index + 1 : index + 4])
+                if (
+                    following[:1].islower()
+                    and said.strip(".:") != "Proof"
+                    and said[-1:] not in ".:"
+                ):
+                    return False  # as in "Lemma 2 shows that"
                 if found := self.regions.heading(said, token.place):
                     del self.stack[len(self.stack) - index :]
                 return found
@@ -204,7 +220,10 @@ class Reader(Sentences):
         self.finish()
         self.between("<", ">")
         self.regions.leave("item", across=("heading",))
-        title, name = self.title(self.optional()), ""
+        tokens = self.optional()
+        title, name = self.title(tokens), ""
+        if tokens and _CASE.search(title):
+            self.push([*tokens, token.saying(" ")])
         if self.lists and not title:
             form, names = self.lists[-1]
             name = re.sub(r"\\arabic ?\*|1", str(len(names) + 1), form)

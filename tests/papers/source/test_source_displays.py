@@ -194,6 +194,13 @@ def test_the_label_of_an_equation_means_its_whole_chains(formulas):
     assert [f.labels for f in formulas(both + r"\[e=f\]")] == [["t", "s"], ["s"], []]
 
 
+def test_a_label_waits_for_the_next_number(formulas):
+    rows = r"\label{l} a &= b \nonumber \\ &= c \\ &= d"
+    assert [f.labels for f in formulas(align(rows))] == [[], ["l"], []]
+    rows = r"\label{l}\begin{split} a &= b \\ &= c \end{split} \\ &= d"
+    assert [f.labels for f in formulas(align(rows))] == [[], ["l"], []]
+
+
 def test_where_leads_to_all_that_follows(formulas):
     found = formulas(align(r"a = b \quad\text{where } b = c, \ d = e \text{ and } f = g"))
     assert [f.lead for f in found] == ["", "where", "where", "where"]

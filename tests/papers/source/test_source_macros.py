@@ -88,6 +88,7 @@ def test_a_macro(cut, preamble, use, meaning):
         ("", r"\iffalse \[c \iff d\] \ifx\a\b\fi \fi \[a=b\]"),
         ("", r"\begin{tikzpicture}\node{$c=d$};\end{tikzpicture}\[a=b\]"),
         (r"\def\p{b}", r"\begin{proof}\def\p{c}\end{proof}{\renewcommand\p{d}}\[a=\p\]"),
+        ("", r"\iffy \[a=b\]"),
         ("", r"{\gdef\p{b}}\[a=\p\]"),
     ],
 )

@@ -98,6 +98,25 @@ def test_a_proof_in_any_dress(paper, proof):
     assert (inside, proved(document)) == (["In."], ["Theorem 1"])
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        r"\paragraph{Case $a < 1$.} So.",
+        r"\subsection*{Case $a < 1$.} So.",
+        env("description", r"\item[Case $a < 1$.] So."),
+    ],
+)
+def test_the_heading_of_a_case_is_not_lost(paper, case):
+    document = paper(r"\subsection{A}" + THEOREM + env("proof", case + r" \emph{Lemma 2} ends it."))
+    assert [s.text for s in document.sentences[1:]] == ["Case ⟦0⟧.", "So.", "Lemma 2 ends it."]
+    assert document.sentences[-1].region.kind == "proof"
+
+
+def test_a_section_for_a_case_starts_with_it(paper):
+    (sentence,) = paper(r"\section{The case $\mu = 0$}\section{A rate of $1/k$}").sentences
+    assert (sentence.text, sentence.region.name) == ("The case ⟦0⟧", "Section 1")
+
+
 def test_a_statement_with_a_run_in_heading(paper):
     document = paper("\\textbf{Lemma 3 (Descent).} In. Too.\n\nOut.")
     assert [(s.region.name, s.region.title) for s in document.sentences] == [
