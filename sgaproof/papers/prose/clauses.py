@@ -18,9 +18,10 @@ from sgaproof.papers.statements import Phrase
 
 REPORTING = r"(\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
 ASIDE = (
-    r"\b(for (example|instance)|e\.g|examples?:|typically|usually|often|in practice|commonly"
-    r"|for (the|a) moment|special case|popular|one (could|might)|would(?! like)|(is|are) (common|"
-    r"customary) to|(previous|prior|earlier|existing|classical|other|most|many) (\w+ )?(works?"
+    r"\b(we assumed|for (example|instance)|e\.g|examples?:|typically|usually|often|in practice"
+    r"|commonly|for (the|a) moment|special case|popular|one (could|might)|would(?! like)|(is"
+    r"|are) (common|customary) to|(previous|prior|earlier|existing|classical|other|most"
+    r"|many) (\w+ )?(works?"
     rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
 PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)
@@ -42,8 +43,9 @@ IN_WORDS = (
 )
 # An assumption with no formula and no reference in it.
 UNSPELLED = (
-    r"\b(assume|suppose)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
-    r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b[^.;]*"
+    r"\b(assume|suppose|if|whenever)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
+    r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b"
+    r"(?:(?!\bthen\b|\bwe\b)[^.;])*"
 )
 SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
@@ -155,8 +157,9 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
             clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
     for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
         at, end = said.span()
-        if mood_at(moods, at).mood == "assume" and not any(at <= c.at <= end for c in clauses):
-            clauses.append(Clause(at, None, "assume"))
+        supposes = mood_at(moods, at).mood in ("assume", "if")
+        if supposes and not any(at <= c.at <= end for c in clauses):
+            clauses.append(Clause(at, None, mood_at(moods, at).mood))
     clauses.sort(key=lambda clause: clause.at)
     _main_clause(text, clauses)
     if kind == "theorem":
@@ -203,6 +206,12 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
     if not first.displayed and (says := _notation(first)):
         clause.says, clause.subject = says, first.left
         return
+    if (
+        kind == "theorem"
+        and has(r"\bsome (\w+ )?$", text[: clause.at])
+        and clause.keys & topic.indices
+    ):
+        clause.mood, clause.ranging = "notion", True
     joined = has("#,? and $", text[: clause.at]) and has("^§,", text[clause.at :])
     if joined and clause.mood == "claim" and sy.is_bound(clause.chain) and not first.displayed:
         clause.mood = "where"  # as in "for all k and c < 1, ..."
@@ -308,6 +317,8 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         )
         equals = has(r", the [^,]* (is|are)( given by| equal to)?:? $", before) and not awaited
         parted = parted or (first.displayed and has(PARTED, before) and not has(r"\bthen\b", after))
+        if clause.mood == "if" and index and clause is related[-1] and not has("then|:$", after):
+            parted = parted or first.displayed  # an "if" needs something to follow from it
         if opened and ((parted and not (listed or sets or awaited)) or equals):
             for later in related[index:]:
                 explains = has(r"\b(where|with)\b", text[clause.at : later.at])
@@ -348,7 +359,11 @@ def _bind(
         # What stands beside the last row of a display is meant for the rows above too.
         below = [c for c in spoken[index + 1 : index + 9] if sides[c]]
         below = [c for c in below if not has(r"\b(?!and)[a-z]", line.text[clause.at : c.at])]
-        others = qu.binding(clause.at, keys, ranges + [q for c in below for q in sides[c]], leading)
+        single = kind == "proof" and clause.mood in HYPOTHETICAL  # "assume that at step k ..."
+        fitting = [q for q in ranges if not single or has(qu.EVERY, line.text[q.start : q.end])]
+        others = qu.binding(
+            clause.at, keys, fitting + [q for c in below for q in sides[c]], leading
+        )
         clause.ranges = own + [q for q in others if not any(q.keys & mine.keys for mine in own)]
         used += others
         members = sy.keys(clause.subject) & topic.indices - {topic.time}

@@ -152,12 +152,16 @@ class Turn:
         return now
 
     def _follow(self) -> Mood:
+        if self.now == "notion" and self.before.endswith(" to "):
+            return self.now
         purpose = self.word == "so that" and not self.before.endswith(", ")
         if purpose and has(r"choos|chos|pick|select|tak|set", self.cue):
             return self.now
         if self.word == "by" and (self.now != "plain" or not has(LEADS, self.before)):
             return self.now
         if self.word == "by" and has("denot", self.before + self.after):
+            return self.now
+        if self.word[:2] == "us" and self.kind == "assumption":
             return self.now
         if self.word[:2] == "us" and self.supposing and self.kind != "proof":
             return self.now

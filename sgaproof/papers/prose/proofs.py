@@ -95,6 +95,7 @@ class Proof:
             indexed = sy.keys(*latex) & self.indices - set(said.for_all)
             sets = clause.mood == "choose" and bool(given.defines)
             said.local = bool(indexed) and said.role == "assumption" and not (sets or given.name)
+            said.local = said.local and (said.says is not None or has(SUPPOSING, clause.cue))
         supposed = [
             (c, g) for c, g in taken.givens if has(SUPPOSING, c.cue) or c.mood == "provided"
         ]
@@ -157,6 +158,10 @@ class Proof:
                     self._fix(quantifier, parse.sentence.region)
         for clause, statement in taken.claims:
             self._restrict(clause, statement)
+        # Once a proof has turned to the range of its theorem, it stays there.
+        stated = {_spelled(q) for q in self.stated.ranges} if self.stated else set()
+        own = (q for clause, _ in taken.claims for q in clause.ranges if q.keys <= self.indices)
+        self.ranges += [q for q in own if _spelled(q) in stated and q.conditions][:1]
 
     def _restrict(self, clause: Clause, statement: Statement) -> None:
         """With $x_{k-1}$ or $1/k$ in it, a step is also for the range of its theorem."""
@@ -167,6 +172,10 @@ class Proof:
             if quantifier.keys & sy.keys(latex) and not quantifier.keys & set(statement.for_all):
                 statement.for_all += quantifier.names
                 statement.conditions += quantifier.conditions
+
+
+def _spelled(quantifier: Quantifier) -> str:
+    return "".join(sy.latex_of([f]).replace(" ", "") for f in quantifier.conditions)
 
 
 def _taken_up(given: Given, parse: Parse, branches: list[Given]) -> bool:

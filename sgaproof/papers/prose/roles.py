@@ -21,13 +21,16 @@ DERIVED |= {"nonincreasing", "nondecreasing"}
 NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
 GOVERNING = (
-    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|with|and|have|holds?|let|i\.e\."
-    r"|is|contradiction|induction|inductively|first|now|instead|provided|as)|\bfor [^.,]*§)[,:]? $"
+    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|obeys?|with|and|have|holds?|let"
+    r"|i\.e\.|is|contradiction|induction|inductively|first|now|instead|provided|as)"
+    r"|\bfor [^.,]*§)[,:]? $"
 )
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (
     r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
 )
+APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
+RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
 PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)"
 SEQUEL = r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and)\b"
@@ -68,7 +71,19 @@ class Reading:
         self.text, self.before = parse.line.text, parse.line.text[: clause.at]
         self.chain = clause.chain
         self.others = [c for c in parse.clauses if c.chain and c is not clause]
+        if (self.kind, self.mood) == ("assumption", "claim") and not self._has_premise():
+            self.mood = "assume"
         self.supposed = self.mood in (*HYPOTHETICAL, "provided")
+
+    def _has_premise(self) -> bool:
+        """Whether an assumption has said anything yet from which the rest could follow."""
+        region, at = self.parse.sentence.region, self.clause.at
+        own = (g for g in self.scope.givens if g.statement.region is region and g.statement.says)
+        earlier = [c.says for c in self.parse.clauses if c.at < at and c.says and not c.ranging]
+        return any(given.restricts for given in own) or any(
+            says.name not in NAMINGS if isinstance(says, Phrase) else not sy.is_bound(says)
+            for says in earlier
+        )
 
     def roles(self) -> Iterator[tuple[Role, Formula | Phrase | None]]:
         if not isinstance(says := self.clause.says, list):
@@ -111,8 +126,9 @@ class Reading:
         subject = self.clause.subject
         if self.mood == "notion" or self.kind == "definition" or (subject and not sy.keys(subject)):
             return "notion"
-        later = [c for c in self.others if c.at > self.clause.at and c.mood == self.mood]
-        if any(not sy.is_bound(c.chain) for c in later):
+        later = [c for c in self.others if c.at > self.clause.at]
+        later = [c for c in later if c.mood == self.mood or self.kind == "assumption"]
+        if any(not sy.is_bound(c.chain) for c in later) or (self.kind == "proof" and not subject):
             return "notion"  # a formula spells it out
         if self.supposed or (self.mood != "claim" and self.kind == "assumption"):
             return "assumption"
@@ -126,7 +142,8 @@ class Reading:
         if self.mood == "notion" or (self.kind == "definition" and says.name not in NOTATIONS):
             return "notion"
         introduces = names and (self.new(subject) or says.name in NOTATIONS)
-        if introduces and (self.mood != "claim" or self.clause.naming):
+        exists = says.name == "minimiser" and self.kind in ("text", "assumption")
+        if introduces and (self.mood != "claim" or self.clause.naming or exists):
             return "assumption"
         if self.kind == "proof":
             return "assumption" if self.supposed and has(SUPPOSING, self.clause.cue) else "claim"
@@ -177,6 +194,12 @@ class Reading:
             return "assumption"
         if symbol and symbol.key in self.parse.indices and not self.clause.naming:
             return "assumption" if self.supposed else "notion"
+        if symbol and has(APPOSED, self.before) and self.new(symbol) and not self.defined(symbol):
+            followed = has(
+                r"^§,? (?!and|or|for|holds|is (true|valid))\w", self.text[self.clause.at :]
+            )
+            if followed and not sy.is_recursion(first):  # "the error e = ... satisfies"
+                return "definition"
         if symbol:
             return self._in_proof(symbol) if self.kind == "proof" else self._equation(symbol)
         return self._relation(bounds)
@@ -184,9 +207,6 @@ class Reading:
     def _relation(self, bounds: list[sy.Symbol]) -> Role:
         """The role of a relation that defines nothing."""
         small = sy.is_bound(self.chain)
-        if (self.kind, self.clause.cue) == ("assumption", "then"):  # "Let x be ... Then ..."
-            own = (g for g in self.scope.givens if g.statement.region is self.parse.sentence.region)
-            return "claim" if any(given.restricts for given in own) else "assumption"
         if self.mood == "claim" or self.kind in ("assumption", "algorithm"):
             return "claim" if self.mood == "claim" else "assumption"
         if self.supposed:
@@ -201,9 +221,9 @@ class Reading:
     def _governed(self) -> bool:
         """Whether the word that supposes, such as "let", is meant for this very formula."""
         cue, shown = self.clause.cue, self.chain[0].displayed
-        if shown and len(self.chain) > 2:
+        if (shown and len(self.chain) > 2) or (self.claimed and self.before.endswith("and ")):
             return False
-        if self.clause.subject or has(r"\b(such that|so that|satisfying)\b[^⟧]*$", self.before):
+        if self.clause.subject or has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
             return True
         if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
             return True
@@ -267,6 +287,8 @@ class Reading:
             new = self.new(symbol)
             if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
                 return "assumption"
+            if self.mood == "claim" and has(RESTATING, self.clause.cue):
+                return "claim"
             if given == "update" or (new and naming):
                 return given
             plausible = new or naming or bool(symbol.indices) or self.kind != "text"

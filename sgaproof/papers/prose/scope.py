@@ -239,6 +239,7 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     explained = any(key == g.defines or (g.restricts and key in g.keys) for g in scope.givens)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
+    least = least and given.statement.role != "update"
     if least and not all(k in used or scope.mentions(k) for k in given.keys):
         return []  # of another problem
     if given.declares and key in given.subjects:

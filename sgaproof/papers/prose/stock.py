@@ -36,6 +36,7 @@ PARTS = {
     ("variance", "bounded set"): "bounded variance",
     ("second moment", "bounded set"): "bounded second moment",
 }
+MUTUAL = r"\b(across|different|each other|mutually|among|between|distinct)\b"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
@@ -50,9 +51,9 @@ SHORTHANDS = (
 )
 PLAIN = (
     rf"\b({su.FILLER}|{su.NOUN}|{su.LINK}|generated|produced|defined|computed|obtained|following"
-    r"|no longer|merely|just|used|called|known|equal|run|updated|selected|picked|denoted|as"
-    r"|output|momentum|current|next|last|final|iterations?|assumptions?|same|total|maximum|max"
-    r"|batch|size|dimension)\b|[\W\d]"
+    r"|fixed|written|no longer|merely|just|used|called|known|equal|run|updated|selected|picked"
+    r"|denoted|as|output|momentum|current|next|last|final|iterations?|assumptions?|same|total"
+    r"|maximum|max|batch|size|dimension)\b|[\W\d]"
 )
 
 
@@ -165,7 +166,7 @@ class Property:
             return Subject(drawn[-1])
         if has(r"\b(assum|suppos)\w+ (only |also )?$", self.before):
             return Subject([topic.function])
-        return Subject([])
+        return Subject([""] * (self.name in DRAWN and has(MUTUAL, self.after)))
 
     def _says(self, name: str, subject: Subject, arguments: list[str]) -> Phrase | Formula | None:
         """What the property amounts to for this subject."""
@@ -177,6 +178,8 @@ class Property:
             name, arguments = arguments[0] or self.topic.function, [name, arguments[1]]
         if kind == "upper bound":
             return Formula(arguments[0], r"\le", name, place, False) if arguments[0] else None
+        if kind in ("independent", "iid") and (part or not name) and has(MUTUAL, self.line.text):
+            return phrase(kind, "")
         if not part and name.startswith(r"\nabla") and ("gradient", kind) in PARTS:
             part, name = "gradient", name.removeprefix(r"\nabla").strip()
         kind = PARTS.get((part, kind), "") if part else kind

@@ -12,7 +12,7 @@ from sgaproof.papers.prose.directives import PREMISES, direct
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.phrases import WORDS
-from sgaproof.papers.prose.quantifiers import Quantifier
+from sgaproof.papers.prose.quantifiers import EVERY, Quantifier
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
@@ -89,6 +89,7 @@ class Theorems:
             context.scope.add(*(given for _, given in ledger.take(parse, context).givens))
         takens = [ledger.taken[parse] for parse in parses]
         _ensure_claim(region, takens)
+        _one_step(takens, self.layout.topic.time)
         common, parts = _branches(takens, invoked, region)
         listed = [g for givens in invoked.values() for g in givens if ledger.is_numbered(g)]
         scope.explicit = scope.explicit or bool(listed)
@@ -123,7 +124,7 @@ class Theorems:
         ledger.hypotheses[region], self.previous = common, region
 
     def _unlisted(self, scope: Scope, listed: list[Given], parses: list[Parse]) -> None:
-        """Of the assumptions that no theorem names, one that names others may not mean the later."""
+        """A theorem that names some assumptions may not mean a later one that none names."""
         first = min(given.order for given in listed)
         used = set().union(*(parse.keys for parse in parses), *(g.keys for g in listed))
         cited = self.ledger.cited(" ".join(map(_words, parses)))
@@ -171,6 +172,37 @@ def _ensure_claim(region: Region, takens: list[Taken]) -> None:
     if not shown:
         unread = Statement(last.parse.line.place, region, "claim", None, last.parse.words)
         last.said.append((Clause(len(last.parse.line.text), None, "claim"), unread))
+
+
+def _one_step(takens: list[Taken], time: str) -> None:
+    """In "if $a_k \\le 1$ then $a_{k+1} \\le 1$", the hypothesis is on one step alone."""
+    after = f"{time}+1"
+    claims = [_squeezed(c.chain[0].left) for taken in takens for c, _ in taken.claims if c.chain]
+    if not any(after in claim for claim in claims):
+        return
+    shifted = {claim.replace(after, time) for claim in claims}
+    for taken in takens:
+        for clause, given in (pair for pair in taken.givens if pair[0].chain):
+            said, latex = given.statement, sy.latex_of(clause.chain)
+            words = (taken.parse.line.text[q.start : q.end] or "all" for q in clause.ranges)
+            general = any(has(EVERY + "|§ (in|to)", each) for each in words) or said.conditions
+            states = [
+                s for s in sy.symbols(latex) if time in s.indices and not sy.GREEK.match(s.name)
+            ]
+            same = _squeezed(clause.chain[0].left) in shifted
+            plain = states and r"\mathbb{E" not in latex and not sy.is_type(clause.chain[0])
+            plain = plain and not given.declares
+            if (
+                said.role == "assumption"
+                and (same or plain)
+                and not general
+                and after not in _squeezed(latex)
+            ):
+                said.local, said.for_all = True, tuple(n for n in said.for_all if n != time)
+
+
+def _squeezed(latex: str) -> str:
+    return re.sub(r"[\s{}]", "", latex)
 
 
 def _branches(

@@ -68,7 +68,7 @@ class Walk:
             scope = (stated.scope if stated else around).copy()
             if not stated:
                 self.theorems.complete(scope, parses, defined_in(parses))
-                scope.doubt(*[ledger.unread(parses[0])] if theorem else ())  # it is stated later
+                scope.doubt(ledger.unread(parses[0]))  # the hypotheses of its theorem
             elif theorem and region.parent is theorem.parent:
                 scope.doubt(*(given for given in around.givens if given.order >= stated.order))
             self.proofs[theorem] = Proof(ledger, scope, stated, region)
