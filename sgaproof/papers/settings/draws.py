@@ -54,8 +54,9 @@ def declare(P: Plan) -> None:
     for draw in P.cast.draws:
         P.unknown.add(draw)
         with P.because(""):
-            if _draw(P, draw) & _across_members(P, draw):
+            if _draw(P, draw):
                 P.unknown.discard(draw)
+            _across_members(P, draw)
     if P.cast.draws or P.cast.means:
         with P.because(FINITE):
             for formula in _moments(P):
@@ -129,15 +130,14 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
     return [(said, f) for said, f in found if f is found[0][1]]
 
 
-def _across_members(P: Plan, draw: Term) -> bool:
-    """It is often left unsaid that workers are independent, and then their law is in doubt."""
+def _across_members(P: Plan, draw: Term) -> None:
+    """Workers are independent only if the paper says so."""
     if not P.cast.over(draw) or P.cast.role(draw) == "pick":
-        return True
+        return
     stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
     for said in stated[:1]:
         with P.because(said):
             P.call(Stage.FORMULAS, "independent", P.cast.twins[draw])
-    return bool(stated)
 
 
 def declare_law(P: Plan, said: Said, name: str) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
-from sgaproof.kernel.syntax import E, add_up, all_of, implies, known
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, all_of, implies, known
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms, variable
 from sgaproof.language import to_text
 from sgaproof.papers.settings.cast import Cast
@@ -126,10 +126,12 @@ class Translation:
         def shown(mean: Term) -> Term:
             return E(mean.args[0], self._outward(self.term(mean).args[1]))
 
-        plain = self.term(said.term)
-        if not self.fields.are_used and (read := self.fields.beside_states(plain)) is not plain:
-            return self.text(read)
-        return self.as_written(upwards(said.term, shown, lambda t: t.op == "expect"))
+        if not self.fields.are_used and self.cast.means:
+            plain = self.term(said.term)
+            if (read := self.fields.beside_states(plain)) is not plain:
+                return self.text(read)
+        given = upwards(said.term, shown, lambda t: t.op == "expect" and t.args[1] is not TRIVIAL)
+        return self.as_written(given)
 
     def condition(self, formula: Term) -> str:
         """A bound on the index is one on the paper's index."""

@@ -346,7 +346,8 @@ METHODS = {
             r"\mathbb{E}_t \|g_t^m - \nabla f_m(x_t^m)\|^2 \le \sigma^2 @ m",
             "independent(g_t^m)",
             r"step: x_{t+1}^m = \begin{cases} \frac1M \sum_{j=1}^M (x_t^j - \gamma g_t^j) &"
-            r" \text{if } (t + 1) \bmod H = 0 \\ x_t^m - \gamma g_t^m & \text{otherwise} \end{cases}",
+            r" \text{if } (t + 1) \bmod H = 0 \\ x_t^m - \gamma g_t^m &"
+            r" \text{otherwise} \end{cases}",
             r"def: \bar x_t = \frac1M \sum_{m=1}^M x_t^m",
             r"def: \bar g_t = \frac1M \sum_{m=1}^M g_t^m",
         ],
