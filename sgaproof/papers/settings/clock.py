@@ -125,13 +125,12 @@ class Clock:
         body = part.args[0](j) if part.op == "sum" else open_binder(part, j)
         calls = (t for t in subterms(body) if t.op == "call" and t.args[1].sort == INT)
         timed = [t.args[0] in self.offsets for t in calls if j in t.args[1].variables]
-        body = substitute(body, {j: j + by})
         if part.op != "sum":
-            return bind(part.op, j, body) if any(timed) else part
+            return bind(part.op, j, substitute(body, {j: j + by})) if any(timed) else part
         start, stop = part.args[1:]
-        # With no sequence in it, a sum from 0 is a geometric one, and is left as it is.
-        is_time = any(timed) or (not timed and (ahead(start, max(by, 0)) or 0) >= 0)
-        return total(bind("lambda", j, body), start - by, stop - by) if is_time else part
+        if (timed and not any(timed)) or (ahead(start, max(by, 0)) or 0) < 0:
+            return part  # it is not over time, or it would then start before 0
+        return total(bind("lambda", j, substitute(body, {j: j + by})), start - by, stop - by)
 
 
 def _later(x: Term, by: int) -> Term:

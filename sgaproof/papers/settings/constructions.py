@@ -16,6 +16,10 @@ from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.composite.subgradients import Subgradient
 
+CONVENTIONS = {
+    "prox": "{0} exists, and {1} is finite everywhere",
+    **dict.fromkeys(["projection", "mirror_step", "linear_oracle"], "{0} exists"),
+}
 PHRASES = ("projection", "prox", "Bregman")
 
 
@@ -31,15 +35,14 @@ def declare(P: Plan) -> None:
                 maps[head(J)] = Map(head(J), name.lower(), (of,))
     for J, role, made_of in (maps | cast.maps).values():
         P.unknown.add(J)
-        with P.because(""):
+        with P.because(CONVENTIONS.get(role, "").format(J, *made_of, "its function")):
             _map(P, J, role, *made_of)
             P.unknown.discard(J)
     for g, f in cast.choices.items():
         P.unknown.add(head(g))
-        with P.because(""):
+        with P.because(f"the subgradients {head(g)} depend on the point alone"):
             member = _as_convex(P, head(f))
             P.of_class(Stage.MAPS, Subgradient, head(g)(*indices(member)), member, P.domain(f))
-            P.note(f"the subgradients {head(g)} depend on the point alone")
             P.unknown.discard(head(g))
     for f in filter(P.has_a_gradient, P.costs()):
         if definition := cast.definitions.equations.get(f):
@@ -61,8 +64,6 @@ def _map(P: Plan, J: Term, role: str, of: Maybe = None, over: Maybe = None) -> N
         P.call(Stage.STEPS, role, J.name, of=of, over=over)
     else:
         P.call(Stage.MAPS, role, J.name, of=_as_convex(P, of) if role == "prox" else of)
-    if role == "prox":
-        P.note(f"{of} is finite everywhere")
 
 
 def _as_convex(P: Plan, f: Term) -> Term:

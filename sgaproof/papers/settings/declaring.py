@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
@@ -15,7 +16,9 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Samples
 from sgaproof.proof.checks import CONTRADICTION
 from sgaproof.proof.context import Context
+from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.members import for_every_member
+from sgaproof.proof.errors import ProofError
 from sgaproof.proof.forms import for_every_index
 from sgaproof.setting import Setting
 from sgaproof.theories.declaring import for_pairs
@@ -31,7 +34,7 @@ class Stage(IntEnum):
 
     MEMBERS, SYMBOLS, NUMBERS, SIGNS, STATES, DRAWS, SETS = (auto() for _ in range(7))
     SMOOTH, CONVEX, MEANS, GRADIENTS, LEAST, MAPS, STEPS = (auto() for _ in range(7))
-    UPDATES, FORMULAS, MOMENTS, LOCAL = (auto() for _ in range(4))
+    UPDATES, FORMULAS, BOUNDS, MOMENTS, LOCAL = (auto() for _ in range(5))
 
 
 class Declaration(NamedTuple):
@@ -80,6 +83,15 @@ def update(S: Setting, x: Term, value: Term, equation: Term) -> None:
         S.update(x, value)
     except InputError:  # an implicit step
         S.assume(equation)
+
+
+def with_its_sign(S: Setting, x: Term) -> None:
+    """Remember a lower bound on a sequence of numbers, if an induction shows one."""
+    for claim in (1 <= x, 0 < x, 0 <= x):
+        with suppress(ProofError):
+            S._scope.show(at(claim, S.index, 0), effort=1)
+            S.remember(S.induct(claim))
+            return
 
 
 def case(S: Setting, formula: Term) -> None:

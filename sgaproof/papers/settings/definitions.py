@@ -167,7 +167,9 @@ class Definitions:
             return is_vector or x in self.behind(equation.uses, self.equations)
         present = [y for y, other in self.equations.items() if (other.lead or 0) <= 0]
         if x in self.behind(equation.uses, present):
-            return True
+            values = (other.value for other in self.equations.values())
+            leads = (ahead(time, self.k) for _, time in values_in([x], *values))
+            return any(n is not None and n < lead for n in leads)
         # As in x_k = prox(y_k) from k = 1 on, where x_0 is the start and no value of the prox.
         first = equation.said.since if equation.said.since is not None else self.V.first
         is_started = first is not None and min(self.literals(x), default=first) < first

@@ -53,7 +53,8 @@ def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said
 def declare(P: Plan) -> None:
     for draw in P.cast.draws:
         P.unknown.add(draw)
-        with P.because(""):
+        is_unsaid = P.cast.role(draw) and not P.cast.said_of(draw, *FRESH)
+        with P.because(f"{draw} is drawn afresh in each step" if is_unsaid else ""):
             if _draw(P, draw):
                 P.unknown.discard(draw)
             _across_members(P, draw)
@@ -69,8 +70,6 @@ def _draw(P: Plan, draw: Term) -> bool:
     over, role, sort = tuple(cast.over(draw)), cast.role(draw), value_sort(draw)
     after = () if (earlier := cast.earlier(draw)) is None else cast.twins[earlier]
     named = {"over": over, "after": after}
-    if role and not cast.said_of(draw, *FRESH):
-        P.note(f"{draw} is drawn afresh in each step")
     if role == "pick":
         P.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), _chances(P, draw), **named)
     elif role == "coin":
@@ -79,7 +78,8 @@ def _draw(P: Plan, draw: Term) -> bool:
         for said, cost in laws:
             with P.because(said):
                 P.call(Stage.DRAWS, "sampled_cost", draw.name, cost, **named)
-        P.note(f"both the values and the gradients of {draw} are unbiased")
+        with P.because(laws[0][0]):
+            P.note(f"both the values and the gradients of {draw} are unbiased")
     else:
         if sort in (COST, MAP):
             P.add(Stage.DRAWS, declaring.drawn_function, draw.name, sort, over, after)
@@ -131,12 +131,13 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
 
 
 def _across_members(P: Plan, draw: Term) -> None:
-    """Workers are independent only if the paper says so."""
+    """The samples of different members are independent; other draws, if the paper says so."""
     if not P.cast.over(draw) or P.cast.role(draw) == "pick":
         return
     stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
-    for said in stated[:1]:
-        with P.because(said):
+    usual = [f"the samples {draw} are independent"] * (P.cast.role(draw) == "sample")
+    for reason in [*stated, *usual][:1]:
+        with P.because(reason):
             P.call(Stage.FORMULAS, "independent", P.cast.twins[draw])
 
 

@@ -23,17 +23,25 @@ class Epoch:
     def __init__(self, V: Vocabulary, saids: Iterable[Said]) -> None:
         self.V, terms = V, [term for said in saids for term in said.terms]
         places = [(symbol, indices(call)) for symbol, call in self._calls(*terms)]
-        outer = Counter(
-            s
-            for symbol, at in places
-            if "loop" in symbol.indices
-            for s in at[symbol.indices.index("loop")].variables
-        )
+        loops = (at[x.indices.index("loop")] for x, at in places if "loop" in x.indices)
+        outer = Counter(s for index in loops for s in index.variables)
+        outer = outer or Counter(self._counters(places))
         self.s = max(sorted(outer, key=str), key=outer.__getitem__, default=V.index)
         looped = (n for x, at in places if "loop" in x.indices for n in self._leads(at).values())
         self.own = next((n for n, _ in Counter(looped).most_common(1)), 0)  # of the present epoch
         self.outer = {symbol.name for symbol, at in places if self._leads(at)}
         self.start = min((n for _, at in places for n in self._leads(at).values()), default=0)
+
+    def _counters(self, places: list[tuple[Symbol, list[Term]]]) -> set[Term]:
+        """The letters that step through some sequences, and through none that the time does."""
+        times: dict[Symbol, set[Term]] = {}
+        for symbol, at in places:
+            if symbol.indices[0] == "time" and at[0].variables:
+                times.setdefault(symbol, set()).add(at[0])
+        letters = {x: {j for time in at for j in time.variables} for x, at in times.items()}
+        inner = {j for own in letters.values() if self.V.index in own for j in own}
+        stepped = (letters[x] for x, at in times.items() if len(at) > 1 == len(letters[x]))
+        return {s for own in stepped for s in own - inner if inner and s.name.islower()}
 
     def _calls(self, *terms: Term) -> Iterator[tuple[Symbol, Term]]:
         """The symbols with indices in some terms, each at all of them."""
@@ -43,13 +51,13 @@ class Epoch:
                 yield symbol, call
 
     def _leads(self, places: list[Term]) -> dict[int, int]:
-        found = (
-            (n, ahead(at, self.s)) for n, at in enumerate(places) if self.s is not self.V.index
-        )
+        found = ((n, ahead(at, self.s)) for n, at in enumerate(places))
         return {n: lead for n, lead in found if lead is not None}
 
     def of(self, said: Said) -> Said:
         """Raises `InputError` if it speaks of other epochs."""
+        if self.s is self.V.index:
+            return said
         subjects = (self.V.symbols[x.name] for x in said.named)
         looped = [(s, s.indices.index("loop"), self.own) for s in subjects if "loop" in s.indices]
         said = replace(said, named=said.named.union(*(self._single(*x) for x in looped)))

@@ -71,6 +71,9 @@ def _update(P: Plan, equation: Equation) -> None:
         P.assume(moved(formula, k, late), Stage.UPDATES)
         return
     P.add(Stage.UPDATES, declaring.update, own, formula.args[1], formula)
+    if value_sort(x) in SCALARS:
+        with P.because(""):
+            P.add(Stage.BOUNDS, declaring.with_its_sign, P.member(x))
     for n in range(late, 0):
         P.assume(tidy(substitute(formula, {k: as_term(n)})))
     earlier = (y for y, time in values_in(T.fields.draws, value) if (ahead(time, k) or 0) < 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from sgaproof.kernel.terms import Term
@@ -32,6 +32,7 @@ class Reading(Protocol):
     doubtful: Sequence[Statement]  # what may or may not be in force; see `assuming`
     unknown: frozenset[Term]  # the symbols of the goal that no given introduces
     assumptions: Sequence[tuple[Place, str]]  # the givens as read, and the conventions added
+    conventions: Mapping[str, Collection[Term]]  # the hypotheses behind some of those texts
     equations: Sequence[Result]  # hypotheses that give a symbol its value: eta(t) == 1/(t + 1)
 
     def read(self, other: Statement) -> Term:

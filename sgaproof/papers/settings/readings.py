@@ -76,6 +76,10 @@ class StatementReading:
         return self._scene.assumptions
 
     @property
+    def conventions(self) -> dict[str, set[Term]]:
+        return self._scene.conventions
+
+    @property
     def equations(self) -> Sequence[Result]:
         return self._scene.equations
 
@@ -145,7 +149,8 @@ class StatementReading:
                 symbols |= {x for said in parts for x in said.symbols}
         statements |= {said.statement for said in scene.plan.cast.definitions.places(symbols)}
         found = [s.place for s in self._givens if s in statements]
-        return [*dict.fromkeys([*found, *(p for h, p in scene.added.items() if h in used)])]
+        found += [place for h, place in scene.added.items() if h in used]
+        return list(dict.fromkeys(found))
 
     def general(self, result: Result) -> Result:
         theorem = result.proof

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from sgaproof.kernel.normal import by_order, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import dot, grad, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, subterms
 from sgaproof.language import cancel
+from sgaproof.language.sets import membership_in
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import replace
 from sgaproof.theories.declaring import MAP
@@ -208,6 +209,18 @@ def recognise_chances(formula: Term) -> Property | None:
     for j, i in permutations(event.args) if is_a_chance else ():
         if j.random and j.sort == i.sort == INT and i.op == "var" and not chance.random:
             return Property("probabilities", (j, i, chance))
+    return None
+
+
+def recognise_infimum(formula: Term, facts: Sequence[Term]) -> Property | None:
+    """That a symbol is the helper of which some `facts` say that it is an infimum."""
+    for (value, helper), fact in product(permutations(formula.args), facts):
+        if value.op == "var" and fact.op == "forall" and fact.data[0] == VECTOR:
+            body, on = open_binder(fact, x := fresh(VECTOR)), None
+            if body.op == "implies" and (found := membership_in(body.args[0])) and found[0] is x:
+                body, on = body.args[1], found[1]
+            if body.op == "le" and body.args[0] is helper:
+                return Property("minimum value", (value, bind("lambda", x, body.args[1]), on))
     return None
 
 

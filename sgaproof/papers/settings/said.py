@@ -26,6 +26,7 @@ from sgaproof.papers.settings.recognition import (
     recognise_chances,
     recognise_divergence,
     recognise_equation,
+    recognise_infimum,
 )
 from sgaproof.papers.statements import Phrase, Statement
 from sgaproof.proof.engine.iterates import head, indices
@@ -113,6 +114,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [_solved(V, whole, V.term(statement.says.left))]
     parts = (_with_choice(V, replace(whole, term=part)) for part in conjuncts([whole.term]))
     found = [replace(part, property=_recognised(V, part)) for part in parts]
+    found = [replace(part, facts=()) if part.says("minimum value") else part for part in found]
     return found or [replace(whole, named=_introduced(V, statement.says.left))]
 
 
@@ -247,7 +249,12 @@ def _recognised(V: Vocabulary, said: Said) -> Property | None:
         sizes = {i: n for i, n in V.members.items() if n is not None}
         points = [x for x in points_in(said.term) if x in said.variables or is_plain(x)]
         found = recognise_equation(said.term, points[0], sizes) if len(points) == 1 else None
-        return found or recognise_divergence(said.term) or recognise_chances(said.term)
+        return (
+            found
+            or recognise_infimum(said.term, said.facts)
+            or recognise_divergence(said.term)
+            or recognise_chances(said.term)
+        )
     term = substitute(said.term, {g: grad(f) for g, f in said.every.items() if g.op == "var"})
     points = [x for x in points_in(term) if x in said.variables]
     is_general = said.statement.role == "assumption" and not names_a_point(said.statement)

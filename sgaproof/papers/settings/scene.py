@@ -47,28 +47,24 @@ class Passage:
         return infer(self.everything, self.whole)
 
     @cached_property
-    def _epoch(self) -> Epoch | None:
-        if not any("loop" in symbol.indices for symbol in self.V.symbols.values()):
-            return None
-        saids: list[Said] = []
-        for statement in self.everything:
-            with suppress(InputError, Rejected):
-                saids += said_by(self.V, statement, given=False)
-        return Epoch(self.V, saids)
+    def _epoch(self) -> Epoch:
+        read = (self._read(s, given=s.role != "claim") for s in self.everything)
+        return Epoch(self.V, (said for parts in read if isinstance(parts, list) for said in parts))
+
+    def _read(self, statement: Statement, given: bool) -> list[Said] | str:
+        if (statement, given) not in self._said:
+            try:
+                self._said[statement, given] = said_by(self.V, statement, given)
+            except (InputError, Rejected) as error:
+                self._said[statement, given] = str(error)
+        return self._said[statement, given]
 
     def said(self, statement: Statement, given: bool) -> list[Said]:
         """Raises `InputError` if it cannot be read."""
-        if (statement, given) not in self._said:
-            try:
-                parts = said_by(self.V, statement, given)
-                self._said[statement, given] = (
-                    [*map(self._epoch.of, parts)] if self._epoch else parts
-                )
-            except (InputError, Rejected) as error:
-                self._said[statement, given] = str(error)
-        if isinstance(found := self._said[statement, given], str):
+        epoch = self._epoch
+        if isinstance(found := self._read(statement, given), str):
             raise InputError(found)
-        return found
+        return list(map(epoch.of, found))
 
     def claims(self, givens: Sequence[Statement] | None = None) -> Iterator[Said]:
         """Those that can be read, of all the claims or of those that need no more than `givens`."""
@@ -189,6 +185,14 @@ class Scene:
                 found.setdefault(hypothesis, []).append(entry.statement)  # type: ignore[arg-type]
         return found
 
+    @cached_property
+    def conventions(self) -> dict[str, set[Term]]:
+        found: dict[str, set[Term]] = {}
+        for entry, made in self._built[1]:
+            if entry.words and made.hypotheses:
+                found.setdefault(f"{entry.words} (by convention)", set()).update(made.hypotheses)
+        return found
+
     def result(self, hypothesis: Term) -> Result:
         """A hypothesis, at the present index and member if it is one for all of them."""
         S = self.setting
@@ -212,12 +216,13 @@ class Scene:
         parts = (self.passage.said(s, given=True) for s in self.givens if s not in lost)
         stated = bearing(self.plan, [said for saids in parts for said in saids])
         found = [(said.statement.place, sentence(self.plan, said)) for said in stated]
-        here = self.passage.statements[0].place
         read = [*self.plan.givens, *(e.said for e in self.plan.cast.definitions.equations.values())]
         notes = [*self.plan.notes, *((said.statement, n) for said in read for n in said.notes)]
-        notes += [(None, e.words) for e, made in self._built[1] if e.words and made.hypotheses]
-        new = [(s, words) for s, words in notes if words not in {text for _, text in found}]
-        found += [(s.place if s else here, f"{words} (by convention)") for s, words in new]
+        unsaid = [(s, f"{words} (by convention)") for s, words in notes]
+        unsaid += [(None, words) for words in self.conventions]
+        said = {f"{words} (by convention)" for _, words in found}
+        here = self.passage.statements[0].place
+        found += [(s.place if s else here, words) for s, words in unsaid if words not in said]
         found += [(place, self.plan.translation.text(h)) for h, place in self.added.items()]
         return [item for item in dict.fromkeys(found) if item[1]]
 

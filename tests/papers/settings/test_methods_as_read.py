@@ -454,6 +454,32 @@ METHODS = {
         [r"\lambda_{s-1}^2 = \lambda_s^2 - \lambda_s", r"\lambda_1 = 1", "x_2 = y_2"],
         [r"\lambda_s^2 = \lambda_{s-1}^2"],
     ),
+    "weights whose sign takes an induction": (
+        [
+            "def: A_0 = 0",
+            r"def: a_k = \frac12 (1 + \sqrt{4 A_k + 1})",
+            "step: A_{k+1} = A_k + a_k",
+            r"def: y_k = x_k + \frac{a_k}{A_{k+1}} (z_k - x_k)",
+            r"step: z_{k+1} = z_k - a_k \nabla f(y_k)",
+        ],
+        ["a_k^2 = A_{k+1}", "A_{k+1} y_k = A_k x_k + a_k z_k"],
+        ["a_k^2 = A_k"],
+    ),
+    "snapshots with an index of their own": (
+        [
+            *FINITE_SUM,
+            "uniform index(i_t)",
+            r"def: w_0 = \tilde w_{s-1}",
+            r"def: v_t = \nabla f_{i_t}(w_{t-1}) - \nabla f_{i_t}(w_0) + \nabla f(w_0)",
+            r"step: w_t = w_{t-1} - \eta v_t",
+            r"step: \tilde w_s = \frac1m \sum_{t=1}^m w_t",
+        ],
+        [
+            r"\mathbb{E}[v_t] = \nabla f(w_{t-1})",
+            r"f(\tilde w_s) \le \frac1m \sum_{t=1}^m f(w_t)",
+        ],
+        [r"\tilde w_s = \tilde w_{s-1}", r"\mathbb{E} f(\tilde w_s) = f(\tilde w_s)"],
+    ),
     "a lemma for all points": (
         [
             r"\mathbb{E}_\xi[\nabla f_\xi(x)] = \nabla f(x) @ x",
