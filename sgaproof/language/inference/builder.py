@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order, canonical
-from sgaproof.kernel.signature import INT, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRUE, eq, implies
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.language.elaborator.nodes import alike
 from sgaproof.language.inference.counting import counts
 from sgaproof.language.inference.lexicon import Lexicon
-from sgaproof.language.inference.scripts import Stem, leaf
+from sgaproof.language.inference.scripts import Stem, constant, leaf
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.inference.terms import Terms
 from sgaproof.language.tokens import ReadError, Token
@@ -130,6 +130,19 @@ class Builder(Terms):
         lexicon.symbols[symbol.name] = symbol
         self.facts |= dict.fromkeys(stated)
         return self.names.get(symbol.name, symbol.term)(*arguments)
+
+    def as_power(self, tree: Token, below: Token, above: Token) -> Token:
+        """The kernel has only a few whole powers of a matrix."""
+        if above.kind == "NUMBER" or constant(above) == -1:
+            return super().as_power(tree, below, above)
+        base = self.elaborate(below)
+        if getattr(base.value, "sort", REAL) != OPERATOR:
+            return self.raised(below, base, above)
+        power = variable("matrix_power", (OPERATOR, (REAL, OPERATOR)))
+        self.lexicon.symbols[power.name] = Symbol(
+            power.name, "", power.sort, role="unknown", opaque=True
+        )
+        return leaf("value", power(base.value, self.quantity(above)), tree)
 
     def _cases(self, _: Token, value: Token, other: Token, case: Token, *last: Token) -> Term:
         """Where no case holds, the value is unknown."""

@@ -1,16 +1,11 @@
 """Settles the sorts that use leaves open: by the field's customs, or else as the more general."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
 
 from sgaproof.language.inference import usage
-from sgaproof.language.inference.sorts import LINEAR, MATRIX, NUMBER, SET, VECTOR, Sorts
+from sgaproof.language.inference.sorts import MATRIX, NUMBER, SET, VECTOR, Sorts
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.names import LETTER_NAMES
-from sgaproof.language.tokens import Token
-
-T = TypeVar("T", bound=Hashable)
 
 
 def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> set[Key]:
@@ -28,6 +23,7 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
     usual_in("index", NUMBER)
     usual_for((key for key in bold if key.stem.letter[0].isupper()), MATRIX)
     usual_for(bold, VECTOR)
+    usual_for((key for key in keys if key.stem.letter.lower() == "diag"), MATRIX)
     usual_for((key for key in keys if key.role in ("partial", "entry")), NUMBER)
     usual_for((key for key in keys if elsewhere[key] == MATRIX), MATRIX)
     usual_in("norm", VECTOR)
@@ -58,22 +54,3 @@ def _is_usually_a_number(key: Key) -> bool:
     letter = key.stem.letter
     greek = letter in LETTER_NAMES - usage.DRAWS - usage.POINTS and letter.islower()
     return greek or letter in usage.INDICES or letter in ("L", "f")
-
-
-def by_itself(tree: Token) -> dict[Key, int]:
-    """The sorts that one tree allows its keys."""
-    (sorts := Sorts()).add(tree)
-    return {key: sorts.mask(key) for key in sorts.slots if isinstance(key, Key)}
-
-
-def by_support(trees: Mapping[T, Token]) -> list[T]:
-    """Some formulas, with those last that most of the others disagree with."""
-    verdicts = {name: by_itself(tree) for name, tree in trees.items()}
-    votes: dict[Key, Counter[int]] = {}
-    for key, mask in (pair for verdict in verdicts.values() for pair in verdict.items()):
-        votes.setdefault(key, Counter())[mask] += mask & LINEAR != LINEAR
-
-    def is_outvoted(key: Key, own: int) -> bool:
-        return sum(n if mask & own else -n for mask, n in votes[key].items()) < 0
-
-    return sorted(trees, key=lambda name: sum(is_outvoted(*x) for x in verdicts[name].items()))

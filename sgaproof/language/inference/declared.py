@@ -11,7 +11,8 @@ from sgaproof.kernel.terms import Term, rebuild, substitute, subterms, variable
 from sgaproof.language.elaborator.nodes import term_of
 from sgaproof.language.inference import sorts
 from sgaproof.language.inference.builder import Builder
-from sgaproof.language.inference.lexicon import Entry, Lexicon
+from sgaproof.language.inference.conflicts import Entry
+from sgaproof.language.inference.lexicon import Lexicon
 from sgaproof.language.inference.scripts import Stem, leaf, number
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.names import name_to_latex

@@ -16,7 +16,7 @@ _PREFIXES |= {"rank", "sign", "sgn"}
 
 class Factors(Run):
     def factor(self) -> Token:
-        item = self.waiting.popleft()
+        item = self.as_a_mean_or_not(self.waiting.popleft())
         if item.kind == "name":
             return self.named(item)
         if item.function in ("E", "Pr"):
@@ -33,6 +33,19 @@ class Factors(Run):
             point = self.resolve(self.waiting[0].value.parts[1])  # as in (f + h)(x)
             return self.closed(self.scripted(self.names.at_a_point(item.value, point), item))
         return self.scripted(self.resolve(item.value), item)
+
+    def as_a_mean_or_not(self, item: Item) -> Item:
+        """A plain E is a number of epochs where the mean has a font, and else it is the mean."""
+        is_name = item.kind == "name" and item.value == Stem("E")
+        if not is_name and not (item.function == "E" and item.value.end == item.start + 1):
+            return item
+        dressed = self.seen("dressed mean") or self.seen("elsewhere", "dressed mean")
+        if not is_name and dressed and self.seen("alone", Stem("E"), 0):
+            return replace(item, kind="name", value=Stem("E"), parts=item.parts[1:])
+        plain = self.seen("plain mean") or self.seen("elsewhere", "plain mean")
+        if is_name and plain and not dressed and self.waiting:
+            return replace(item, kind="thing", value=leaf("FUNCTION", "E", item))
+        return item
 
     def named(self, item: Item) -> Token:
         stem, point = item.value, self.names.point

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
-from typing import NamedTuple
 
 from sgaproof.kernel import signature
 from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.terms import Term
 from sgaproof.language.inference import customs, usage
+from sgaproof.language.inference.conflicts import Entry, Fitting, defined_by
 from sgaproof.language.inference.counting import KINDS, Counting, Placed, placed
 from sgaproof.language.inference.naming import indexed, is_member, use
 from sgaproof.language.inference.operators import ANY_NORM
 from sgaproof.language.inference.resolution import resolved
 from sgaproof.language.inference.scripts import Stem, node, number
-from sgaproof.language.inference.sorts import ANY, MATRIX, NUMBER, NUMBERS, SET, VECTOR, Sorts
+from sgaproof.language.inference.sorts import MATRIX, NUMBER, NUMBERS, SET, VECTOR, Sorts
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.tokens import ReadError, Token
 
@@ -27,15 +27,6 @@ _RESERVED = ("past", "filtration", "trivial")
 # The roles whose meaning a setting can state.
 _KNOWN = {"sample", "pick", "coin", "operator", "projection", "prox", "subdifferential"}
 _KNOWN |= {"bregman", "dual", "domain"}
-
-
-class Entry(NamedTuple):
-    """A formula, or a quantity that is said to be of some `kind`, such as "vector"."""
-
-    text: str
-    for_all: frozenset[str] = frozenset()
-    kind: str = ""
-    defines: bool = False  # whether it gives its left side a value
 
 
 class Lexicon(Counting):
@@ -69,7 +60,11 @@ class Lexicon(Counting):
         seen = set(observed).union(*(usage.seen_in(entry.text) for entry in new))
         self.observed = usage.with_consequences(self.observed | seen)
         self.trees |= {entry: self.resolved(entry) for entry in new}
-        trees = self._fitting({e: t for e in new if isinstance(t := self.trees[e], Token)})
+        trees = {e: tree for e in new if isinstance(tree := self.trees[e], Token)}
+        fitting = Fitting(self.sorts, trees, first=not self.keys)
+        self.sorts, self.doubtful = fitting.sorts, self.doubtful | fitting.twins
+        self.trees |= fitting.faults
+        trees = {e: tree for e, tree in fitting.trees.items() if e not in fitting.faults}
         self.defined |= {
             key for e, tree in trees.items() if e.defines and (key := defined_by(tree))
         }
@@ -106,40 +101,6 @@ class Lexicon(Counting):
     def random(self, trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> set[Key]:
         """Which of some new keys, each with the kinds of its indices, are random."""
         return set()
-
-    def _fitting(self, trees: dict[Entry, Token]) -> dict[Entry, Token]:
-        """The trees that fit together. Of two that conflict, the one with less support is left."""
-        faults = {entry: fault for entry, tree in trees.items() if (fault := self.sorts.add(tree))}
-        if faults and not self.keys:
-            self.sorts = Sorts()
-            added = ((entry, self.sorts.add(trees[entry])) for entry in customs.by_support(trees))
-            faults = {entry: fault for entry, fault in added if fault}
-        for entry, fault in faults.items():
-            tree = trees.pop(entry)
-            self.trees[entry] = fault
-            for keys in self._may_have_twins(entry, tree):
-                twins = {x: x._replace(stem=x.stem._replace(font=f"{x.stem.font}2")) for x in keys}
-                if not self.sorts.add(renamed := _renamed(tree, twins)):
-                    trees[entry] = renamed
-                    self.doubtful |= {*twins, *twins.values()}
-                    break
-        return trees
-
-    def _may_have_twins(self, entry: Entry, tree: Token) -> list[list[Key]]:
-        """Letters that may mean something else here: bound ones, new ones, x_i as an entry."""
-        uses = [(x, bound) for x, bound in placed(tree) if x.kind == "use" and not x.value.role]
-        own = customs.by_itself(tree)
-        keys = dict.fromkeys(
-            key
-            for x, bound in uses
-            if (key := x.value) in bound
-            or str(key) in entry.for_all
-            or (entry.defines and key == defined_by(tree))
-            or (key.below and is_member(x.parts[0]) and not key.arguments)
-            or (key.arguments and key.stem.letter.isupper())
-        )
-        clashing = [key for key in keys if not own.get(key, ANY) & self.sorts.mask(key)]
-        return [clashing] if clashing else [[key] for key in keys if key.arguments]
 
     def _is_a_power(self, key: Key) -> bool:
         """Whether a superscript is an exponent: the name is a number, and also comes without it."""
@@ -225,8 +186,9 @@ class Lexicon(Counting):
         mask = self.sorts.mask
         fewer = (key._replace(below=n, above=m) for n in range(key.below) for m in (0, key.above))
         is_entry = mask(key) == NUMBER and any(mask(x) in (VECTOR, MATRIX) for x in fewer)
-        # These may be Euler's number, pi or a positive part.
+        # These may be Euler's number, pi, a positive part or a mean.
         has_a_meaning = key in (Key(Stem("e")), Key(Stem("pi"))) or "^plus" in key.stem.labels
+        has_a_meaning |= key.stem == Stem("E") and not self.seen("dressed mean")
         if key in self.doubtful:
             return True
         if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):
@@ -270,13 +232,6 @@ class Lexicon(Counting):
         self.keys[key] = self.symbols[symbol.name] = replace(symbol, of=tuple(names))
 
 
-def defined_by(tree: Token) -> Key | None:
-    """The key on the left of an equation."""
-    if tree.kind == "attains" or (tree.kind == "comparison" and tree.parts[1].value == "="):
-        return left.value if (left := indexed(tree.parts[0])).kind == "use" else None
-    return None
-
-
 def _keys(tree: Token) -> Iterator[Key]:
     """The keys in a tree, with each superscript taken for an index."""
     waiting = [tree]
@@ -284,8 +239,3 @@ def _keys(tree: Token) -> Iterator[Key]:
         if (part := indexed(waiting.pop())).kind == "use":
             yield part.value
         waiting += reversed(part.parts)
-
-
-def _renamed(tree: Token, keys: Mapping[Key, Key]) -> Token:
-    value = keys.get(tree.value, tree.value) if tree.kind == "use" else tree.value
-    return replace(tree, value=value, parts=tuple(_renamed(part, keys) for part in tree.parts))

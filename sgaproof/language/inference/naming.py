@@ -132,10 +132,15 @@ class Naming(ABC):
     def name(self, item: Item, followed: bool = False) -> tuple[Token, list[Token]]:
         """A name with its indices, and the exponents that are left over."""
         stem, below, samples = item.value, list[Token](), list[Item]()
-        batches = ("S", "B", "I") * self.is_function(stem)
+        batches = ("S", "B", "I") * (function := self.is_function(stem))
         subscripts = [y for x in item.below for y in _pair(inside(x, "(", "[") or x)]
         for place, script in enumerate(subscripts):
-            if sample := self.sample_in(script, batches):
+            constant = letter(script) and item.value.letter in CONSTANTS - {
+                "L",
+                "G",
+                "mu",
+            }  # sigma_xi
+            if (function or not constant) and (sample := self.sample_in(script, batches)):
                 samples.append(sample)
             elif script.kind == "span":
                 stem, below = stem.labelled("_span"), [*below, *script.parts[::2]]

@@ -90,19 +90,28 @@ def norm(run: Run, item: Item) -> Token:
     """A norm or an inner product with a subscript: a weight, or the name of another norm."""
     [script, *others], value = item.below, run.resolve(item.value)
     value = replace(value, kind="norm", value=None) if value.value == ANY_NORM else value
-    name = word(script) or letter(script) or str(scripts.constant(script) or "")
     if others or value.kind not in ("norm", "dot"):
         raise ReadError("this subscript belongs to no name", script)
-    if name == "2":
+    stems = scripts.stems(script)
+    is_space = any("cal" in x.labels or "bb" in x.labels for x in stems) or word(script) == "F"
+    if script.value == 2 or (is_space and value.kind == "dot"):
         return value
-    if value.kind == "norm" and name == "star":
+    if value.kind == "norm" and word(script) == "star":
         return use(Key(Stem("norm_dual"), 0, 0, 1, "dual", ANY_NORM), item, *value.parts)
-    if value.kind == "norm" and name.isalnum() and (name in "Fpq" or not letter(script)):
-        return use(Key(Stem(f"norm_{name}"), 0, 0, 1, "norm"), item, *value.parts)
-    if value.kind == "norm" and letter(script) in usage.INDICES | {*"xyzw"}:
-        key = Key(Stem(f"norm_at_{name}"), 0, 0, 2, "unknown")
-        return use(key, item, run.resolve(script), *value.parts)
-    return node("weighted", None, value, run.resolve(script))
+    capitals = any(x.letter[0].isupper() and x != Stem("F") for x in stems)
+    has_a_star = any(x.letter == "star" or "^star" in x.labels for x in stems)
+    is_weight = script.kind != "listing" and not (is_space or has_a_star or word(script))
+    if value.kind == "dot" or (
+        is_weight and (capitals or "grad" in (x.value for x in scripts.nodes(script)))
+    ):
+        return node("weighted", None, value, run.resolve(script))
+    varying = [x for x in scripts.nodes(script) if letter(x) in usage.INDICES | {*"xyzw"}]
+    numbers = [x.value for x in scripts.nodes(script) if x.kind == "NUMBER" and x.value % 1 == 0]
+    if not lone(script) and script.kind not in ("NUMBER", "listing", "group"):
+        raise ReadError("this norm is not known", script)
+    name = "_".join(map(str, ["norm", *stems, *numbers]))
+    key = Key(Stem(name), 0, 0, len(varying) + 1, "unknown" if varying else "norm")
+    return use(key, item, *map(run.resolve, varying), *value.parts)
 
 
 def _function_is_next(run: Run) -> bool:

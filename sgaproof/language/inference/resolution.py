@@ -75,11 +75,12 @@ class Resolver(Naming):
                 ),
                 leaf("CLOSE", "(", tree),
             )
-        if not (odd := [sign for sign in parts[1::2] if sign.value in ("⊙", "∩", "mod")]):
+        if not (odd := [sign for sign in parts[1::2] if sign.value not in "*·/@"]):
             return self.each_part(tree)
-        if parts[3:] or odd[0].value != "⊙":
+        if parts[3:] or odd[0].value in ("∩", "mod"):
             raise ReadError("this operation cannot be read here", odd[0])
-        key = Key(Stem("times"), arguments=2, role="unknown")
+        entries = odd[0].value in ("odot", "oslash")
+        key = Key(Stem(odd[0].value), arguments=2, role="entrywise" if entries else "unknown")
         return use(key, tree, *map(self.resolve, parts[::2]))
 
     def _group(self, tree: Token, opening: Token, within: Token, closing: Token) -> Token:

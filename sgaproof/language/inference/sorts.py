@@ -34,6 +34,7 @@ _TYPES |= {"anything": ANY}
 _ROLES = {"projection": (VECTOR, VECTOR), "prox": (VECTOR, VECTOR), "bregman": (NUMBER, VECTOR)}
 _ROLES |= {"subdifferential": (SET, VECTOR), "dual": (NUMBER, VECTOR), "norm": (NUMBER, LINEAR)}
 _ROLES |= {"partial": (LINEAR, VECTOR), "entry": (LINEAR, VECTOR | MATRIX), "domain": (SET, ANY)}
+_ROLES |= {"entrywise": (VECTOR, LINEAR)}
 _ROLES |= dict.fromkeys(("pick", "size", "count", "coin"), (NUMBER, ANY))
 
 
@@ -121,6 +122,17 @@ class Sorts:
         for x, mask in zip(unknowns, masks, strict=True):
             self.narrow(x, mask)
         return unknowns[-1]
+
+    def sort_of(self, tree: Token) -> int:
+        """The sorts that a tree could have. Nothing is learnt from it."""
+        found = [0]
+
+        def tried() -> None:
+            found[0] = self.masks[self.of(tree)]
+            raise Conflict
+
+        self.attempt(tried)
+        return found[0]
 
     def hint(self, place: str, unknown: int) -> None:
         self.hints.append((place, unknown, unknown))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from sgaproof.kernel import syntax
+from sgaproof.kernel.blocks import block_le
 from sgaproof.kernel.normal import canonical, same
 from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import TRIVIAL, TRUE, E, all_of, eq
@@ -134,7 +135,10 @@ class Terms(Dispatcher):
         return self.build("adjacent", partial(rules.multiplied, check=rules.check_reach), *factors)
 
     def as_power(self, _: Token, below: Token, above: Token) -> Token:
-        base, exponent = self.elaborate(below), self.elaborate(above)
+        return self.raised(below, self.elaborate(below), above)
+
+    def raised(self, below: Token, base: Token, above: Token) -> Token:
+        exponent = self.elaborate(above)
         caret = Token("POWER", "**" if base.value == "e" else "^", base.end, base.end)
         if below.kind == "mean" and below.value == "(":  # E(x - y)^2 is the mean of a square
             power = self.build("raised", rules.raised, base.parts[2], caret, exponent)
@@ -176,6 +180,9 @@ class Terms(Dispatcher):
 
     def as_weighted(self, _: Token, value: Token, weight: Token) -> Token:
         parts = self.elaborate(value), weight, self.elaborate(weight)
+        if weight.kind == "use" and not self.variables and parts[2].value.sort == OPERATOR:
+            self.facts[block_le(syntax.ZERO[OPERATOR], parts[2].value)] = None
+            self.notes["the weight of a norm is symmetric and positive semidefinite"] = None
         return self.build("weighted", rules.weighted, *parts)
 
     # Means

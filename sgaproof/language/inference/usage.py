@@ -171,7 +171,10 @@ def _in_thing(thing: Item) -> Iterator[Seen]:
     if thing.bracket == "(" and thing.above and (name := lone(thing.value.parts[1])):
         yield from [("iterated", name.value)] * any(map(letter, name.above))  # (gamma^k)^2
     if thing.function == "E":
-        yield ("mean",)
+        yield from [
+            ("mean",),
+            ("plain mean" if thing.value.end == thing.start + 1 else "dressed mean",),
+        ]
         yield from (("in a script", x) for script in thing.below for x in letters(script))
         for script in thing.below:
             for part in listed(script):

@@ -35,7 +35,7 @@ _COMMANDS = {
     **dict.fromkeys(("dots", "ldots", "cdots", "dotsc", "dotsb", "hdots"), ("CONSTANT", "dots")),
     **dict.fromkeys(("preceq", "preccurlyeq"), ("RELATION", "⪯")),
     **dict.fromkeys(("succeq", "succcurlyeq"), ("RELATION", "⪰")),
-    **dict.fromkeys(("odot", "circ", "otimes"), ("TIMES", "⊙")),
+    **{word: ("TIMES", word) for word in ("odot", "circ", "otimes", "oslash")},
     **{"in": ("RELATION", "in"), "sim": ("RELATION", "~"), "equiv": ("RELATION", "=")},
     **{"intercal": ("CONSTANT", "transpose"), "top": ("CONSTANT", "transpose")},
     **{
@@ -62,6 +62,7 @@ _STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
 _BRACES = re.compile(r"\\.|[{}]", re.S)
 _LEXEMES = {
     "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
+    "derivative": r"\\[dt]?frac\s*\{\s*(?:d|\\\w+\s*\{d\})[^{}]*\}\s*\{\s*(?:d|\\\w+\s*\{d\})\s*[ts]\b",
     "script": r"[_^]",
     "primes": r"'+",
     "braces": r"\{",
@@ -140,7 +141,10 @@ class TypesetScanner(Scanner):
             self.emit("NAME", Name("star", "label"))
             start = star.end()
         # In e^{ax} and prox_{th}, the letters are a product.
-        is_product = self.tokens and f"{self.tokens[-1].value}{lexeme}".lower() in ("e^", "prox_")
+        owner = f"{self.tokens[-1].value}{lexeme}" if self.tokens else ""
+        is_product = (
+            owner in ("e^", "prox_", "Prox_") and self.text[start:end].replace(" ", "").isalpha()
+        )
         self.emit("UNDER" if lexeme == "_" else "POWER", lexeme)
         self.emit("OPEN", "{")
         for at, span in enumerate(self.between_commas(start, end)):
@@ -202,7 +206,7 @@ class TypesetScanner(Scanner):
         if word and self.text[self.start - 1 : self.start] not in ("_", "^"):
             self.end = word.end()
             self.word(word[0])
-        elif lexeme == "E" and re.compile(r"(_(\w|\{[^{}]*\}))?\s*(\[|\\\||\\lVert)").match(
+        elif lexeme == "E" and re.compile(r"(_(\w|\{[^{}]*\}))?\s*(\[|\\[|{]|\\lVert)").match(
             self.text, self.end
         ):
             self.emit("FUNCTION", "E")

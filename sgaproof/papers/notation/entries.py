@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from sgaproof.language.inference import scripts
-from sgaproof.language.inference.lexicon import Entry
+from sgaproof.language.inference.conflicts import Entry
 from sgaproof.language.inference.usage import Seen
 from sgaproof.language.names import FUNCTION_LETTERS
 from sgaproof.language.tokens import ReadError, Token

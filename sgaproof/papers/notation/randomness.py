@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from sgaproof.language.inference import sorts
-from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
+from sgaproof.language.inference.conflicts import Entry, defined_by
+from sgaproof.language.inference.lexicon import Lexicon
 from sgaproof.language.inference.scripts import Item, items_of, nodes
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.inference.usage import POINTS

@@ -13,7 +13,8 @@ from sgaproof.kernel.terms import MAX_DEPTH, Term
 from sgaproof.language.elaborator.nodes import formula, term_of
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.builder import Builder
-from sgaproof.language.inference.lexicon import Entry, Lexicon, defined_by
+from sgaproof.language.inference.conflicts import Entry, defined_by
+from sgaproof.language.inference.lexicon import Lexicon
 from sgaproof.language.inference.naming import MEMBERS, keys_in
 from sgaproof.language.inference.scripts import Stem
 from sgaproof.language.inference.symbols import Key, Symbol

@@ -87,6 +87,10 @@ def test_a_quantity(latex):
             "D_h(u, v) + E[a(k) | sigma(x(k))]",
         ),
         ([r"u  =  \mathrm{prox}_{th}(v)"], "prox_h(t, v)"),
+        ([r"\mathbb{E} f(x_t)  \le  E \|x_t\| + E"], "E*norm(x(t)) + E"),
+        ([r"E[f(x_t)]  \le  E f(x_0) + \sigma_\xi"], "E[f(x(0))] + sigma_xi"),
+        ([r"\|e^*\|_{t,*}  \le  \|(I - A)^k u\|"], "norm(matrix_power(I - A, k)(u))"),
+        ([r"u \odot v  =  u \otimes v"], "odot(u, v) == otimes(u, v)"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
@@ -104,6 +108,7 @@ def test_use_decides_between_readings(texts, expected):
         (r"\mathbb{E}[\|x_k\|]^2  \le  1", "ambiguous"),
         (r"2{a + b}  =  c", "braces do not show"),
         (r"a  =  O(1/k)", "order of magnitude"),
+        (r"\frac{d}{dt} V(t)  \le  0", "derivative"),
         (r"a  \approx  b", r"\approx"),
         (r"x  \gets  x - g", "overwritten"),
         (r"a_1 + a_3 + \dots + b_n  =  1", "dots"),
@@ -114,7 +119,7 @@ def test_use_decides_between_readings(texts, expected):
         ("(" * 500 + "a" + ")" * 500 + "  =  a", "limit"),
         ("{" * 400 + "a" + "}" * 400 + "  =  a", "limit"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:

@@ -118,6 +118,19 @@ def test_an_entry_of_a_vector_is_another_symbol_and_an_opaque_one():
     assert entry.sort == (INT, REAL) and V.symbols[entry.name].opaque
 
 
+@pytest.mark.parametrize(
+    ("square", "sort"), [("g_t^2", VECTOR), (r"g_t \odot g_t", VECTOR), (r"\|g_t\|^2", REAL)]
+)
+def test_a_step_size_for_each_entry_is_no_number(square, sort):
+    step = r"!x_{t+1}  =  x_t - g_t/(\sqrt{v_t} + \epsilon)"
+    V = vocabulary(
+        step, r"\sqrt{v_t}  =  u", rf"!v_t  =  v_{{t-1}} + {square}", r"g_t  =  \nabla f(x_t)"
+    )
+    assert V.symbol("v_t").sort == (INT, sort)
+    symbols = [V.symbols[x.name] for x in V.read(statement(step)).term.variables]
+    assert any(symbol.opaque for symbol in symbols) == (sort == VECTOR)
+
+
 def test_what_may_mean_more_than_was_read_is_opaque():
     V = vocabulary(r"\operatorname{clip}(x_k) + \nabla f(x_k)  =  e A x_k", r"\rho(\mu, L)  \le  e")
     assert {name for name, x in V.symbols.items() if x.opaque} == {"clip", "A", "rho", "e"}
