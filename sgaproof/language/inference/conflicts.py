@@ -1,4 +1,4 @@
-"""Formulas whose sorts do not fit together: which of them gives way, and how it may still be read."""
+"""Formulas whose sorts do not fit together: which gives way, and how it may still be read."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -60,9 +60,10 @@ _CASE = re.compile(
 )
 _STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
 _BRACES = re.compile(r"\\.|[{}]", re.S)
+_D = r"(?:d|\\\w+\s*\{d\})"
 _LEXEMES = {
     "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
-    "derivative": r"\\[dt]?frac\s*\{\s*(?:d|\\\w+\s*\{d\})[^{}]*\}\s*\{\s*(?:d|\\\w+\s*\{d\})\s*[ts]\b",
+    "derivative": rf"\\[dt]?frac\s*\{{\s*{_D}[^{{}}]*\}}\s*\{{\s*{_D}\s*[ts]\b",
     "script": r"[_^]",
     "primes": r"'+",
     "braces": r"\{",
