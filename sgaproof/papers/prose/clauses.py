@@ -62,6 +62,7 @@ MINIMUM = (
     r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
 )
 LONGEST = 2000  # signs in a sentence whose words are still read
+VAGUE = (r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto")
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -179,7 +180,7 @@ def _braces(clauses: list[Clause], kind: str) -> list[Clause]:
     return [
         Clause(at, [Formula(name, sign, term, formula.place, False)], mood, naming=True)
         for at, formula, name, term in named
-        if sy.lone(name)
+        if sy.lone(name) and r"\text" not in name[:6]
     ]
 
 
@@ -212,6 +213,8 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
         and clause.keys & topic.indices
     ):
         clause.mood, clause.ranging = "notion", True
+    if kind in ("text", "remark") and first.relation in VAGUE and clause.mood != "claim":
+        clause.mood = "notion"
     joined = has("#,? and $", text[: clause.at]) and has("^§,", text[clause.at :])
     if joined and clause.mood == "claim" and sy.is_bound(clause.chain) and not first.displayed:
         clause.mood = "where"  # as in "for all k and c < 1, ..."

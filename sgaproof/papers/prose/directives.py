@@ -6,6 +6,7 @@ from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import SECTION, Parse
 from sgaproof.papers.prose.ledger import Ledger
+from sgaproof.papers.prose.moods import HYPOTHETICAL, mood_at
 from sgaproof.papers.prose.phrases import phrase
 from sgaproof.papers.prose.references import GONE, Mention, drops
 from sgaproof.papers.prose.scope import Given, Scope
@@ -49,6 +50,8 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
                 given.reach = SECTION
         else:
             invoked += _meant(ledger, mention, parse)
+    if kind == "theorem" and _dangles(ledger, parse):
+        invoked.append(ledger.unread(parse))
     if has(ALONE, text) and (named := {g for g in invoked if ledger.is_numbered(g)}):
         scope.drop(
             *[g for g in scope.givens if ledger.is_numbered(g) and g.restricts and g not in named]
@@ -57,6 +60,16 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
     if kind == "theorem" or (kind in ("text", "assumption") and decides and parse.aside):
         _give_up(ledger, parse, scope)
     return invoked
+
+
+def _dangles(ledger: Ledger, parse: Parse) -> bool:
+    """Whether it assumes something by a label or a number that the paper does not have."""
+    ends = {mention.end for mention in ledger.layout.references.within(parse.line.text)}
+    written = pattern(r"⟪[^⟫]*⟫|\(\d+(\.\d+)*\)|\bassumptions? \d+(\.\d+)*").finditer(
+        parse.line.text
+    )
+    lost = (match.start() for match in written if match.end() not in ends)
+    return any(mood_at(parse.moods, at).mood in HYPOTHETICAL for at in lost)
 
 
 def _give_up(ledger: Ledger, parse: Parse, scope: Scope) -> None:

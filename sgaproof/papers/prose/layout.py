@@ -23,8 +23,8 @@ DIGRESSION = (
     r"|discussion|examples?\b|exercise|acknowledg|future|comparison|(our |main )?contribution)"
 )
 SETUP = (
-    r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|model|definition"
-    r"|formulation|framework|^(the )?(proposed )?(algorithm|method)s?$"
+    r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|(system|^the"
+    r"|^) ?model|definition|formulation|framework|^(the )?(proposed )?(algorithm|method)s?$"
 )
 
 
@@ -64,6 +64,12 @@ class Layout:
         if region.kind != "item":
             return "remark" if outer == "remark" else "text"
         lead = self._lead(region)
+        if (
+            lead
+            and outer == "text"
+            and has(r"\bexamples?:?$|for (example|instance)", lead.line.text)
+        ):
+            return "remark"
         announced = lead is not None and has("assum|conditions|hypothes", lead.line.text)
         tagged = has(r"^\(?[AH]\.?\d", region.name or region.title)
         return "assumption" if outer == "text" and (announced or tagged) else outer
@@ -119,7 +125,7 @@ class Layout:
         if steps > 2 or any(r.kind in ("theorem", "proof") for r in self.regions(section)):
             return False
         if section.kind == "frame":
-            return section.parent is not None and has(SETUP, section.parent.title)
+            return False
         return not has(r"\bcase\b", section.title)
 
     def restricted(self, region: Region) -> set[str]:

@@ -46,11 +46,12 @@ CUES = {
     r"|performs?|computes?|runs?|replac\w+|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?"
     r"|methods?|algorithms?|schemes?|recursion|rule|descent|sequences?|repeats?|call",
     "where": r"where(?:in)?|here|with(?! respect| probability)(?=:? (?:[\w-]+ ){0,8}§|:?$)|for some"
-    r"|(?:for|after)(?= (?:\w+ ){0,4}§)",
+    r"|(?:for|after)(?= (?:[\w-]+ ){0,4}§)",
     "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive|are left)|holds?"
     r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))|satisf(?:y|ies)|obeys?"
     r"|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?|achieves?|leads? to|results? in"
     r"|converges?|to (?:get|obtain)|enjoys?|says|(?<=this )reads",
+    "exists": r"there (?:exists?|is|are)|such that",
     "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like)|try to|(?:goal|aim|task) is"
     r"|subject to|s\.t(?=\.)|in order to|to (?:achieve|reach|guarantee|ensure|find)",
 }
@@ -140,6 +141,9 @@ class Turn:
                 return "where"
             case "where":
                 return self._where()
+            case "exists" if self.kind == "theorem" and has(r"\bthere ", self.before + word):
+                premise = now == "assume" or (self.supposing and "," not in self.since)
+                return now if premise or (self.supposing and has("then", self.after)) else "claim"
             case "state":
                 return self._state()
             case "aim" if self.kind == "text" and has("try|want|like", word):

@@ -153,7 +153,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("positive", r"positive", ()),
     ("nonnegative", r"non-?negative", ()),
     ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
-    ("unbiased", r"unbiased(?:ness)?", ("of|estimates|for",)),
+    ("unbiased", r"unbiased(?:ness)?", ("of|estimates|estimator for",)),
     ("iid", r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed"
             r"|independent copies",
      ("from|according to|of|law|distribution",)),

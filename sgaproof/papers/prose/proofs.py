@@ -69,11 +69,18 @@ class Proof:
         scope, text = self.scope, parse.line.text
         if has(CASE, text) or has(CASES_END, text):
             self._close(doubt=False)
+        if has(r"remains to (prove|show|verify|check|establish)", text):  # what was supposed, maybe
+            self._close(doubt=True)
         branches = self.stated.branches if self.stated else []
         scope.add(*(given for given in branches if _taken_up(given, parse, branches)))
         supposed = self._supposed(parse)
         self.context.ahead = set().union(*(each.keys for each in later[:NEAR]))
         taken = self.ledger.take(parse, self.context)
+        if has(r"\b(suppose|assume)\b", text) and not (supposed or taken.said or parse.ranges):
+            cues = {stretch.mood for stretch in parse.moods}  # as in "suppose not"
+            supposed = [self.ledger.unread(parse)] if "assume" in cues else []
+            for given in supposed:
+                given.statement.local = True
         self._ranges(taken)
         scope.add(*supposed)
         case = supposed + self._settle(taken)

@@ -21,8 +21,8 @@ DERIVED |= {"nonincreasing", "nondecreasing"}
 NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
 GOVERNING = (
-    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|satisf\w+|obeys?|with|and|have|holds?|let"
-    r"|i\.e\.|is|contradiction|induction|inductively|first|now|instead|provided|as)"
+    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|know|satisf\w+|obeys?|with|and|have"
+    r"|holds?|let|i\.e\.|is|contradiction|induction|inductively|first|now|instead|provided|as)"
     r"|\bfor [^.,]*§)[,:]? $"
 )
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
@@ -30,6 +30,7 @@ DESCRIBING = (
     r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
 )
 APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
+DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
 PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)"
@@ -128,7 +129,9 @@ class Reading:
             return "notion"
         later = [c for c in self.others if c.at > self.clause.at]
         later = [c for c in later if c.mood == self.mood or self.kind == "assumption"]
-        if any(not sy.is_bound(c.chain) for c in later) or (self.kind == "proof" and not subject):
+        if any(not sy.is_bound(c.chain) for c in later) or (
+            self.kind == "proof" and not (subject and has(SUPPOSING, self.clause.cue))
+        ):
             return "notion"  # a formula spells it out
         if self.supposed or (self.mood != "claim" and self.kind == "assumption"):
             return "assumption"
@@ -282,7 +285,12 @@ class Reading:
             premise = premise or (
                 naming and given == "update" and not self.defined(symbol) and self.new(symbol)
             )
-            return given if premise else "claim"
+            premise = premise or (self.mood == "plain" and has(DEFINING, self.before))
+            here = [sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at]
+            restated = (
+                any(other and other.key == symbol.key for other in here) and given == "update"
+            )
+            return given if premise and not restated else "claim"
         if self.scope.definition(symbol.key) is None:
             new = self.new(symbol)
             if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:

@@ -248,7 +248,8 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
             return [] if about or explained else [given, *method]
         sign = "0" in given.text[1:3] and not any(g.text[0] == given.text[0] for g in about)
         mates = all(g in given.company for g in about)
-        return [given] if mates or (sign and not any(g.declares for g in about)) else []
+        maps = r"\to" in given.text[1] and all(g.name for g in about)
+        return [given] if mates or maps or (sign and not any(g.declares for g in about)) else []
     if key in given.constants and not explained and not scope.explicit:
         same = [g for g in given.company if key in g.constants]
         if given.statement.region.kind in ("assumption", "item"):  # but what is assumed anew

@@ -131,6 +131,8 @@ class Property:
             and self.after[:2] == " ⟦"
         ):
             names = []  # the formula after it is its size
+        if self.name in SIZED[1:] and self.after[:2] == " ⟦" and not said:
+            return Subject([*topic.subjects])
         naming = pattern(rf"\b(?:by|call) (?:\w+ ){{0,3}}(§),? (?:we \w+ )?(?:{su.FILLER} )*$")
         named = naming.search(self.before) if has("denot|call|mean", line.text) else None
         if not named and self.name in NOUNS and has(r"\b(denot|writ|call)", line.text):

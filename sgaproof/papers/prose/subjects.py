@@ -101,11 +101,11 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     gap = pattern(COMPLEMENT).sub("", text[links[-1].end() : start])
     gap = pattern(r"\b(sequence|family) of|\bin addition|\bin particular").sub("", gap)
     if (
-        has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in|before|after|via)\b", gap)
+        has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in|to|before|after|via)\b", gap)
         or len(gap.split()) > 14
     ):
         return None
-    if verb in ("a", "an") and not has(r"\b(be|is) .*(and|,) § $", before):
+    if verb in ("a", "an") and not has(r"(\b(be|is) .*(and|,)|\blet) § $", before):
         return None
     if verb == "for" and not has(r"\b(write|use|stands)\b", before):
         return None
@@ -119,6 +119,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         if (verb == "with" or relative) and has(r"\b(on|over|of) $", ahead):
             return Subject([*topic.subjects], "", owns)
         chains = [line.chain(mark) for mark in pattern("§").findall(said[2])]
+        chains = [c for c in chains if names_in(c, topic)[0] not in topic.indices] or chains
         alike = [c for c in chains if sy.is_bound(c) == sy.is_bound(chains[-1])]
         alike = alike[1:] if has(rf"({LINK}|\b(by|on|over|with|constant|all)) $", ahead) else alike
         chains = alike if has("^(are|be|have|denote|satisfy)$", verb) and alike else chains[-1:]

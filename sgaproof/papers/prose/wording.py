@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from sgaproof.papers.document import Formula, Place, Sentence
-from sgaproof.papers.prose.symbols import latex_of, relations
+from sgaproof.papers.prose.symbols import latex_of, listed, relations
 
 MATH = r"⟦\d+⟧"
 LABEL = r"(?<=⟪)[^⟫]*(?=⟫)"
@@ -82,6 +82,11 @@ def line_of(sentence: Sentence) -> Line:
                 chains.append([formula])
         if len(chains) == 1 and (tag := re.fullmatch(TAG, latex_of(chains[0]))):
             return f"({tag[1]})"
+        inner = (
+            re.fullmatch(r"\\\{([^:|]+=[^:|]+)\\\}(_.*)?", latex_of(chains[0])) if chains else None
+        )
+        if inner and not chains[0][0].displayed and not chains[0][0].relation:
+            chains[0] = relations(listed(inner[1])[0], line.place)  # a sequence by its terms
         words: list[str] = []
         for chain in chains:
             lead = "" if chain[0].previous else line.add_words(chain[0].lead)
@@ -92,5 +97,6 @@ def line_of(sentence: Sentence) -> Line:
         return " ".join(words)
 
     text = hidden(pattern("§").sub(spread, sentence.text))
+    text = text.replace("(strongly) ", "strongly ")
     line.text = re.sub(r"[\s~]+", " ", re.sub("[–—‐]|--+", "-", text)).strip()
     return line
