@@ -33,6 +33,6 @@ class Summary:
     status: Status
     read_as: list[str] = field(default_factory=list)
     assumptions: list[tuple[Place, str]] = field(default_factory=list)  # as they were read
-    used: list[Place] = field(default_factory=list)  # those of them that the proof used
+    used: list[tuple[Place, str]] = field(default_factory=list)  # those that the proof used
     open: list[Place] = field(default_factory=list)  # the steps of its proof that do not hold
     message: str = ""

@@ -14,6 +14,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -27,16 +28,17 @@ from sgaproof.search.watchdog import memory_in_use
 T = TypeVar("T")
 
 POLL = 0.05
+MAX_CORES = 8
 # The caller's path comes last, since it may begin with a folder that has its own `random.py`.
 _SERVE = """
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
-sys.path += sys.argv[2:]
+sys.path += sys.argv[3:]
 spec = PathFinder.find_spec("sgaproof", sys.argv[1:2])
 spec.loader.exec_module(sys.modules.setdefault("sgaproof", module_from_spec(spec)))
 from sgaproof.search.worker import _serve
-_serve()
+_serve(sys.argv[2])
 """
 _STARTED = b"sgaproof's messages follow\n"  # Python may print before, as from `sitecustomize`
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -47,10 +49,10 @@ class Stopped(Exception):
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, module: str = __name__) -> None:
         path = [entry for entry in sys.path if isinstance(entry, str) and entry]
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _SERVE, Path(__file__).parents[2], *path],
+            [sys.executable, "-P", "-c", _SERVE, Path(__file__).parents[2], module, *path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -99,10 +101,18 @@ _idle: list[_Worker] = []
 _inherited: list[_Worker] = []
 
 
-def warm_up() -> None:
-    """Let a worker start while the caller reads its input."""
+def cores() -> int:
+    """How many processes may search at once. The variable SGAPROOF_JOBS may say."""
+    if (chosen := os.environ.get("SGAPROOF_JOBS", "")).isdecimal():
+        return max(int(chosen), 1)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_CORES)
+
+
+def warm_up(module: str = __name__) -> None:
+    """Let a worker start, and import a module of this package, while the caller reads its input."""
     if not _idle:
-        _idle.append(_Worker())
+        _idle.append(_Worker(module))
 
 
 def stream(
@@ -172,7 +182,7 @@ def _forward(pipe: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     inbox.put(b"")
 
 
-def _serve() -> None:
+def _serve(module: str) -> None:
     # Keep the pipes to ourselves: a solver may print.
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -195,6 +205,8 @@ def _serve() -> None:
 
     Thread(target=listen, daemon=True).start()
     sys.setrecursionlimit(5000)
+    with budget.collecting_seldom():
+        import_module(module)
     while request := inbox.get():
         try:
             job, arguments, allowed = pickle.loads(request)

@@ -43,6 +43,7 @@ class Finding:
     uses: frozenset[Place] = frozenset()
     unproved: frozenset[Claim] = frozenset()  # the claims at the bottom of what it leans on
     details: Entry = field(default_factory=dict)
+    givens: frozenset[Term] = frozenset()  # the hypotheses that it rests on, its facts' too
 
 
 PENDING, NO_FACT = Finding("pending"), Finding("unread")
@@ -230,6 +231,8 @@ class Trial:
             return replace(found, theorem=theorem, uses=uses)
         if concludes(other.statement):  # it stands for a proof that has gaps
             gaps = self.findings.open_steps(argument(other.statement))
+            if PENDING in [self.findings[step] for step in gaps]:
+                return PENDING
             uses |= {step.statement.place for step in gaps}
         return Finding("follows", None, uses, frozenset([other]))
 
@@ -251,9 +254,10 @@ class Trial:
         uses = self._uses(theorem, support)
         whole = rules.cut(theorem, *(found.theorem for found in support.values() if found.theorem))
         unproved = frozenset[Claim]().union(*(found.unproved for found in support.values()))
+        givens = whole.hypotheses.union(*(found.givens for found in support.values()))
         if unproved:
-            return Finding("follows", None, uses, unproved)
-        return Finding("proved", self.claim.closing(whole), uses)
+            return Finding("follows", None, uses, unproved, givens=givens)
+        return Finding("proved", self.claim.closing(whole), uses, givens=givens)
 
     def _gated(self, theorem: Theorem, support: Support) -> Finding:
         """The same, if an instance meets all that the proof takes for granted."""

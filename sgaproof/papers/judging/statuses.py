@@ -1,29 +1,21 @@
-"""Search until nothing more is wanted, and then tell of each step and each theorem."""
+"""Review each part of a paper, and search for what is wanted, until nothing more is."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
+from typing import cast
 
-from sgaproof.errors import InputError, Rejected
 from sgaproof.papers.document import Formula, Place, Region
-from sgaproof.papers.judging.claims import Extend, Paper, Unreadable
-from sgaproof.papers.judging.evidence import DETAILS, Evidence
-from sgaproof.papers.judging.findings import Findings
-from sgaproof.papers.judging.order import enclosing, is_step
-from sgaproof.papers.judging.store import Store
-from sgaproof.papers.judging.workers import Workers
-from sgaproof.papers.statements import Outline, Statement
-from sgaproof.papers.verdicts import Status, Step, Summary
+from sgaproof.papers.judging.claims import Extend, Paper
+from sgaproof.papers.judging.order import argument
+from sgaproof.papers.judging.reviews import Part, Review, parts
+from sgaproof.papers.judging.workers import Judge, Workers
+from sgaproof.papers.statements import Outline
+from sgaproof.papers.verdicts import Step, Summary
 from sgaproof.search import budget
 
-WORST_FIRST: tuple[Status, ...] = "suspect", "unread", "unknown", "conditional", "follows", "proved"
-REACHED = {
-    "suspect": "its statement does not hold",
-    "unread": "a part of its statement was not read",
-    "unknown": "its statement was not reached",
-    "conditional": "its statement was reached under further assumptions",
-    "follows": "its statement follows from steps that are not all proved",
-}
+FEW = 2  # questions that are answered before a worker has started
+SHORT = 60  # statements that are reviewed as soon
 
 
 def judge(
@@ -37,34 +29,38 @@ def judge(
     `only` keeps some files, or some lines of them, as "main.tex:80" or "main.tex:80-95". Whatever
     their proofs use is judged too. `progress` is told how many searches are done, and of how many.
     """
-    paper, kept = Paper(outline, extend), _selection(only)
-    statements = [s for s in outline.statements if kept(s.place)]
-    shown = [s for s in statements if is_step(s)]
-    regions = (region for s in statements for region in enclosing(s.region))
-    theorems = [r for r in dict.fromkeys(regions) if r.kind == "theorem" and kept(r.place)]
-    claims = [paper.claims[s] for s in shown if s.role == "claim"]
-    claims += [claim for theorem in theorems for claim in paper.conclusions[theorem]]
-    claims.sort(key=paper.rank.__getitem__)
-
-    evidence, workers, done = Evidence(Store()), Workers(paper), 0
-    with budget.collecting_seldom(), closing(workers):
-        while True:
-            findings = Findings(paper, evidence)
-            for claim in claims:
-                findings[claim]
-            for theorem in theorems:
-                findings.open_steps(theorem)
-            if not (questions := evidence.questions()):
-                break
+    here, done = Judge(outline, extend), 0
+    reviews = dict[Part, Review | None].fromkeys(parts(here.paper, _selection(only)))
+    with budget.collecting_seldom(), closing(Workers(here)) as workers:
+        if len(outline.statements) > SHORT:  # what earlier runs have found may be all it takes
+            workers.start()
+        reviews.update(workers.each(Judge.review, list(reviews)))
+        own = [part for part, review in reviews.items() if review is None or part in here.seen]
+        while None in reviews.values():
+            here.begin_again()
+            reviews.update((part, here.review(part)) for part in own)
+            if len(questions := here.evidence.questions()) > FEW:
+                workers.start()
             total = done + len(questions)
-            for question, entry in workers.answers(questions):
-                evidence.note(question, entry)
+            for question, entry in workers.each(Judge.answer, questions):
+                here.evidence.note(question, entry)
                 done += 1
                 if progress:
                     progress(done, total)
-            evidence.wanted.clear()
-    evidence.store.prune()
-    return [_step(findings, s) for s in shown], [_summary(findings, t) for t in theorems]
+    here.evidence.store.prune()
+    return _gathered(here.paper, {part: review for part, review in reviews.items() if review})
+
+
+def _gathered(paper: Paper, reviews: dict[Part, Review]) -> tuple[list[Step], list[Summary]]:
+    """In the paper's order, and with its own formulas and regions in place of a worker's copies."""
+    steps, summaries, statements = {}, {}, paper.outline.statements
+    for part, review in reviews.items():
+        for position, step in zip(part.steps, review.steps, strict=True):
+            steps[position], step.formula = step, cast("Formula", statements[position].says)
+        if part.theorem is not None:
+            [summaries[part.theorem]] = [summary] = review.summaries
+            summary.theorem = cast("Region", argument(statements[part.theorem]))
+    return [steps[n] for n in sorted(steps)], [summaries[n] for n in sorted(summaries)]
 
 
 def _selection(only: Sequence[str]) -> Callable[[Place], bool]:
@@ -77,57 +73,4 @@ def _selection(only: Sequence[str]) -> Callable[[Place], bool]:
     chosen = list(spans())
     return lambda place: (
         not only or any(f == place.file and a <= place.line <= b for f, a, b in chosen)
-    )
-
-
-def _status(findings: Findings, status: str) -> Status:
-    """Under a setting of the user's own, what was read is all that there is."""
-    [known] = (one for one in WORST_FIRST if one == status)
-    return "refuted" if known == "suspect" and findings.paper.extend else known
-
-
-def _step(findings: Findings, statement: Statement) -> Step:
-    formula = statement.says
-    assert isinstance(formula, Formula)
-    try:
-        reading = findings.paper.reading(statement)
-    except Unreadable as fault:
-        return Step(formula, "unknown", message=f"it could not be judged ({fault})")
-    if statement.role != "claim":
-        if reading.unread:
-            return Step(formula, "unread", message=reading.unread)
-        return Step(formula, "definition", reading.as_read)
-    found = findings[findings.paper.claims[statement]]
-    details = {name: found.details[name] for name in DETAILS if name in found.details}
-    uses = sorted(found.uses - {statement.place})
-    return Step(formula, _status(findings, found.status), reading.as_read, uses, **details)
-
-
-def _summary(findings: Findings, theorem: Region) -> Summary:
-    paper = findings.paper
-    gaps = sorted({step.statement.place for step in findings.open_steps(theorem)})
-    if not (conclusions := paper.conclusions[theorem]):
-        return Summary(theorem, "unread", open=gaps, message="no conclusion was found in it")
-    worst = min((findings[c] for c in conclusions), key=lambda f: WORST_FIRST.index(f.status))
-    causes = [REACHED.get(worst.status), worst.details.get("message")]
-    if worst.status == "proved" and gaps:
-        causes = ["its statement is reached without the open steps of its proof"]
-    if needs := worst.details.get("needs"):
-        causes[1] = "; ".join(needs)
-    if worst.status == "unknown" and not paper.proofs[theorem]:
-        causes[1] = "no proof of it was found in the paper"
-    readings = [claim.stated for claim in conclusions if claim.is_legible]
-    assumptions = []
-    with suppress(InputError, Rejected):
-        assumptions = list(dict.fromkeys(pair for one in readings for pair in one.assumptions))
-    judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
-    uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))
-    return Summary(
-        theorem,
-        _status(findings, worst.status),
-        [reading.as_read for reading in readings if not reading.unread],
-        assumptions,
-        list(dict.fromkeys(place for place, _ in assumptions if place in uses)),
-        gaps,
-        ": ".join(filter(None, causes)),
     )

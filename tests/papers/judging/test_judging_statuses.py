@@ -7,7 +7,7 @@ import pytest
 
 from sgaproof.errors import InputError
 from sgaproof.papers import tactics
-from sgaproof.papers.judging import workers
+from sgaproof.papers.judging import questions, workers
 from sgaproof.search import worker
 
 # Nothing is known of phi, so a step on it can be neither proved nor accused.
@@ -43,7 +43,7 @@ def test_a_proof_is_proved_and_says_what_it_used(judged):
     assert found.named(found["one"].uses) == {"smooth"}
     assert found.named(found["two"].uses) == {"update"}
     assert found.named(found["three"].uses) == {"short"}
-    assert found.named(found["lemma"].used) == {"smooth", "update", "short"}
+    assert found.named(place for place, _ in found["lemma"].used) == {"smooth", "update", "short"}
     assert found["lemma"].open == []
 
 
@@ -201,20 +201,20 @@ def test_one_line_can_be_judged_alone(judged):
 @pytest.fixture
 def in_workers(monkeypatch):
     """The questions that a worker took. This process answers none until it has taken three."""
-    taken, begun, run, answer = [], Event(), workers.Workers._run, workers.answer
+    taken, begun, run, answer = [], Event(), workers.Workers._run, questions.answer
 
     def noting(self, job, parcel, *question):
-        taken.extend(question)
+        taken.extend(x for x in question if isinstance(x, questions.Question))
         if len(taken) >= 3:
             begun.set()
         return run(self, job, parcel, *question)
 
     def waiting(*asked):
-        assert workers.cores() == 1 or begun.wait(120)
+        assert worker.cores() == 1 or begun.wait(120)
         return answer(*asked)
 
     monkeypatch.setattr(workers.Workers, "_run", noting)
-    monkeypatch.setattr(workers, "answer", waiting)
+    monkeypatch.setattr(questions, "answer", waiting)
     return taken
 
 

@@ -1,0 +1,123 @@
+"""The steps and the summaries of a paper, part by part, from what has been found."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from sgaproof.errors import InputError, Rejected
+from sgaproof.kernel.terms import Term
+from sgaproof.papers.document import Formula, Place, Region
+from sgaproof.papers.judging.claims import Paper, Unreadable
+from sgaproof.papers.judging.evidence import DETAILS
+from sgaproof.papers.judging.findings import PENDING, Findings
+from sgaproof.papers.judging.order import argument, enclosing, is_step
+from sgaproof.papers.statements import Statement
+from sgaproof.papers.verdicts import Status, Step, Summary
+
+WORST_FIRST: tuple[Status, ...] = "suspect", "unread", "unknown", "conditional", "follows", "proved"
+REACHED = {
+    "unread": "a part of its statement was not read",
+    "unknown": "its statement was not reached",
+    "conditional": "its statement was reached under further assumptions",
+    "follows": "its statement follows from steps that are not all proved",
+}
+
+
+class Part(NamedTuple):
+    """A theorem with its proof, or one display, by positions in the outline."""
+
+    steps: tuple[int, ...]
+    theorem: int | None  # of a statement in it
+
+
+class Review(NamedTuple):
+    steps: list[Step]
+    summaries: list[Summary]
+
+
+def parts(paper: Paper, kept: Callable[[Place], bool]) -> list[Part]:
+    """Each after those that it may use."""
+    steps, theorems = defaultdict[object, list[int]](list), dict[object, int]()
+    for statement in (*paper.claims, *(s for s in paper.position if s not in paper.claims)):
+        own, region = argument(statement), next(enclosing(statement.region), None)
+        shown = steps[own or statement]
+        if kept(statement.place) and is_step(statement):
+            shown.append(paper.position[statement])
+        if region and region.kind == "theorem" and kept(region.place):
+            theorems.setdefault(own, paper.position[statement])
+    found = (Part(tuple(shown), theorems.get(own)) for own, shown in steps.items())
+    return [part for part in found if part.steps or part.theorem is not None]
+
+
+def review(findings: Findings, part: Part) -> Review | None:
+    """The verdicts on a part; None while they wait for a search."""
+    paper = findings.paper
+    statements = [paper.outline.statements[n] for n in part.steps]
+    claims = [paper.claims[s] for s in statements if s.role == "claim"]
+    theorem = None if part.theorem is None else argument(paper.outline.statements[part.theorem])
+    if theorem:
+        claims += [*(c for c in paper.proofs[theorem] if c.displayed), *paper.conclusions[theorem]]
+    if PENDING in [findings[claim] for claim in sorted(claims, key=paper.rank.__getitem__)]:
+        return None
+    summaries = [_summary(findings, theorem)] if theorem else []
+    return Review([_step(findings, statement) for statement in statements], summaries)
+
+
+def _status(findings: Findings, status: str) -> Status:
+    """Under a setting of the user's own, what was read is all that there is."""
+    [known] = (one for one in WORST_FIRST if one == status)
+    return "refuted" if known == "suspect" and findings.paper.extend else known
+
+
+def _step(findings: Findings, statement: Statement) -> Step:
+    formula = statement.says
+    assert isinstance(formula, Formula)
+    try:
+        reading = findings.paper.reading(statement)
+    except Unreadable as fault:
+        return Step(formula, "unknown", message=f"it could not be judged ({fault})")
+    if statement.role != "claim":
+        if reading.unread:
+            return Step(formula, "unread", message=reading.unread)
+        return Step(formula, "definition", reading.as_read)
+    found = findings[findings.paper.claims[statement]]
+    details = {name: found.details[name] for name in DETAILS if name in found.details}
+    uses = sorted(found.uses - {statement.place})
+    return Step(formula, _status(findings, found.status), reading.as_read, uses, **details)
+
+
+def _summary(findings: Findings, theorem: Region) -> Summary:
+    paper = findings.paper
+    gaps = sorted({step.statement.place for step in findings.open_steps(theorem)})
+    if not (conclusions := paper.conclusions[theorem]):
+        return Summary(theorem, "unread", open=gaps, message="no conclusion was found in it")
+    worst = min((findings[c] for c in conclusions), key=lambda f: WORST_FIRST.index(f.status))
+    causes = [REACHED.get(worst.status), worst.details.get("message")]
+    if worst.status == "proved" and gaps:
+        causes = ["its statement is reached without the open steps of its proof"]
+    if needs := worst.details.get("needs"):
+        causes[1] = "; ".join(needs)
+    if worst.status == "unknown" and not paper.proofs[theorem]:
+        causes[1] = "no proof of it was found in the paper"
+    readings = [claim.stated for claim in conclusions if claim.is_legible]
+    assumptions = []
+    with suppress(InputError, Rejected):
+        assumptions = list(dict.fromkeys(pair for one in readings for pair in one.assumptions))
+    judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
+    uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))
+    rests = frozenset[Term]().union(*(findings[claim].givens for claim in judged))
+
+    def is_used(place: Place, text: str) -> bool:
+        behind = [one.conventions[text] for one in readings if text in one.conventions]
+        return any(rests.intersection(some) for some in behind) if behind else place in uses
+
+    return Summary(
+        theorem,
+        _status(findings, worst.status),
+        [reading.as_read for reading in readings if not reading.unread],
+        assumptions,
+        [(place, text) for place, text in assumptions if is_used(place, text)],
+        gaps,
+        ": ".join(filter(None, causes)),
+    )
