@@ -4,16 +4,15 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from math import inf
 from queue import SimpleQueue
 from threading import Event, Semaphore, Thread
 from time import monotonic
 from typing import Any, TypeVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from sgaproof.papers.judging import questions, reviews
-from sgaproof.papers.judging.claims import Extend, Paper
+from sgaproof.papers.judging.claims import Extend, Paper, Unreadable
 from sgaproof.papers.judging.evidence import Evidence
 from sgaproof.papers.judging.findings import Findings
 from sgaproof.papers.judging.store import Entry, Store
@@ -49,7 +48,7 @@ class Workers:
     """They begin at the far end of the paper, so that few settings are built twice."""
 
     def __init__(self, here: Judge) -> None:
-        self.here, self.threads = here, list[Thread]()
+        self.here, self.threads, self.run = here, list[Thread](), uuid4()
         self.waiting, self.unclaimed = deque[tuple[Any, Any]](), Semaphore(0)
         self.done, self.over = SimpleQueue[tuple[Any, Any]](), Event()
 
@@ -72,7 +71,7 @@ class Workers:
         # An `extend` that is a closure cannot be sent, and then this process does it all.
         with suppress(pickle.PicklingError, AttributeError, TypeError, RecursionError):
             if count := worker.cores() - 1 - len(self.threads):
-                parcel = uuid4().bytes + pickle.dumps((paper.outline, paper.extend))
+                parcel = pickle.dumps((paper.outline, paper.extend))
             for _ in range(count):
                 self.threads.append(thread := Thread(target=self._feed, args=[parcel], daemon=True))
                 thread.start()
@@ -80,20 +79,21 @@ class Workers:
     def _feed(self, parcel: bytes) -> None:
         """A worker that cannot read the paper costs nothing. One that dies costs one question."""
         with suppress(Exception):
-            self._run(_read, parcel)
+            self._run(parcel, _prepare, None)
             while self.unclaimed.acquire() and not self.over.is_set():
                 job, task = self.waiting.pop()
                 try:
-                    [done] = self._run(_do, parcel, job, task)
+                    [done] = self._run(b"", job, task) or self._run(parcel, job, task)
                 except Exception as error:
                     message = f"the search failed ({questions.fault(error)})"
                     failed = questions.NOT_FOUND | {"message": message, "passing": True}
                     done = failed if job is Judge.answer else None
                 self.done.put((task, done))
 
-    def _run(self, job: Callable[..., list[object]], *arguments: object) -> list[object]:
+    def _run(self, parcel: bytes, job: Callable[[Judge, Any], Any], task: object) -> list[Any]:
         allowed = budget.Budget(inf, monotonic() + PATIENCE)
-        return list(worker.stream(job, *arguments, allowed=allowed, cancel=self.over))
+        arguments = self.run, parcel, job, task
+        return list(worker.stream(_do, *arguments, allowed=allowed, cancel=self.over))
 
     def close(self) -> None:
         self.over.set()
@@ -102,20 +102,20 @@ class Workers:
             thread.join()
 
 
-@lru_cache(maxsize=1)
-def _opened(parcel: bytes) -> Judge:
-    """A parcel is new in each run, and comes from the process that started this one."""
-    return Judge(*pickle.loads(parcel[16:]))
+_judges: dict[UUID, Judge] = {}  # in a worker: that of the present run
 
 
-def _read(parcel: bytes) -> list[object]:
+def _do(run: UUID, parcel: bytes, job: Callable[[Judge, Task], Done], task: Task) -> list[Done]:
+    """Nothing, if this worker has not read the paper and the `parcel` is empty."""
+    with budget.collecting_seldom():
+        if run not in _judges and parcel:
+            _judges.clear()
+            _judges[run] = Judge(*pickle.loads(parcel))  # from the process that started this one
+        return [job(_judges[run], task)] if run in _judges else []
+
+
+def _prepare(judge: Judge, _: None) -> None:
     """Do what any task would wait for."""
-    with budget.collecting_seldom():
-        for claim in list(_opened(parcel).paper.claims.values())[-1:]:
-            _ = claim.goal
-    return []
-
-
-def _do(parcel: bytes, job: Callable[[Judge, Task], object], task: Task) -> list[object]:
-    with budget.collecting_seldom():
-        return [job(_opened(parcel), task)]
+    with suppress(Unreadable):
+        for statement in judge.paper.outline.statements[-1:]:
+            judge.paper.reading(statement)

@@ -203,11 +203,11 @@ def in_workers(monkeypatch):
     """The questions that a worker took. This process answers none until it has taken three."""
     taken, begun, run, answer = [], Event(), workers.Workers._run, questions.answer
 
-    def noting(self, job, parcel, *question):
-        taken.extend(x for x in question if isinstance(x, questions.Question))
+    def noting(self, parcel, job, task):
+        taken.extend([task] * isinstance(task, questions.Question))
         if len(taken) >= 3:
             begun.set()
-        return run(self, job, parcel, *question)
+        return run(self, parcel, job, task)
 
     def waiting(*asked):
         assert worker.cores() == 1 or begun.wait(120)
@@ -237,10 +237,10 @@ def test_two_processes_say_what_one_says(judged, in_workers, monkeypatch):
 def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, monkeypatch):
     real = worker.stream
 
-    def stream(job, parcel, *question, **limits):
-        if question and len(in_workers) == 1:
+    def stream(*job, **limits):
+        if len(in_workers) == 1:
             raise worker.Stopped("the search process ended unexpectedly")
-        return real(job, parcel, *question, **limits)
+        return real(*job, **limits)
 
     monkeypatch.setattr(worker, "stream", stream)
     monkeypatch.setenv("SGAPROOF_JOBS", "2")
