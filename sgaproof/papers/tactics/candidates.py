@@ -3,42 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import combinations
+from functools import partial
+from itertools import islice, product
 from typing import NamedTuple
 
+from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, expectation, rules
-from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import by_order, canonical, gap, normal, to_term
-from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, norm
-from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.kernel.syntax import E, dot, eq, total
+from sgaproof.kernel.terms import Term, as_term, bind
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.tactics import fractions, written
+from sgaproof.papers.tactics import fractions, signs, written
 from sgaproof.papers.tactics.equations import joined
 from sgaproof.papers.tactics.forms import Forms
-from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.laws import Candidate, InPlay, Law, values_in
 from sgaproof.papers.tactics.samples import on_numbers
-from sgaproof.papers.tactics.written import Item, cancelled, fields_in, vectors_in
+from sgaproof.papers.tactics.written import fields_in, vectors_in
 from sgaproof.proof import suggestions
 from sgaproof.proof.engine.certificates import combine
-from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import both_sides, follows, reverse
-from sgaproof.proof.engine.means import expectations_in
+from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.logic import at, both_sides, follows, reverse
 from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.engine.sums.gathering import mention
 from sgaproof.proof.engine.termwise import Member, scaled_by
-from sgaproof.proof.errors import trying
+from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search import budget
-from sgaproof.theories.declaring import U, V
+from sgaproof.theories.composite.minimisers import Argmin, optimality
 
 ZERO, ONE = as_term(0), as_term(1)
-SQUARE, ASSUMED = 0.2, 1.0  # what it costs to use one
-MAX_PAIRED, MAX_WEIGHTS, MAX_RANGES, MAX_OTHERS = 6, 4, 3, 10
+ASSUMED = 1.0  # what it costs to use one
+MAX_WEIGHTS, MAX_RANGES, MAX_OTHERS, MAX_ENDS = 4, 3, 10, 4
 
 
 class Stock(NamedTuple):
@@ -55,30 +53,44 @@ def candidates(
     forms: Forms, stated: Sequence[Term], beside: Sequence[Term], stock: Stock, depth: int = 0
 ) -> list[Candidate]:
     """What bears on the `stated` terms, which are a line's own, and on some terms `beside` them."""
+    j, summed = forms.parent[1].index if forms.parent else None, list[Candidate]()
+    for member, inner, own, others in (
+        _ranges(forms, stated, beside) if depth < 1 + stock.offers else ()
+    ):
+        termwise = candidates(inner, own, others, stock, depth + 1)
+        summed += _added_up(member, inner, termwise, [*own, *others])
+        if is_over_time(inner):
+            lines = (gap(c.formula) for c in sorted(termwise, key=_rank) if c.cost > ASSUMED)
+            beside = [*beside, *_at_the_ends(member, [*own, *islice(lines, MAX_ENDS)])]
     play = InPlay(forms, [*stated, *beside])
     found = [c for law in stock.results for c in law.instances(play, stock.allowed, plainly=True)]
     found += [c for law in stock.others for c in law.instances(play, 0)][:MAX_OTHERS]
     if stock.allowed:
-        play = InPlay(forms, [*stated, *beside, *(gap(c.formula) for c in found[:4])])
-    allowed = max(
-        stock.allowed - is_over_time(forms), 0
-    )  # a sum over time is mostly of the author's lines
+        play = InPlay(forms, [*stated, *beside, *(gap(c.formula) for c in found[:MAX_ENDS])])
+    allowed = max(stock.allowed - is_over_time(forms), 0)  # such a sum is of the author's lines
     found += [c for law in stock.laws for c in law.instances(play, allowed)]
-    if stock.offers:
-        found += _offered(forms, [*stated, *beside])
-    found += list(_squared_bounds(forms, found))
-    used = [gap(c.formula) for c in found if c.cost >= ASSUMED]
-    found += _signs(forms, stated, [*beside, *used] if allowed else beside)
-    j = forms.parent[1].index if forms.parent else None
-    found = [c for c in found if j is None or j in c.formula.variables]
-    if depth < 1 + stock.offers:
-        for member, inner, own, others in _ranges(forms, stated, beside):
-            termwise = candidates(inner, own, others, stock, depth + 1)
-            found += _added_up(member, inner, termwise, [*own, *others])
+    found += _offered(forms, [*stated, *beside]) if stock.offers else ()
+    found += list(signs.from_bounds(forms, found, stated))
+    found += signs.signs(forms, stated, [*beside, *(gap(c.formula) for c in found if allowed)])
+    found = [c for c in found if j is None or j in c.formula.variables] + summed
     fields = [G for G in fields_in(*stated, *beside) if j is None or j in G.variables]
     found += [mean for G in fields for c in found for mean in _averaged(forms, c, G)]
     found += _products(forms, found, play) if stated[0].sort in SCALARS else []
     return list({c.formula: c for c in sorted(found, key=lambda c: -c.cost)}.values())
+
+
+def _rank(c: Candidate) -> tuple[bool, float]:
+    return c.formula.args[0] is ZERO, c.cost  # a mean comes after what it is the mean of
+
+
+def _at_the_ends(member: Member, terms: Sequence[Term]) -> Iterator[Term]:
+    """What may be left at either end, of the quantities in some terms that telescope."""
+    j = member.index
+    found = {canonical(q): q for t in terms for _, q in written.items(t, True) if q.sort in SCALARS}
+    for q in (
+        q for q in found.values() if j in q.variables and canonical(at(q, j, j + 1)) in found
+    ):
+        yield from (at(q, j, end) for end in (member.start, member.stop))
 
 
 def is_over_time(forms: Forms) -> bool:
@@ -92,115 +104,21 @@ def _offered(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:
     with trying("ask the assumptions"), budget.limit(budget.left() / 2):
         facts += suggestions.in_play(forms.S, simple)
         facts += [f for rule in forms.scope.rules for f in rule.facts(forms.scope, stated, (), 2)]
+        facts += _optimality(forms, terms)
         if any(not on_numbers(summed) for summed in sums_in(stated)):
             groups = forms.S._on_sums(forms.scope, stated, ())
             facts += [f for group in groups for f in group]
     return (c for fact in facts for c in Candidate.of(fact, ASSUMED))
 
 
-# Signs
-
-
-def _square(v: Term, cost: float) -> Candidate:
-    square = norm(v) ** 2
-    summands = Summand(Fraction(1), (square,)), Summand(Fraction(1), (square < 0,))
-    prove = partial(follows, 0 <= square, certificate=Certificate((), summands))
-    return Candidate(0 <= square, prove, cost)
-
-
-def _signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iterator[Candidate]:
-    """Squares, among them those behind Young's and Jensen's inequalities, and plain signs."""
-    own, simple = vectors_in(*stated), [to_term(forms.polynomial(t), t.sort) for t in stated]
-    fields, plain = fields_in(*stated, *beside), [*own, *vectors_in(*beside)]
-    summands = [v for whole in own for _, v in written.items(whole) if v is not whole]
-    paired = list({canonical(v): v for v in (*own, *summands)}.values())[:MAX_PAIRED]
-    mixed = [v for a, b in combinations(paired, 2) for v in (a + b, a - b)]
-    mixed += [v for term in (*stated, *beside) for v in _completed_squares(term)]
-    for v in plain:
-        mixed += [v - E(v, G) for G in fields if G is not TRIVIAL and not forms.knows(v, G)]
-        if forms.parent and (member := forms.parent[1]).index in v.variables:
-            averages = any(s.sort == VECTOR for s in sums_in(*beside))
-            mixed += [v - member.total(v) / (member.stop - member.start)] * averages
-    costs = dict.fromkeys(mixed, 3 * SQUARE) | dict.fromkeys([*vectors_in(*simple), *plain], SQUARE)
-    distinct = {canonical(forms.simple(v)): v for v in costs}
-    yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
-    lengths = [t for t in subterms(*simple) if t.op == "norm" and not t.loose]
-    for product in (t for t in subterms(*stated) if t.op == "dot" and lengths and not t.loose):
-        for signed in (product, -product):
-            claim = signed <= norm(product.args[0]) * norm(product.args[1])
-            law = (dot(U, V) if signed is product else -dot(U, V)) <= norm(U) * norm(V)
-            values = {U: product.args[0], V: product.args[1]}
-            yield Candidate(claim, partial(_from_lemma, claim, law, values), SQUARE)
-    for term in simple:
-        inside = [term, *(mean.args[0] for mean in expectations_in(term))]
-        for monomial in (m for t in inside if t.sort in SCALARS for m in normal(t).coefficients):
-            atoms = [atom for atom in monomial if not on_numbers(atom)]
-            if atoms and all(atom.op in ("norm", "abs", "root") for atom in atoms):
-                claim = 0 <= to_term(Polynomial.of(*atoms))
-                yield Candidate(claim, partial(forms.scope.show, claim, (), 1), SQUARE)
-
-
-def _from_lemma(claim: Term, law: Term, values: dict[Term, Term]) -> Theorem:
-    return rules.restate(claim, applied(lemma(law), values))
-
-
-@lru_cache(maxsize=1 << 12)
-def _completed_squares(term: Term) -> list[Term]:
-    """The vectors whose squares make Young's inequality with the weights that a term has."""
-    with budget.uncharged():
-        return list(_by_young(cancelled(term, inside_means=True) if term.sort in SCALARS else []))
-
-
-def _by_young(kept: Sequence[Item]) -> Iterator[Term]:
-    squares = [(c, q.args[0].args[0]) for c, q in kept if q.op == "pow" and q.args[0].op == "norm"]
-    lengths = {canonical(sign * v): d for d, v in squares for sign in (1, -1)}
-    for c, product in ((c, q) for c, q in kept if q.op == "dot"):
-        for a, b in (product.args, product.args[::-1]):
-            if (d := lengths.get(canonical(a))) is not None:
-                yield _mixed(2 * d, a, c, b)
-    for (c, a), (d, b) in combinations(squares[:MAX_PAIRED], 2):
-        for v in (v for _, v in squares if v is not a and v is not b):
-            if shares := _shares(a, b, v):
-                yield _mixed(c * shares[1], a, -d * shares[0], b)
-
-
-def _mixed(c: Term, a: Term, d: Term, b: Term) -> Term:
-    """A multiple of c*a + d*b whose coefficients have no common factor and no denominator."""
-    number, above, below = fractions.factored(normal(d / c))
-    return Factored(Fraction(1), below, ()).term * a + Factored(number, above, ()).term * b
-
-
-def _shares(a: Term, b: Term, whole: Term) -> list[Term] | None:
-    """The s and t, neither of them 0, for which a vector is s*a + t*b."""
-    parts = [normal(v).split(lambda atom: atom.sort == VECTOR) for v in (a, b, whole)]
-    basis = sorted({*parts[0], *parts[1]}, key=lambda m: m[0].order)
-    for pair in combinations(basis, 2) if parts[2].keys() <= {*basis} else ():
-        if found := fractions.solution([[p.get(m, Polynomial()) for p in parts] for m in pair]):
-            s, t = (share.term for share in found)
-            exact = fractions.vanishes(normal(whole - s * a - t * b))
-            return [s, t] if exact and all(share.number for share in found) else None
-    return None
-
-
-def _squared_bounds(forms: Forms, found: Sequence[Candidate]) -> Iterator[Candidate]:
-    """A bound on a norm, squared."""
-    for c in found:
-        low, high = c.formula.args
-        if c.formula.op == "le" and low.op == "norm":
-            yield Candidate(low**2 <= high**2, partial(_squared, c), c.cost)
-
-
-def _squared(c: Candidate) -> Theorem:
-    low, high = c.formula.args
-    fact = c.prove()
-    factors = [
-        (c.formula, c.formula),
-        (c.formula, 0 <= low),
-        (c.formula, 0 <= low),
-        (high**2 < low**2,),
-    ]
-    summands = tuple(Summand(Fraction(1), f) for f in factors)
-    return follows(low**2 <= high**2, fact, certificate=Certificate((), summands))
+def _optimality(forms: Forms, terms: Sequence[Term]) -> Iterator[Theorem]:
+    """The condition at each value of a prox, a projection or a mirror step, against other points."""
+    play, S = InPlay(forms, terms), forms.S
+    maps = {a.subject for a in S._assumptions if isinstance(a, Argmin)}
+    values = [t for t in calls(*play.terms) if t.sort == VECTOR and head(t) in maps]
+    for value, other in islice(product(values, play.vectors), MAX_OTHERS):
+        with suppress(ProofError, InputError):
+            yield optimality(S, value, other).proof
 
 
 def _products(forms: Forms, found: Sequence[Candidate], play: InPlay) -> Iterator[Candidate]:
@@ -278,6 +196,8 @@ def _ranges(
                 key = next(near, key)
             if (j is None or j in summed.variables) and not any(end.random for end in key):
                 groups.setdefault(key, ([], []))[side].append(summed)
+    for summed in _by_parts(forms, stated) if j is None else ():
+        groups.setdefault((summed.args[1], summed.args[2]), ([], []))[0].append(summed)
     for key, sums in list(groups.items())[:MAX_RANGES]:
         member, inner = forms.member(*key)
         own, others = ([member.term(summed) for summed in side] for side in sums)
@@ -286,6 +206,19 @@ def _ranges(
         fixed += [t for t in calls(*stated) if t.sort in SCALARS and on_numbers(t)]
         fixed += [s for s in sums_in(*stated, *simple) if s.sort == VECTOR]
         yield member, inner, own or others, [*others, *fixed]
+
+
+def _by_parts(forms: Forms, stated: Sequence[Term]) -> Iterator[Term]:
+    """A sum of w(j)*(q(j) - q(j + 1)) leaves that of (w(j) - w(j - 1))*q(j), from one index on."""
+    for summed in sums_in(*stated):
+        member, _ = forms.member(*summed.args[1:])
+        j, start, stop = member.index, canonical(member.start + 1), member.stop
+        parts = {canonical(q): (c, q) for c, q in written.cancelled(member.term(summed), True)}
+        for c, q in parts.values():
+            if j in q.variables and (following := parts.get(canonical(at(q, j, j + 1)))):
+                change = c + at(following[0], j, j - 1)
+                if j in c.variables and forms.scope.attempt(start <= stop, effort=0):
+                    yield total(bind("lambda", j, change * q), start, stop)
 
 
 def _added_up(

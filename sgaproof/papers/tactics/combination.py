@@ -16,8 +16,8 @@ import numpy as np
 from sgaproof.kernel.normal import by_order, gap, normal
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO, add_up
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.syntax import ZERO, add_up, eq
+from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.equations import identical, joined
@@ -98,16 +98,20 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
     for _ in range(TRIES):
         if sample is None:
             return None
-        trusted = [column for column in columns if column.source.formula not in doubted]
-        plan = _plan(target, trusted, sample)
-        if plan is None and (not doubted or (plan := _plan(target, columns, sample)) is None):
+        # The cheapest combination may use a fact only in part, and so hold only for some values.
+        trusted = [c for c in columns if len(seen) % 3 < 2 or c.source.formula not in doubted]
+        plan = _plan(target, trusted, sample, eager=len(seen) % 2 == 1)
+        if plan is None and (
+            len(trusted) == len(columns) or not (plan := _plan(target, columns, sample))
+        ):
             return None
-        seen.append(sample)
         if (failing := _failing(table.samples, target, plan)).any():
+            seen.append(sample)
             note("the combination fails at another sample")
             signs = ((c.source, _value(table.samples, m)) for c, m in plan if any(c.values))
             doubted |= {c.formula for c, x in signs if c.formula.op != "eq" and (x < 0).any()}
-            sample = next((n for n in np.argsort(-failing) if failing[n] and n not in seen), None)
+            worst = (int(n) for n in np.argsort(-failing, kind="stable") if failing[n])
+            sample = next((n for n in worst if n not in seen), None)
             continue
         facts = []
         for column, multiplier in plan:
@@ -124,6 +128,19 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
                 return _finished(table, goal, facts)
             return None
     return None
+
+
+def in_terms_of(table: Table, c: Candidate, quantities: Sequence[Term]) -> Term | None:
+    """A candidate as a comparison of some quantities, if it speaks of nothing else."""
+    sources = (Candidate(eq(0, q), _unproved, 1) for q in (*quantities, as_term(1)))
+    columns = [column for source in sources if (column := table.column(source)) and column.values]
+    target = table.column(c) if c.formula.args[0].sort in SCALARS else None
+    if not target or not any(target.values) or not _is_finite(target, 0):
+        return None
+    if not target.values.keys() <= {m for column in columns for m in column.values}:
+        return None
+    plan = _plan(target, columns, 0)
+    return 0 <= add_up(m.term * q.source.formula.args[1] for q, m in plan) if plan else None
 
 
 def _unproved() -> Theorem:
@@ -147,7 +164,7 @@ def _useful(target: Column, columns: list[Column]) -> list[Column]:
 
 
 def _plan(
-    target: Column, columns: Sequence[Column], n: int
+    target: Column, columns: Sequence[Column], n: int, eager: bool = False
 ) -> list[tuple[Column, Factored]] | None:
     """The cheapest combination at one sample, with its multipliers as formulas."""
     if not target.values:
@@ -169,6 +186,8 @@ def _plan(
         return {int(i): times * matrix[i, j] for i in np.flatnonzero(matrix[:, j])}
 
     costs = [columns[j].source.cost * (1 + 0.02 * len(columns[j].values)) for j, _ in signed]
+    if eager:  # each fact that serves is used in full, and the least is left to the squares
+        costs = [c / 1000 if c >= 1 else c for c in costs]
     weights = signed and cheapest_weights([entries(*x) for x in signed], costs, entries(-1, 1))
     if not weights:
         return None

@@ -17,8 +17,8 @@ from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import INT, LINEAR, REAL, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, coarser, eq, finite, total
-from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up, coarser, dot, eq, finite, norm, total
+from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.equations import (
@@ -32,6 +32,7 @@ from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine import events, expectations, means, sum_laws
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import (
     at,
     both_sides,
@@ -49,10 +50,12 @@ from sgaproof.proof.engine.sums.forms import Forms as SumForms
 from sgaproof.proof.engine.termwise import Member, in_order
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search import budget
+from sgaproof.theories.declaring import U
 
 ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "dot", "matmul", "transpose", "trace"})
 FOLDED, UNFOLDED, FURTHER = None, 0, -1  # the earliest step, beside the index, that is written out
 MAX_STEPS = 3
+SCALE = variable("_scale", random=True)
 
 
 class Rule(NamedTuple):
@@ -168,6 +171,9 @@ class Forms:
                 40 if term.op in ARITHMETIC else 400 if term.op in ("sum", "expect") else 80
             )
             self._simple[term] = term  # equations may go round in a circle
+            if _is_square(term):  # its norm would be put in a form of its own, to no end
+                self._simple[term] = self.simple(dot(*term.args[0].args * 2))
+                return self._simple[term]
             new = term if term.op == "sum" else term.with_args(map(self.simple, term.args))
             if term.op == "lambda":
                 new = term
@@ -200,6 +206,8 @@ class Forms:
         if same(term, self.simple(term)):
             return follows(eq(term, term))
         middle, rule = self._rules.get(term, (None, None))
+        if _is_square(term):
+            return self.proof(dot(*term.args[0].args * 2))
         if rule:
             return joined(rule.prove(), self.proof(rule.value))
         parts = [part for part in _parts(term) if not same(part, self.simple(part))]
@@ -216,6 +224,8 @@ class Forms:
             yield from self._of_a_call(atom)
         elif atom.op == "power" and not self.parent:
             yield from self._of_a_power(*atom.args)
+        elif atom.op == "norm":
+            yield from self._of_a_norm(atom.args[0])
         elif atom.op == "var" and not self.parent:
             yield from self._by_an_equation(atom)
 
@@ -240,6 +250,28 @@ class Forms:
             if step.variables or offset(step) >= 0:
                 return
         yield from self._by_an_equation(call)
+
+    def _of_a_norm(self, v: Term) -> Iterator[Rule]:
+        """The first coefficient of a vector comes out of its norm, if it is a common factor."""
+        if (lowest := fractions.in_lowest_terms(v)) is not v:
+            yield Rule(norm(lowest), lambda: both_sides(norm, self._identity(v, lowest)))
+        parts = normal(v).split(lambda atom: atom.sort == VECTOR)
+        if not parts:
+            yield Rule(as_term(0), partial(self.scope.show, eq(norm(v), 0)))
+            return
+        first = parts[min(parts, key=lambda m: m[0].order)]
+        c = to_term(first)
+        unit = fractions.in_lowest_terms(v / c) if first.constant() is None else canonical(v / c)
+        if c is as_term(1) or any(x.op == "div" for x in normal(unit).atoms()):
+            return
+        for sign in (1, -1):
+            if known := self.scope.attempt(0 <= sign * c, effort=0):
+                law = lemma(0 <= SCALE, eq(norm(sign * SCALE * U), SCALE * norm(U)))
+                yield Rule(sign * c * norm(unit), partial(self._scaled, v, law, known, unit))
+
+    def _scaled(self, v: Term, law: Theorem, sign: Theorem, unit: Term) -> Theorem:
+        law = applied(law, {SCALE: sign.statement.args[1], U: unit}, sign)
+        return joined(both_sides(norm, self._identity(v, law.statement.args[0].args[0])), law)
 
     def _of_a_power(self, r: Term, n: Term) -> Iterator[Rule]:
         if n.sort == INT and not n.random and (not n.variables or offset(n) > 0) and offset(n) < 9:
@@ -472,6 +504,10 @@ def _product(monomial: Monomial, sort: Sort) -> Term:
     return to_term(Polynomial.of(*monomial), sort)
 
 
+def _is_square(term: Term) -> bool:
+    return term.op == "pow" and term.data == 2 and term.args[0].op == "norm"
+
+
 def _sign(difference: Term) -> int:
     return 1 if offset(difference) > 0 else -1
 
@@ -479,7 +515,7 @@ def _sign(difference: Term) -> int:
 def _parts(term: Term) -> list[Term]:
     """The outermost numbers and vectors within a term that are not mere arithmetic."""
     found = (
-        _parts(x) if x.op in ARITHMETIC or x.sort not in LINEAR else [x]
+        [x] if _is_square(x) or (x.op not in ARITHMETIC and x.sort in LINEAR) else _parts(x)
         for x in term.args
         if x.op != "lambda"
     )

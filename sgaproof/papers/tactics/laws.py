@@ -12,7 +12,7 @@ from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import INT, LINEAR, VECTOR
 from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.language.sets import SET
+from sgaproof.language.sets import SET, membership_in
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.logic import conjuncts, tidy_indices
@@ -112,7 +112,7 @@ class Law:
         parts = body.args if body.op == "and" else [body]
         self.parts = [part for part in parts if part.op in COMPARISONS]
         self.variables = [*self.free, *self.bound]
-        self.conditions += [h for h in theorem.hypotheses if h.variables & {*self.free}]
+        self.conditions += [h for h in theorem.hypotheses if not h.variables.isdisjoint(self.free)]
         self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
         self.symbols = theorem.statement.variables
         self.on_numbers = all(map(on_numbers, self.parts))
@@ -180,10 +180,10 @@ def _at(values: Mapping[Term, Term], term: Term) -> Term:
 
 
 def _fails(scope: Scope, condition: Term) -> bool:
-    """Whether a condition on indices, or on what is known, is not plainly met."""
+    """Whether a condition is not plainly met. One on the members of a set is left for later."""
     if condition.op == "and":
         return any(_fails(scope, part) for part in condition.args)
-    on_indices = condition.op in COMPARISONS and all(side.sort == INT for side in condition.args)
-    if on_indices or condition.op == "known":
-        return scope.attempt(condition, effort=0) is None
-    return False
+    if membership_in(condition) or condition.op == "finite":
+        return False
+    on_indices = all(side.sort == INT for side in condition.args)
+    return scope.attempt(condition, effort=int(on_numbers(condition) and not on_indices)) is None

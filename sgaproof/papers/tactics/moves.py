@@ -13,7 +13,7 @@ from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
 from sgaproof.papers.tactics.forms import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.orders import orders
-from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.problem import EVERYTHING, NEAREST, Line
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError, note
@@ -50,10 +50,12 @@ def _by(moves: Callable[[Line], Iterator[tuple[float, Move]]], line: Line) -> Th
 
 def _depths(line: Line) -> tuple[int | None, int | None]:
     """How far to write out the updates, at first and then. What telescopes must stay folded."""
-    members = {canonical(n + 1) for n in line.S._scope.members.values()}
+    scope, k = line.S._scope, line.S.index
+    members = {canonical(n + 1) for n in scope.members.values()}
     sums = (s for s in sums_in(line.goal) if not on_numbers(s))
-    over_time = any(canonical(s.args[2]) not in members for s in sums) or recursions.spans(line)
-    return (FOLDED, UNFOLDED) if over_time else (UNFOLDED, FOLDED)
+    if any(canonical(s.args[2]) not in members for s in sums) or recursions.spans(line):
+        return FOLDED, UNFOLDED
+    return UNFOLDED, FURTHER if scope.attempt(k >= 1, effort=0) else FOLDED
 
 
 def _combinations(line: Line) -> Iterator[tuple[float, Move]]:
@@ -76,22 +78,29 @@ def _termwise(line: Line) -> Iterator[tuple[float, Move]]:
 
 
 def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
-    first, second = _depths(line)
-    if not line.has_quantities or recursions.spans(line):
+    (first, second), spans = _depths(line), recursions.spans(line)
+    if spans or not line.has_quantities:
         line = replace(line, earlier=[*orders(line), *line.earlier])
+    plainly, engine = partial(_by, _combinations), partial(remainders.by_the_engine, line)
+    compares = line.goal.op in ("le", "eq") and line.has_quantities
     yield from _combinations(line)
-    if line.goal.op in ("le", "eq") and line.has_quantities:
-        plainly, spans = partial(_by, _combinations), recursions.spans(line)
+    if compares:
         yield SEARCHING, partial(remainders.by_certificate, line, first)
-        yield COMBINING, partial(line.by_combination, first, 3)
-        if spans:
-            yield INDUCTION, partial(recursions.by_induction, line, plainly)
-            yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
-        else:
-            yield SEARCHING, partial(line.by_combination, FURTHER, 1)
+        yield COMBINING, partial(line.by_combination, first, EVERYTHING)
+    if compares and second is FURTHER:
+        yield SEARCHING, partial(line.by_combination, second, NEAREST)
+    if line.goal.op in ("le", "eq") and (spans or recursions.is_invariant(line)):
+        yield (
+            INDUCTION,
+            partial(recursions.by_induction, line, plainly, line.goal, recursions.LATEST_START),
+        )
+    if compares and spans:
+        yield INDUCTION, partial(recursions.with_its_last_term, line, plainly)
+        yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
+    if nonlinear := remainders.is_nonlinear(line):
+        yield COMBINING, engine
+    if compares:
         inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
         yield from ((SEARCHING, move) for move in inside)
-    yield (
-        4 * SEARCHING if remainders.is_nonlinear(line) else SEARCHING,
-        partial(remainders.by_the_engine, line),
-    )
+    if not nonlinear:
+        yield SEARCHING, engine

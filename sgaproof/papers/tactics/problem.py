@@ -23,6 +23,8 @@ from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.logic import conclusion, conjuncts
 from sgaproof.proof.engine.relevance import objects, symbols
 from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.smooth import Smooth
 
 CITED, EARLIER = 1.5, 3.0  # what it costs to use one
@@ -108,7 +110,10 @@ class Line:
         assumptions = self.S._assumptions
         given = (*self.S._scope.facts, *(r.proof for a in assumptions for r in a.assumed))
         facts = {part.statement: part for fact in given for part in conjuncts(fact)}
-        seldom = {a.assumed[1].statement for a in assumptions if type(a) is Smooth}
+        smooth = [a for a in assumptions if type(a) is Smooth]
+        seldom = {a.assumed[1].statement for a in smooth}  # the parabola beneath a cost
+        for idle in (a.assumed[1].statement for a in smooth if Convex.find(self.S, a.f)):
+            facts.pop(idle, None)
         useful = (f for f in facts if conclusion(f).op in (*COMPARISONS, "and"))
         return [self.law(facts[f], ASSUMED * (3 if f in seldom else 1)) for f in useful]
 
@@ -133,7 +138,8 @@ class Line:
         sequences = [t for t in calls(*stated, *forms.atoms(gap(self.goal))) if on_numbers(t)]
         given = [f.statement for f in self.S._scope.about(sequences, ARITHMETIC)]
         given = list(filter(self._limits, given))
-        for formulas in dict.fromkeys([(*given, *(f.statement for f in self.signs)), (*given,)]):
+        claimed = [f.statement for f in self.signs if not sums_in(f.statement)]
+        for formulas in dict.fromkeys([(*given, *claimed), (*given,)]):
             if len(samples := sampled(tuple(dict.fromkeys(map(forms.simple, formulas))))) > 3:
                 break
         return samples

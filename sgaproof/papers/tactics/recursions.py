@@ -14,11 +14,13 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.forms import FOLDED, offset
 from sgaproof.papers.tactics.problem import Line
-from sgaproof.papers.tactics.written import cancelled, total_of
+from sgaproof.papers.tactics.written import ONE, cancelled, items, total_of
+from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Scope, calls
+from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import note
 
 Prove = Callable[[Line], Theorem]
@@ -55,16 +57,44 @@ def spans(line: Line) -> bool:
     return n is not line.S.index or any(True for _ in (*starts, *bare))
 
 
-def by_induction(line: Line, prove: Prove, claim: Term | None = None) -> Theorem | None:
-    """The goal, or some `claim` at the same horizon, by induction on that."""
+def is_invariant(line: Line) -> bool:
+    """Whether a goal speaks of the present alone, and so may pass from one index to the next."""
+    k = line.S.index
+    times = [
+        t.args[1] for t in calls(line.goal) if k in t.args[1].variables and t.args[1].sort == INT
+    ]
+    return horizon(line) is k and all(time is k for time in times)
+
+
+def with_its_last_term(line: Line, prove: Prove) -> Theorem | None:
+    """A bound by the start, from the stronger one that also subtracts the same of the end."""
+    n, goal = horizon(line), line.goal
+    if n is None or goal.op != "le" or not sums_in(goal.args[0]):
+        return None
+
+    def at_the_end(t: Term) -> Term | None:
+        return t.args[0](n) if t.op == "call" and t.args[1] is as_term(0) and t.random else None
+
+    start = total_of(
+        (c, q) for c, q in items(goal.args[1]) if n not in q.variables and q is not ONE
+    )
+    if (end := logic.replace(start, at_the_end)) is start:
+        return None
+    claim = goal.args[0] + (E(end) if expectations_in(goal) else end) <= goal.args[1]
+    return (found := by_induction(line, prove, claim, LATEST_START)) and prove(
+        line.asking(goal, found)
+    )
+
+
+def by_induction(line: Line, prove: Prove, claim: Term, latest: int) -> Theorem | None:
+    """A claim at the horizon of a goal, by induction from the `latest` start that is known."""
     if (n := horizon(line)) is None:
         return None
     S, k, scope = line.S, line.S.index, line.S._scope
-    stated = line.goal if claim is None else claim
-    starts = (as_term(s) for s in range(LATEST_START if claim is None else 0, -1, -1))
+    starts = (as_term(s) for s in range(latest, -1, -1))
     if (start := next((s for s in starts if scope.attempt(s <= n, effort=0)), None)) is None:
         return None
-    general, outer = at(stated, n, k), scope.without_index()
+    general, outer = at(claim, n, k), scope.without_index()
     outer.failed.clear()
 
     def within(inner: Scope, goal: Term, *cited: Theorem) -> Theorem:
@@ -86,7 +116,7 @@ def by_induction(line: Line, prove: Prove, claim: Term | None = None) -> Theorem
     outer.declare(start <= k)
     step = rules.cut(step, *(outer.show(h) for h in [k >= 0] if h in step.hypotheses))
     law = rules.induct(general, k, start, base, step)
-    return rules.restate(stated, scope.instantiate(law, [n]))
+    return rules.restate(claim, scope.instantiate(law, [n]))
 
 
 def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
@@ -94,7 +124,7 @@ def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]
 
     def through(claim: Term) -> Theorem | None:
         note("unrolled into {}", claim)
-        return (solved := by_induction(line, prove, claim)) and prove(
+        return (solved := by_induction(line, prove, claim, 0)) and prove(
             line.asking(line.goal, solved)
         )
 

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import combinations_with_replacement, islice
 
-from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.normal import canonical, gap
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import written
-from sgaproof.papers.tactics.candidates import ASSUMED, averaged
+from sgaproof.papers.tactics.candidates import averaged
+from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.forms import FOLDED
 from sgaproof.papers.tactics.laws import values_in
-from sgaproof.papers.tactics.parameters import in_normal_form
-from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.problem import NEAREST, Line
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering
-from sgaproof.proof.engine.certificates import certified
-from sgaproof.proof.engine.logic import follows, rewrite_goal
-from sgaproof.proof.errors import note, trying
+from sgaproof.proof.engine.certificates import ARITHMETIC
+from sgaproof.proof.engine.searching import leaving_whole
+from sgaproof.proof.errors import note
 
 Prove = Callable[[Line], Theorem]
 MAX_FACTS = 8
@@ -101,35 +101,45 @@ def is_nonlinear(line: Line) -> bool:
     if line.goal.op not in ("le", "eq") or not line.has_quantities or not line.table(FOLDED):
         return True
     parts = (t for t in subterms(canonical(line.goal)) if not on_numbers(t))
-    return any(t.op in NONLINEAR - {"div"} or t.op == "matmul" for t in parts)
+    return any(
+        t.op in NONLINEAR - {"div"} or t.op == "matmul" or (t.op == "sum" and t.loose)
+        for t in parts
+    )
+
+
+def _blocks(term: Term) -> Iterator[Term]:
+    """The quantities of a term, beneath all that is done to them as mere numbers."""
+    is_square = term.op == "pow" and term.args[0].op == "norm"
+    if term.op in (*NONLINEAR, "add", "neg", "mul", "pow") and term.op != "norm" and not is_square:
+        yield from (block for part in term.args for block in _blocks(part))
+    elif not on_numbers(term):
+        yield term
 
 
 def by_certificate(line: Line, back: int | None) -> Theorem | None:
-    """A goal with products, roots or quotients of quantities, from the facts on those alone."""
-    if not (table := line.table(back)) or line.goal.args[0].sort not in SCALARS:
+    """A goal with products, roots or quotients of quantities, from the linear facts on those."""
+    goal, table = line.goal, line.table(back)
+    if not table or goal.args[0].sort not in SCALARS:
         return None
-    forms = table.forms
-    monomials = forms.polynomial(gap(line.goal)).split(table.is_quantity)
-    if all(len(m) < 2 and not any(atom.op in NONLINEAR for atom in m) for m in monomials):
+    monomials = table.forms.polynomial(gap(goal)).split(table.is_quantity)
+    inside = (atom.args[0] if atom.op == "expect" else atom for m in monomials for atom in m)
+    if all(len(m) < 2 for m in monomials) and not any(t.op in NONLINEAR for t in inside):
         return None
-    aim, back_again = rewrite_goal(0 <= gap(line.goal), [forms.proof(gap(line.goal))])
-    inside = {t for t in subterms(canonical(aim)) if not t.loose}
-    inside |= {x for t in inside if t.op == "norm" for x in normal(t**2).atoms()}
-    own = {canonical(t) for t in subterms(line.goal)}
-    chosen = []
-    for c in sorted(line.candidates(back, 2), key=lambda c: c.cost):
-        if (column := table.column(c)) and any(column.values) and c.formula.args[0].sort in SCALARS:
-            stated = c.cost >= ASSUMED or canonical(c.formula.args[1]) in own
-            if stated and all(atom in inside for m in column.values for atom in m):
-                chosen.append(c)
-    facts = []
-    for c in chosen[:MAX_FACTS]:
-        with trying("prove {}", c.formula):
-            facts.append(in_normal_form(forms, c.prove()))
-    numbers = [
-        f for f in line.S._scope.about([aim], gathering.ARITHMETIC) if on_numbers(f.statement)
+    blocks = list({canonical(x): x for x in _blocks(gap(goal))}.values())
+    sizes = [x for x in blocks if x.op == "norm" or (x.op == "expect" and x.args[0].op == "norm")]
+    blocks += [E(x.args[0] ** 2, x.args[1]) for x in sizes if x.op == "expect"]
+    basis = [*blocks, *(a * b for a, b in combinations_with_replacement(sizes, 2))]
+    facts: dict[Term, Theorem] = {}
+    for c in sorted(line.candidates(back, NEAREST), key=lambda c: c.cost):
+        claim = in_terms_of(table, c, basis) if len(facts) < MAX_FACTS else None
+        if claim is not None and (key := canonical(claim)) not in facts:
+            facts |= {key: found} if (found := combined(table, claim, [c])) else {}
+    scope = line.S._scope
+    numbers = [f for f in scope.about([goal], ARITHMETIC) if on_numbers(f.statement)]
+    given = [
+        *facts.values(),
+        *gathering.related(scope, [*numbers, *line.signs], goal, *facts.values()),
     ]
-    facts += gathering.related(line.S._scope, [*numbers, *line.signs], aim, *facts)
-    goal = aim if line.goal.op == "le" else None
-    found = goal is not None and certified(aim, facts, 1)
-    return follows(line.goal, back_again(found)) if found else None
+    whole = [x for x in blocks if not (x.op == "pow" and x.args[0] in blocks)]
+    keys = set(map(canonical, whole))
+    return leaving_whole([t for t in subterms(goal, *whole) if canonical(t) in keys], goal, given)

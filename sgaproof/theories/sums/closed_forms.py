@@ -22,7 +22,7 @@ from sgaproof.proof.engine.logic import at, replace
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.search import elementary
+from sgaproof.search import budget, elementary
 from sgaproof.search.elementary import lemmas
 
 ONE = as_term(1)
@@ -115,6 +115,7 @@ def _primitive(x: Term, p: Term) -> Term:
 
 
 @cache
+@budget.uncharged()
 def _integral(p: Term, rising: bool, ahead: bool) -> Theorem:
     """The integral of x**p over a step a, against a times its value at the start or at the end."""
     closed = p.op == "number" and (rising or (p.data > -1 and not ahead))  # whether x may be 0
