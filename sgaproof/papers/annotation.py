@@ -1,6 +1,7 @@
 """A copy of a paper with a mark beside each step, and the findings at its end."""
 
 import os
+import posixpath
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -23,7 +24,7 @@ MARKS = {
     "suspect": (RED, "!", "an exact instance meets all that was read and breaks it"),
     "conditional": (AMBER, r"\ast", "proved under a condition that was not found in force"),
     "unknown": (AMBER, "?", "neither proved nor broken"),
-    "unread": (GREY, "-", "it could not be read"),
+    "unread": (GREY, "?", "it could not be read"),
     "follows": (BLUE, r"(\sgatick)", "proved from earlier steps, not all of them proved"),
     "proved": (GREEN, r"\sgatick", "proved from the definitions and assumptions"),
     "definition": (PALE, r"\mathsf{def}", "taken as given"),
@@ -46,6 +47,7 @@ _INPUT = re.compile(
     r"(?:\s*\{[^{}]*\}|\s+[^\s{}\\%]+)"
 )
 _LOAD = re.compile(r"(\\(?:usepackage|documentclass) *(?:\[[^\]]*\])? *\{)([^{}%\n]*)")
+_UNSAFE = re.compile(r"[%#{}\\~^\n]")
 Edit = tuple[int, int, str]  # what replaces the text between two offsets
 
 
@@ -134,10 +136,10 @@ def _inlined(
 
 
 def _moved(preamble: str, document: Document, out: Path) -> str:
-    """Let a copy in another folder find the paper's style files and pictures."""
+    """Let the copy find the paper's style files and pictures."""
     way = Path(os.path.relpath(document.main.parent.resolve(), out.parent.resolve())).as_posix()
-    if way == "." or re.search(r"[%#{}\\~^\n]", way):
-        return preamble
+    folders = {posixpath.join(way, posixpath.dirname(file), "") for file in document.files} - {"./"}
+    searched = "".join(f"{{{each}}}" for each in sorted(folders) if not _UNSAFE.search(each))
 
     def relocated(command: re.Match[str]) -> str:  # or TeX would prefer a package of that name
         suffix = ".cls" if "documentclass" in command[1] else ".sty"
@@ -145,8 +147,11 @@ def _moved(preamble: str, document: Document, out: Path) -> str:
         paths = [f"{way}/{name}" if name + suffix in document.files else name for name in names]
         return f"{command[1]}{','.join(paths)}" if way in "".join(paths) else command[0]
 
-    preamble = preamble if re.search("[ ,]", way) else _LOAD.sub(relocated, preamble)
-    return f"\\makeatletter\\def\\input@path{{{{{way}/}}}}\\makeatother\n{preamble}"
+    if way != "." and not re.search("[ ,]", way) and not _UNSAFE.search(way):
+        preamble = _LOAD.sub(relocated, preamble)
+    return (
+        f"\\makeatletter\\def\\input@path{{{searched}}}\\makeatother\n" * bool(searched) + preamble
+    )
 
 
 def _findings(

@@ -14,7 +14,8 @@ _PROOF = re.compile(
 )
 _PROOF_OF = re.compile(r"\bproof of (?!section|appendix)(\w+\.? )?(⟪|[A-Z]?\.?\d)", re.I)
 _HEADING = re.compile(
-    r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)(?: [A-Z]?[\d.]*\d| ⟪.*?⟫)?)"
+    r"((?:Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition)"
+    r"(?: [A-Z]?[\d.]*\d| ⟪.*?⟫)?)"
     r"\.? ?(?:\((.*)\))?[.:]?"
 )
 _NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Claim) [A-Z\d](?:\.?\d)*\b")

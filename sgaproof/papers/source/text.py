@@ -205,11 +205,7 @@ class Reader(Sentences):
                 ):
                     return False
                 following = written(ahead[index + 1 : index + 4])
-                if (
-                    following[:1].islower()
-                    and said.strip(".:") != "Proof"
-                    and said[-1:] not in ".:"
-                ):
+                if following[:1].islower() and said != "Proof" and said[-1:] not in ".:":
                     return False  # as in "Lemma 2 shows that"
                 if found := self.regions.heading(said, token.place):
                     del self.stack[len(self.stack) - index :]

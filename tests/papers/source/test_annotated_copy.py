@@ -40,7 +40,7 @@ def test_the_marks_and_the_findings(paper, tmp_path):
     assert r"{\sgamark{refuted}{1}}\same{a}{b}" in body
     assert r"a &{\sgamark{suspect}{3}}\by{1}& b \\ &{\sgamark{conditional}{4}}:=& c" in body
     assert r"c {\sgamark{follows}{}}\not= d {\sgamark{proved}{}}< e" in body
-    assert r"\input" not in body + findings and r"\no" + "\n" not in body
+    assert r"\input{" not in body + findings and r"\no" + "\n" not in body
     assert r"\sgamark{suspect}{3} \textbf{suspect}, \texttt{parts/one.tex:1}" in findings
     assert "lost.tex" in findings and findings.endswith("\\end{document}\n")
 
@@ -55,6 +55,18 @@ def test_the_copy_compiles(paper, tmp_path, folder):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "out"]
     run = subprocess.run(command, cwd=out.parent, capture_output=True, timeout=120)
     assert run.returncode == 0, run.stdout.decode(errors="replace")[-2000:]
+
+
+def test_a_part_gives_its_body_and_a_wrapped_paper_all_of_itself(tmp_path):
+    whole = r"\documentclass{article}\begin{document}%s\end{document}"
+    sources = {"main": r"\input{real}", "real": whole % r"\subfile{part}", "part": whole % "Words."}
+    for name, text in sources.items():
+        (tmp_path / f"{name}.tex").write_text(text)
+    annotate(read_document(tmp_path / "main.tex"), [], [], tmp_path / "out.tex")
+    copy = (tmp_path / "out.tex").read_text()
+    once = (r"\documentclass", r"\begin{document}", "Words.", "Findings", r"\end{document}")
+    assert [copy.count(text) for text in once] == [1] * 5
+    assert sorted(once, key=copy.index) == list(once)
 
 
 def test_no_source_is_replaced(paper, tmp_path):
