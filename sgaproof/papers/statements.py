@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
 
 @dataclass(eq=False)
 class Statement:
-    """A formula or a phrase. One with neither is an assumption that could not be read."""
+    """A formula or a phrase. One with neither is in words that could not be read."""
 
     place: Place
     region: Region
@@ -32,7 +32,7 @@ class Statement:
     cites: tuple[Statement, ...] = ()  # what the author gives as its reason
     reason: str = ""  # the words that do so
     givens: tuple[Statement, ...] = ()  # the assumptions, definitions and updates in force at it
-    # What may or may not be in force. It supports no proof, and bars an accusation.
+    # What may or may not be in force. It supports no proof, and an instance must meet it.
     doubtful: tuple[Statement, ...] = ()
     mentions: tuple[str, ...] = ()  # the LaTeX in an assumption that could not be read
     # An induction hypothesis or a case: it holds at the index of the step, and at no other.

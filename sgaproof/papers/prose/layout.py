@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Document, Region, Sentence
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import CHAPTER, SECTION, SUBSECTION, Parse, parse
+from sgaproof.papers.prose.clauses import CHAPTER, SECTION, SUBSECTION, Parse
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood
+from sgaproof.papers.prose.parsing import parse
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.quantifiers import Quantifier, unreadable
 from sgaproof.papers.prose.references import References
@@ -178,4 +179,8 @@ def _topic(document: Document) -> Topic:
         scripts = (index for symbol in sy.symbols(formula.left) for index in symbol.indices)
         steps.update(i[:-2] for i in scripts if re.fullmatch(r"([a-z]|\\tau|\\ell)[+-]1", i))
         summed.update(re.findall(r"\\sum\s*_\s*\{\s*([a-z])\s*=", formula.left + formula.right))
+        if re.fullmatch("[a-z]", formula.left) and re.match(
+            r"[01], ?([12], ?)*\\.?dots", formula.right
+        ):
+            summed.add(formula.left)
     return Topic({*"ijkt", *steps, *summed}, max(steps, key=steps.__getitem__, default="k"))

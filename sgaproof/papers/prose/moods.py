@@ -158,6 +158,9 @@ class Turn:
     def _follow(self) -> Mood:
         if self.now == "notion" and self.before.endswith(" to "):
             return self.now
+        later = self.word == "then" and self.kind in ("text", "algorithm") and self.before
+        if later and (self.now in ("plain", "where") or self.before.endswith("and ")):
+            return self.now  # it tells of the order of steps
         purpose = self.word == "so that" and not self.before.endswith(", ")
         if purpose and has(r"choos|chos|pick|select|tak|set", self.cue):
             return self.now

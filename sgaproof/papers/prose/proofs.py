@@ -38,6 +38,7 @@ OTHERWISE = r"^\W*(otherwise|else)\b"
 CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§)"
 SUPPOSING = "assum|suppos|if|when|case"
 OPPOSITE = {"<": r"\ge", r"\ge": "<", ">": r"\le", r"\le": ">", "=": r"\ne", r"\ne": "="}
+ALL_STEPS = r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*"  # a range that leaves out none
 NEAR = 30  # sentences ahead in which the next case is looked for
 
 
@@ -61,7 +62,7 @@ class Proof:
             given.statement.local = True
             if not quantifier.keys <= self.indices:
                 self.scope.add(given)
-            elif not re.fullmatch(r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*", said.right):
+            elif not re.fullmatch(ALL_STEPS, said.right):
                 self.scope.doubt(given)
 
     def step(self, parse: Parse, later: list[Parse]) -> None:
@@ -175,6 +176,7 @@ class Proof:
         latex = sy.latex_of(clause.chain) if clause.chain else ""
         outside = set(re.sub(r"\\[a-zA-Z]+|[_^](\{[^{}-]*\}|\w)", " ", latex)) & self.indices
         stated = self.stated.ranges if self.stated else []
+        stated = [q for q in stated if not re.fullmatch(ALL_STEPS, q.conditions[-1].right)]
         for quantifier in (*reversed(self.ranges), *(q for q in stated if q.keys <= outside)):
             if quantifier.keys & sy.keys(latex) and not quantifier.keys & set(statement.for_all):
                 statement.for_all += quantifier.names

@@ -17,12 +17,12 @@ NOUNS = (
     r"|devices?|agents?|components?|epochs?|numbers?|scalars?|samples?|realizations?|comparators?"
     r"|coordinates?) )*"
 )
-ITEM = rf"{NOUNS}§(?: (?:in|to) §)?"
+ITEM = rf"{NOUNS}§(?: (?:in|to) (?:the (?:\w+ ){{1,2}})?§)?"
 QUANTIFIER = (
     rf"(?:\b(?:for|at|in|on|fix|given|and)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?"
     rf"|\bfix (?:an? )?|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
-    rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=,| we "
-    rf"| it ))?"
+    rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=[,.:]"
+    rf"|$| we | it ))?"
 )
 SUBGRADIENTS = (
     rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of"
@@ -35,6 +35,12 @@ HEDGE = (
     r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
     r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
     r"|higher)"
+)
+# What confines an assumption to points that no formula describes.
+CONFINED = (
+    r"\b(in|on|within|over|inside) (an?|the|some|any|every) (\w+ )?(ball|neighbou?rhood|region"
+    r"|(sub-?)?level set|(feasible|constraint|bounded|compact) set)\b(?! §)"
+    r"|\b(all|every|any) feasible|§ (near|close to|around)\b|\balong the (iterates|trajectory)"
 )
 HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
 
@@ -127,14 +133,16 @@ def _listed(
     every = has(EVERY + "|forall|fix", match[0])
     start = match.start() + len("fix ") * has("^fix", match[0])  # the verb is also a cue
     for at, chain in line.marks(*match.span()):
-        before, end = line.text[max(0, at - 14) : at], line.text.index("⟧", at) + 1
+        before, end = line.text[max(0, at - 30) : at], line.text.index("⟧", at) + 1
         last = found[-1] if found else None
-        if last and has(r"⟧ (in|to) $", before):
+        if last and has(r"⟧ (in|to) (the (\w+ ){1,2})?$", before):
             low = [rf"{f.right}, \dots, " for f in last.conditions[-1:]]
             sign = "=" if low else r"\in"
             bound = Formula(last.names[-1], sign, "".join(low) + chain[0].left, line.place, False)
             last.conditions, last.end = (bound,), end
         elif last and has(r"(with|that|satisfying) $", before):
+            if not last.keys & sy.keys(sy.latex_of(chain)):
+                break
             last.conditions, last.end = (*last.conditions, *chain), end
         elif last and (
             chain[0].displayed or not (sy.is_bound(chain) or chain[0].relation == r"\in")

@@ -105,7 +105,8 @@ class Property:
             arguments[:1] = constants[:1] if self.leading[:1] != (ON,) else arguments[:1]
         if self.leading[-1:] == (ON,) and has(r"\bminimi[sz]", self.before) and not subject.owns:
             arguments[-1] = arguments[-1] if self.name in LEAST else ""  # the problem's set
-        for name in subject.names:
+        # A batch that is written as a list of samples is no set of indices.
+        for name in (n for n in subject.names if self.name != "minibatch" or "," not in n):
             says = None if odd else self._says(name, subject, arguments)
             yield Found(self.start, says, name, has(DENIAL, self.before))
         norm = pattern(NORM).match(self.after)

@@ -82,8 +82,10 @@ def names_in(chain: list[Formula], topic: Topic) -> list[str]:
         text = sequence[1] or sequence[3] or text
     parts = sy.listed(text)
     if sy.DOTS.search(text) and len(parts) > 1:
-        index = "i" if re.search(r"[_^]\{?\(?[nmNM]\)?\}?$", parts[-1]) else topic.time
-        terms = [re.subn(r"(?<=[_^])(\{\(?\d\)?\}|\d)", index, part) for part in parts]
+        index = "i" if re.search(r"[_^,]\{?\(?\s*[nmbNMB]\)?\}?$", parts[-1]) else topic.time
+        terms = [
+            re.subn(r"(?<=[_^])(\{\(?\d\)?\}|\d)|(?<=,) ?\d(?=\})", index, part) for part in parts
+        ]
         return list(dict.fromkeys(term for term, numbered in terms if numbered)) or [text]
     variable = r"(?<=[\w}])\(\s*(\\cdot|[a-z]|\\[a-z]+(\{\\?[a-z]+\})?)\s*\)$"
     return [re.sub(variable, "", part) for part in parts] or [""]

@@ -96,7 +96,7 @@ def _symbol(tokens: list[str], at: int, depth: int = 0) -> tuple[Symbol | None, 
             return None, end
         style = token.replace("wide", "").replace("overline", "bar").strip("{")
         name, indices, end = f"{style} {found.name}".strip(), list(found.indices), after
-    elif not (token.isalpha() or GREEK.match(token)):
+    elif not (token.isalpha() or GREEK.match(token) or tokens[at : at + 2] == [r"\nabla", "_"]):
         return None, end
     while end < len(tokens) and tokens[end] in "_^'":
         if tokens[end] == "'":

@@ -1,0 +1,93 @@
+"""Formulas that say more than their relation: a problem, a numbering, a notation, a name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from sgaproof.papers.document import Formula
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import Clause
+from sgaproof.papers.prose.moods import Mood
+from sgaproof.papers.prose.phrases import phrase
+from sgaproof.papers.prose.subjects import Topic, names_in
+from sgaproof.papers.prose.wording import Line, has, pattern
+from sgaproof.papers.statements import Phrase
+
+MINIMUM = (
+    r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
+    r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
+)
+POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
+
+
+def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
+    r"""Notes the objective and its set. `\min_x f(x) := ...` defines `f`."""
+    words = r"\bminimi[sz](?:e|ing|ation of) [^.;]*?(§)(?:[^.;⟦]*? (?:over|subject to) [^.;⟦]*(§))?"
+    if (posed := pattern(words).search(line.text)) and (
+        sy.lone(name := names_in(line.chain(posed[1]), topic)[0])
+    ):
+        topic.pose(name, line.chain(posed[2])[0] if posed[2] else None)
+    found = []
+    for at, chain in line.marks():
+        first = chain[0]
+        valued = bool(sy.named(first))  # as in f^* := \min ...
+        least = re.match(MINIMUM, first.right if valued else first.left, re.S)
+        if (
+            not least
+            or first.relation not in ("", "=", ":=")
+            or re.search(r"\\le|<", least["over"])
+        ):
+            continue
+        inner = re.sub(r"^(\\\{|\[|\{)(.*)(\\\}|\]|\})$", r"\2", least["of"].strip())
+        links = sy.relations(inner, first.place)
+        if first.relation and not valued:
+            links = [replace(f, displayed=False, previous=None) for f in chain]
+            links[0].left = inner
+        defines = bool(sy.named(links[0]))
+        if not (links[0].relation == ":=" or has(POSING, line.text) or not line.text[0].isalpha()):
+            continue
+        over = sy.relations(least["over"].removeprefix("{").removesuffix("}"), line.place)[0]
+        topic.pose(re.sub(r"\([^()]*\)", "", links[0].left).strip(), over if over.right else None)
+        if valued and not defines:
+            continue
+        for clause in clauses:
+            clause.mood = "notion" if clause.says is chain else clause.mood
+        if valued:
+            says = phrase("minimum value", first.left, topic.objective, topic.over)
+            found.append(Clause(at, says, "assume"))
+        if defines:
+            found += [Clause(at, [replace(f, previous=None)], "assume", True) for f in links]
+    return found
+
+
+def numbering(line: Line, clauses: list[Clause]) -> list[Clause]:
+    """As in "rounds are numbered $t = 1, 2, ...$"."""
+    found = []
+    for clause in clauses if has(r"\b(numbered|indexed|counted)\b", line.text) else ():
+        if clause.chain and sy.DOTS.search(clause.chain[0].right):
+            first, clause.mood = clause.chain[0], "notion"
+            says = phrase("index", first.left, sy.listed(first.right)[0])
+            found.append(Clause(clause.at, says, "assume"))
+    return found
+
+
+def notation(formula: Formula) -> Phrase | None:
+    r"""What `E_k[\cdot] = E[\cdot \mid F_k]` and `F_k = \sigma(x_0, ...)` say."""
+    given = re.search(r"\\cdot\s*(?:\\mid|\||\\vert)(.*?)(\]|\)|\\\})$", formula.right)
+    if given and formula.relation in sy.EQUATIONS and "E" in formula.left:
+        return phrase("conditional expectation", formula.left, given[1].strip())
+    made = re.fullmatch(r"\\sigma\s*(?:\(|\\\{)(.*)(?:\)|\\\})", formula.right)
+    return phrase("filtration", formula.left, made[1]) if made and "F" in formula.left else None
+
+
+def braces(clauses: list[Clause], kind: str) -> list[Clause]:
+    """A name under a brace is a definition. Outside a proof, it is one only if it is new."""
+    sign = ":=" if kind == "proof" else "="
+    mood: Mood = "where" if kind == "proof" else "claim"
+    named = ((c.at, f, *pair) for c in clauses for f in c.chain for pair in f.names)
+    return [
+        Clause(at, [Formula(name, sign, term, formula.place, False)], mood, naming=True)
+        for at, formula, name, term in named
+        if sy.lone(name) and r"\text" not in name[:6]
+    ]

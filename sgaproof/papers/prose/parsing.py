@@ -1,0 +1,246 @@
+"""From a sentence to its clauses, each with its mood and what it is stated for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sgaproof.papers.document import Formula, Sentence
+from sgaproof.papers.prose import quantifiers as qu
+from sgaproof.papers.prose import stock
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.declarations import braces, notation, numbering, problem
+from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
+from sgaproof.papers.prose.phrases import NAMINGS
+from sgaproof.papers.prose.subjects import Topic, names_in
+from sgaproof.papers.prose.wording import Line, has, line_of, pattern
+from sgaproof.papers.statements import Phrase
+
+EXISTS = (
+    r"\bthere (exists?\b|(is|are) (an?|some|constants|§ (such|with|so|and))\b)|\bsome (\w+ ){0,2}§"
+)
+TWO_WAYS = r"if and only if|\biff\b|(are|is) equivalent"
+IN_WORDS = (
+    r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order|unique)"
+    r"|converges?|complexity|suffices?|terminates?|(de|in)creases?|(requires?|needs?) .{0,12}§)"
+)
+# An assumption with no formula and no reference in it.
+UNSPELLED = (
+    r"\b(assume|suppose|if|whenever)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
+    r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b"
+    r"(?:(?!\bthen\b|\bwe\b)[^.;])*"
+)
+SETTING = (
+    r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
+    r"|solve|reveals?|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
+)
+TALK = (
+    r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
+    r"|often)\b"
+)
+DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
+PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
+LONGEST = 2000  # signs in a sentence whose words are still read
+VAGUE = (r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto")
+
+
+def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") -> Parse:
+    line = line_of(sentence)
+    if len(line.text) > LONGEST:
+        return _unparsed(sentence, line, topic)
+    ranges = qu.in_words(line, topic.indices, kind)
+    text = line.text
+    for quantifier in ranges:  # so that no cue is seen in them
+        start, end = quantifier.start, quantifier.end
+        text = text[:start] + "#" * (end - start) + text[end:]
+    moods = stretches(text, kind, opening)
+    clauses = [
+        Clause(at, chain, "notion", ranging=True)
+        if text[at] == "#"
+        else Clause(at, chain, *mood_at(moods, at)[1:])
+        for at, chain in line.marks()
+        if chain[0].displayed or sy.is_type(chain[0]) or (chain[0].left and chain[0].right)
+    ]
+    if kind == "text":
+        clauses += [*problem(line, clauses, topic), *numbering(line, clauses)]
+    if kind == "theorem" and (domain := pattern(DOMAIN).search(line.spelled())):
+        topic.over = "" if "mathbb" in domain["set"] else domain["set"]
+    clauses += braces(clauses, kind)
+    denied = []
+    for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
+        if found.denied and isinstance(found.says, Phrase):
+            denied.append((found.says.name, found.subject))
+        elif not found.denied and text[found.at] != "#" and found.subject not in topic.indices:
+            says = [found.says] if isinstance(found.says, Formula) else found.says
+            clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
+    for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
+        at, end = said.span()
+        supposes = mood_at(moods, at).mood in ("assume", "if")
+        if supposes and not any(at <= c.at <= end for c in clauses):
+            clauses.append(Clause(at, None, mood_at(moods, at).mood))
+    clauses.sort(key=lambda clause: clause.at)
+    _main_clause(text, clauses)
+    if kind == "theorem":
+        clauses += _in_words(text, moods, clauses)
+    for clause in clauses:
+        _soften(clause, text, kind, topic)
+    unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
+    _conditional(line, clauses, kind)
+    return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
+
+
+def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:
+    """Its displays are claims, and what it may assume is unread."""
+    clauses = [Clause(at, chain, "claim") for at, chain in line.marks() if chain[0].displayed]
+    for clause in clauses:
+        clause.ranges = [q for f in clause.chain for q in qu.beside(f, topic.indices)]
+    clauses += [Clause(0, None, "assume")] * has(r"\b(assum|suppos|let|if)", line.text)
+    return Parse(sentence, line, [Stretch(0, "claim")], clauses, [], [], topic.indices)
+
+
+def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
+    """Where the shape of a clause says more than the cue before it."""
+    if not clause.chain:
+        restricts = isinstance(clause.says, Phrase) and clause.says.name not in NAMINGS
+        loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
+        clause.unsure = loose and (has(TALK, text) or not has(SETTING, text[: clause.at]))
+        if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
+            clause.says = None
+        return
+    first = clause.chain[0]
+    if first.relation == r"\in" and sy.DOTS.search(first.left) and not first.displayed:
+        clause.says = [replace(first, left=", ".join(names_in([first], topic)))]
+    if not first.displayed and (says := notation(first)):
+        clause.says, clause.subject = says, first.left
+        return
+    some = has(r"\bsome (\w+ )?$", text[: clause.at])
+    if kind == "theorem" and some and clause.keys & topic.indices:
+        clause.mood, clause.ranging = "notion", True
+    if kind in ("text", "remark") and first.relation in VAGUE and clause.mood != "claim":
+        clause.mood = "notion"
+    joined = has("#,? and $", text[: clause.at]) and has("^§,", text[clause.at :])
+    if joined and clause.mood == "claim" and sy.is_bound(clause.chain) and not first.displayed:
+        clause.mood = "where"  # as in "for all k and c < 1, ..."
+    # In a proof, "with c < 1 we get" may recall a hypothesis as well as make one.
+    recalls = has("^(with|for|given|under|provided|as )", clause.cue) and not sy.named(first)
+    if kind == "proof" and recalls and clause.mood in ("if", "choose", "assume"):
+        clause.mood = "provided" if sy.is_bound(clause.chain) and not first.displayed else "claim"
+
+
+def _conditional(line: Line, clauses: list[Clause], kind: str) -> None:
+    """An "if" within what is assumed or defined is a condition of that, and no assumption."""
+    for index, clause in enumerate(clauses):
+        if clause.mood == "if" and kind in ("assumption", "algorithm"):
+            ruled = [c for c in clauses[index:] if c.mood != "if"]
+        elif clause.mood == "provided":
+            ruled = [c for c in clauses[:index] if c.asserts and c.mood != "provided"][-1:]
+            given = ruled and (ruled[0].mood in HYPOTHETICAL or sy.named(ruled[0].chain[0]))
+            if not ruled or ruled[0].mood == "claim" or not (given or kind == "assumption"):
+                continue
+        else:
+            continue
+        clause.mood, clause.ranging = "notion", True
+        chain = clause.chain or [qu.unreadable(f"if ${clause.subject}$ ...", line.place)]
+        for other in ruled:
+            names = tuple(s.name for s in sy.bounded(chain[0])[:1] if s.name.isalpha())
+            other.ranges.append(qu.Quantifier(names, tuple(chain)))
+            other.mood = "assume" if other.mood == "claim" else other.mood
+
+
+def _main_clause(text: str, clauses: list[Clause]) -> None:
+    """In "If A, B" no word says where the claim starts."""
+    related = [c for c in clauses if c.asserts]
+    for index, clause in enumerate(related):
+        first, before, after = clause.chain[0], text[: clause.at], text[clause.at :]
+        if clause.mood == "claim":
+            return
+        opened = clause.mood in ("if", "choose") or has("ing$|given", clause.cue)
+        parted = has(r"[⟧⟫\w)](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
+        listed = clause is not related[-1] and not first.displayed and sy.is_bound(clause.chain)
+        awaited = any(c.mood == "claim" for c in related[index:]) and not first.displayed
+        sets = sy.is_recursion(first) or has(r"\b(that|defin\w+|set\w*|let|choos\w+)\W*$", before)
+        sets = sets or (
+            index > 0 and not first.displayed and _sets(clause) and _sets(related[index - 1])
+        )
+        equals = has(r", the [^,]* (is|are)( given by| equal to)?:? $", before) and not awaited
+        parted = parted or (first.displayed and has(PARTED, before) and not has(r"\bthen\b", after))
+        if clause.mood == "if" and index and clause is related[-1] and not has("then|:$", after):
+            parted = parted or first.displayed  # an "if" needs something to follow from it
+        if opened and ((parted and not (listed or sets or awaited)) or equals):
+            for later in related[index:]:
+                explains = has(r"\b(where|with)\b", text[clause.at : later.at])
+                later.mood = "where" if explains and later.mood != "claim" else "claim"
+            return
+
+
+def _sets(clause: Clause) -> bool:
+    return bool(sy.named(clause.chain[0])) and sy.is_bound(clause.chain)
+
+
+def _in_words(text: str, moods: list[Stretch], clauses: list[Clause]) -> list[Clause]:
+    """A conclusion in words is a claim that cannot be read, unless a formula spells it out."""
+    stated = [c.at for c in clauses if c.mood in ("claim", "plain") and c.says]
+    closing = [c.at for c in clauses if c.mood in ("if", "choose") and c.says]
+    return [
+        Clause(at, None, "claim")
+        for at in (said.start() for said in pattern(IN_WORDS).finditer(text))
+        if not any(other >= at for other in stated)
+        and (
+            mood_at(moods, at).mood in ("claim", "plain")
+            or (not stated and closing and "," in text[closing[0] : at] and at > closing[-1])
+        )
+    ][:1]
+
+
+def _bind(
+    line: Line, clauses: list[Clause], ranges: list[qu.Quantifier], topic: Topic, kind: str
+) -> list[qu.Quantifier]:
+    """Gives each clause its quantifiers, and returns those that are left over."""
+    spoken = [c for c in clauses if not c.ranging]
+    sides = {c: [q for f in c.chain for q in qu.beside(f, topic.indices)] for c in spoken}
+    opening = min((q.start for q in ranges), default=0)
+    used: list[qu.Quantifier] = []
+    for index, clause in enumerate(spoken):
+        keys, own = clause.keys, sides[clause]
+        leading = not any(c.asserts and c.at < opening and c.mood == clause.mood for c in spoken)
+        # What stands beside the last row of a display is meant for the rows above too.
+        below = [c for c in spoken[index + 1 : index + 9] if sides[c]]
+        below = [c for c in below if not has(r"\b(?!and)[a-z]", line.text[clause.at : c.at])]
+        single = kind == "proof" and clause.mood in HYPOTHETICAL  # "assume that at step k ..."
+        fitting = [q for q in ranges if not single or has(qu.EVERY, line.text[q.start : q.end])]
+        if clause.mood in HYPOTHETICAL:  # what follows the conclusion is said of that
+            ends = min((c.at for c in spoken[index:] if c.mood == "claim"), default=len(line.text))
+            verb = pattern(r"\b(then|we (have|get|obtain))\b").search(line.text, clause.at, ends)
+            fitting = [q for q in fitting if q.start < (verb.start() if verb else ends)]
+        others = qu.binding(
+            clause.at, keys, fitting + [q for c in below for q in sides[c]], leading
+        )
+        clause.ranges = own + [q for q in others if not any(q.keys & mine.keys for mine in own)]
+        used += others
+        members = sy.keys(clause.subject) & topic.indices - {topic.time}
+        bound = {name for q in clause.ranges for name in q.names}
+        clause.ranges += [qu.Quantifier((member,)) for member in sorted(members - bound)]
+        if clause.asserts and not sy.is_type(clause.chain[0]):
+            clause.ranges += qu.on_set(line, clause.at)
+            hedges = _hedges(line, clause, kind)
+            clause.ranges += [qu.Quantifier((), (qu.unreadable(h, line.place),)) for h in hedges]
+    return [q for q in ranges if not any(q is other for other in used)]
+
+
+def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
+    """The words that qualify a formula in a way that no term can say."""
+    text, claims = line.text, clause.mood in ("claim", "plain")
+    cuts = list(pattern(r"; |, (so|hence|and so|whence|thus)\b").finditer(text))
+    start = max((cut.end() for cut in cuts if cut.end() <= clause.at), default=0)
+    end = min((cut.start() for cut in cuts if cut.start() > clause.at), default=len(text))
+    words = (
+        [qu.CHANCE] if claims or not sy.is_bound(clause.chain) or sy.named(clause.chain[0]) else []
+    )
+    words += [qu.HEDGE] if claims else []
+    words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []
+    words += [EXISTS] if claims and kind in ("theorem", "proof") else []
+    words += [TWO_WAYS] if claims and kind == "theorem" else []
+    found = [pattern(each).search(text, start, end) for each in words]
+    found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
+    found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))
+    return [line.spelled(*match.span()) for match in found if match][:1]
