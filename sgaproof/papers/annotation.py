@@ -183,7 +183,7 @@ def _findings(
         yield from _rows(
             ("why", summary.message),
             *(("says", text) for text in summary.read_as),
-            *(("uses", f"{text} ({at})") for at, text in summary.assumptions if at in summary.used),
+            *(("uses", f"{text} ({at})") for at, text in summary.used),
             ("open", ", ".join(map(str, summary.open))),
         )
     yield r"\par\endgroup"

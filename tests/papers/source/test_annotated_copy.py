@@ -30,7 +30,9 @@ def verdicts(document):
         for formula, status in zip(formulas, cycle(MARKS))
     ]
     lemma = document.regions[1]
-    return steps, [Summary(lemma, "unknown", [NASTY], [(lemma.place, NASTY)], [lemma.place])]
+    return steps, [
+        Summary(lemma, "unknown", [NASTY], [(lemma.place, NASTY)], [(lemma.place, NASTY)])
+    ]
 
 
 def test_the_marks_and_the_findings(paper, tmp_path):
