@@ -26,9 +26,13 @@ def check(
     everything: bool,
     force: bool,
 ) -> NoReturn:
+    from sgaproof.search import worker
+
     main, *others = targets  # after `--only a.tex b.tex`, the second file comes as a target
     if others and not only:
         raise InputError("name one main file; to check some files that it includes, use --only")
+    if worker.cores() > 1:
+        worker.warm_up("sgaproof.papers.judging")
     with counting(None, "steps") as progress:
         from sgaproof.papers.checking import check_paper
 
