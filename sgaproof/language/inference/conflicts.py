@@ -66,7 +66,6 @@ class Fitting:
     def other_readings(self, entry: Entry) -> Iterator[tuple[Token, set[Key]]]:
         """A letter may mean something else here if it is bound, is new, or is x_i as an entry."""
         tree = self.trees[entry]
-        yield entrywise(tree, self.sorts), set()
         own = _by_itself(tree)
         keys = dict.fromkeys(
             key
@@ -82,10 +81,12 @@ class Fitting:
         for chosen in [clashing] if clashing else [[key] for key in keys if key.arguments]:
             twins = {x: x._replace(stem=x.stem._replace(font=f"{x.stem.font}2")) for x in chosen}
             yield _renamed(tree, twins), {*twins, *twins.values()}
+        yield entrywise(tree, self.sorts), set()
 
 
 def _is_by_entries(tree: Token) -> bool:
-    return any(key.role == "entrywise" for key in keys_in(tree))
+    key = defined_by(tree)
+    return bool(key and not key.arguments) and any(x.role == "entrywise" for x in keys_in(tree))
 
 
 def _by_itself(tree: Token) -> dict[Key, int]:

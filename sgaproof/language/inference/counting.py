@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sgaproof.language.inference import usage
-from sgaproof.language.inference.naming import MEMBERS
 from sgaproof.language.inference.scripts import Stem, shape
 from sgaproof.language.inference.symbols import Key
+from sgaproof.language.inference.usage import MEMBERS
 from sgaproof.language.tokens import Token
 
 KINDS = ("time", "loop", "member")  # of indices, in the order in which a symbol takes them
@@ -55,6 +55,7 @@ class Counting:
         self.first: int | None = None
         self.integers: set[Key] = set()
         self.counters: set[Key] = set()  # these, and those that are integers where they are bound
+        self.timed: set[Key] = set()  # letters that advance by steps, or stand where the time does
         self.ranges: dict[Key, dict[object, Sequence[Token]]] = {}  # the ends that a letter has
 
     def find_time(self, everything: Sequence[Placed]) -> bool:
@@ -75,10 +76,16 @@ class Counting:
                     and not others.isdisjoint(_STEPS - MEMBERS)
                 )
                 weight = 10_000 if inner else 1000 if len(part.parts) == 1 else 100
+                self.timed |= {key} if stepped else set()
                 votes[key] += (stepped or usual) * (
                     1 + usual + 2 * free + weight * (stepped and free)
                 )
         self.time = max(+votes, key=votes.__getitem__, default=self.time)
+        places: dict[tuple[Key, int], set[Key]] = {}
+        for part in (part for part, _ in everything if part.kind == "use"):
+            for place, index in enumerate(part.parts):
+                places.setdefault((part.value, place), set()).update(leaves(index))
+        self.timed.update(*(letters for letters in places.values() if self.time in letters))
         return bool(+votes)
 
     def find_first(self, everything: Sequence[Placed]) -> None:
@@ -132,7 +139,13 @@ class Counting:
         """Each n such that a letter runs from 1 to n, where that is no horizon."""
         ends = (last for first, last in self.ranges.get(key, {}).values() if first.value == 1)
         names = (last.value for last in ends if last.kind == "use" and not last.parts)
-        return [x for x in names if x != self.time and str(x) not in ("k", "t", "K", "T")]
+        horizons = ("k", "t", "T") if str(key) == "k" else ("k", "t", "T", "K")
+        return [x for x in names if x != self.time and str(x) not in horizons]
+
+    def is_member(self, key: Key) -> bool:
+        """Whether a letter counts members: by custom, or as the k of clients 1 to N does."""
+        is_free = key != self.time and key not in self.timed and str(key) in ("k", "n", "s")
+        return key.stem.letter in MEMBERS or (is_free and bool(self.sizes(key)))
 
     def kinds(self, key: Key, uses: Sequence[Token]) -> list[str]:
         """What each index of a key counts. An argument that is always an integer is one too."""
@@ -145,7 +158,7 @@ class Counting:
             if not whole or (place >= key.indices and not usual):
                 break
             now = any(tree.kind == "now" for tree in trees) or self.time in letters
-            members = any(x.stem.letter in MEMBERS for x in letters) or not uses
+            members = any(map(self.is_member, letters)) or not uses
             kinds.append("time" if now else "member" if members else "loop")
         if "time" not in kinds and "loop" in kinds:
             kinds[kinds.index("loop")] = "time"

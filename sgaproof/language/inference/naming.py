@@ -12,11 +12,17 @@ from math import floor
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, letter, lone, node
 from sgaproof.language.inference.symbols import Key
-from sgaproof.language.inference.usage import COUNTERS, DRAWS, INDICES, letters, may_be_whole
+from sgaproof.language.inference.usage import (
+    COUNTERS,
+    DRAWS,
+    INDICES,
+    MEMBERS,
+    letters,
+    may_be_whole,
+)
 from sgaproof.language.names import FUNCTION_LETTERS, LETTER_NAMES
 from sgaproof.language.tokens import ReadError, Token
 
-MEMBERS = frozenset({*"ijlmb", "ell"})  # customary for workers, components and the like
 CONSTANTS = (LETTER_NAMES | {"L"}) - FUNCTION_LETTERS | {"G"}  # customary for numbers
 _SIGN_WORDS = {"+": "plus", "-": "minus"}
 
@@ -193,6 +199,9 @@ class Naming(ABC):
         indices = sorted(drawn.parts, key=is_member)
         if not self.is_timed(drawn):
             indices.insert(0, leaf("now", None, sample))
+        batch = [x for x in ("", *sorted(MEMBERS)) if self.seen("in a batch", sample.value, x)]
+        if not own and not drawn.parts and batch and batch[0]:  # xi is any one of the xi_{k,j}
+            indices.append(use(Key(Stem(batch[0])), sample))
         indices += [x for x in own if keys_in(x) not in map(keys_in, drawn.parts)]
         whole = key.of if key.role == "sample" else key._replace(arguments=0)
         key = Key(key.stem, len(indices), 0, key.arguments, "sample", whole, drawn.value.stem)

@@ -44,9 +44,9 @@ def operator(run: Run, item: Item) -> Token | None:
     if name.lower() == "prox" and item.below:
         return _proximal(run, item)
     onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
-    if name not in _PROJECTIONS or not onto or run.names.is_counter(str(onto.value)):
+    if name not in _PROJECTIONS or not onto or onto.value.letter[0].islower():
         return None
-    if onto.value.letter[0].islower():
+    if name in ("P", "pi") and run.seen("counter", str(onto.value)):
         return None
     where = indexed(run.names.name(onto)[0])
     key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)

@@ -24,6 +24,7 @@ from sgaproof.language.tokens import ReadError, Token
 Seen = tuple[object, ...]
 INDICES = frozenset("ijktnKTN")  # in a script, these need no further evidence
 COUNTERS = INDICES | {*"lmpqrsbdhIJLMRSHEB", "ell", "tau", "nu"}  # and these may be integers
+MEMBERS = frozenset({*"ijlmb", "ell"})  # customary for workers, components and the like
 POINTS = frozenset({*"xyzuvwg", "theta"})  # customary for vectors
 DRAWS = frozenset({"xi", "zeta"})  # customary for samples
 _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argument
@@ -154,6 +155,11 @@ def _in_name(name: Item) -> Iterator[Seen]:
         elif may_be_whole(script) and (found := letters(script)):
             yield "indexed", stem, len(name.below), place
             yield from (("counter", x) for x in found if script.kind == "total")
+    members = [
+        x for script in name.parts if (x := letter(inside(script, "(") or script)) in MEMBERS
+    ]
+    if name.parts and len(members) < len(name.parts) < 3:
+        yield "in a batch", stem, members[0] if members else ""
     for script in name.above[:1]:
         shifted = script.kind == "total" and scripts.constant(script.parts[-1]) == 1
         stepped = shifted and script.parts[-2].value == "+" and stem.letter in POINTS

@@ -16,15 +16,7 @@ from sgaproof.language.tokens import Token
 _ACCENTS = DECORATIONS | {word: word for word in ("dot", "ddot", "breve", "acute", "underline")}
 _ACCENTS |= {"mathscr": "scr", "mathfrak": "frak", "mathbb": "bb", "mathds": "bb", "mathbbm": "bb"}
 _FONTS = {*BOLD, "mathbold", "symbf"}
-_UPRIGHT = {
-    *spellings.UPRIGHT.split("|"),
-    "textsf",
-    "texttt",
-    "mathtt",
-    "textsc",
-    "textbf",
-    "textup",
-}
+_UPRIGHT = {*f"{spellings.UPRIGHT}|textsf|texttt|mathtt|textsc|textbf|textup".split("|")}
 _OPERATORS = {word: word for word in ("sum", "prod", "int", "min", "max", "inf", "sup")}
 _OPERATORS |= {"argmin": "argmin", "argmax": "argmax", "Argmin": "argmin", "Argmax": "argmax"}
 _FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "abs")}
@@ -36,15 +28,13 @@ _COMMANDS = {
     **dict.fromkeys(("preceq", "preccurlyeq"), ("RELATION", "⪯")),
     **dict.fromkeys(("succeq", "succcurlyeq"), ("RELATION", "⪰")),
     **{word: ("TIMES", word) for word in ("odot", "circ", "otimes", "oslash")},
-    **{"in": ("RELATION", "in"), "sim": ("RELATION", "~"), "equiv": ("RELATION", "=")},
-    **{"intercal": ("CONSTANT", "transpose"), "top": ("CONSTANT", "transpose")},
-    **{
-        "subseteq": ("RELATION", "⊆"),
-        "subset": ("RELATION", "⊆"),
-        "bmod": ("TIMES", "mod"),
-        "mod": ("TIMES", "mod"),
-        "cap": ("TIMES", "∩"),
-    },
+    **dict.fromkeys(("subseteq", "subset"), ("RELATION", "⊆")),
+    **dict.fromkeys(("bmod", "mod"), ("TIMES", "mod")),
+    **dict.fromkeys(("intercal", "top"), ("CONSTANT", "transpose")),
+    "in": ("RELATION", "in"),
+    "sim": ("RELATION", "~"),
+    "equiv": ("RELATION", "="),
+    "cap": ("TIMES", "∩"),
 }
 _MARKS = {"+": "plus", "++": "plusplus", "-": "minus", r"\prime": "prime", r"\dagger": "dagger"}
 _MARKS |= {r"\prime\prime": "second", r"\infty": "infty", r"\circ": "circ", r"\sharp": "sharp"}

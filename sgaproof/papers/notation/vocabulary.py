@@ -15,9 +15,10 @@ from sgaproof.language.inference import scripts
 from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.conflicts import Entry, defined_by
 from sgaproof.language.inference.lexicon import Lexicon
-from sgaproof.language.inference.naming import MEMBERS, keys_in
+from sgaproof.language.inference.naming import keys_in
 from sgaproof.language.inference.scripts import Stem
 from sgaproof.language.inference.symbols import Key, Symbol
+from sgaproof.language.inference.usage import MEMBERS
 from sgaproof.language.lexer.scanner import MAX_LENGTH
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
@@ -59,8 +60,8 @@ class Vocabulary(Lexicon):
     def members(self) -> dict[Term, Term | None]:
         """Each index of members, with their number if the statements give one."""
         found: dict[Term, Term | None] = {}
-        for key in (Key(Stem(letter)) for letter in sorted(MEMBERS)):
-            if key in self.integers and key != self.time:
+        for key in (Key(Stem(letter)) for letter in sorted(MEMBERS | {*"kns"})):
+            if key in self.integers and key != self.time and self.is_member(key):
                 sizes = [self.keys[size].term for size in self.sizes(key)]
                 if sizes or (key not in self.ranges and str(key) in "ij"):
                     found[self.keys[key].term] = sizes[0] if len(sizes) == 1 else None

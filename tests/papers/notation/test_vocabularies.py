@@ -103,6 +103,13 @@ def test_members_come_after_the_time():
     assert V.members == {V.term("m"): V.term("M")}
 
 
+def test_k_may_count_the_clients():
+    V = vocabulary(r"w_{t+1}  =  \sum_{k=1}^N p_k w_{t+1}^k", r"w_{t+1}^k  =  w_t")
+    assert (V.symbol("p_k").indices, V.symbol("w_t^k").indices) == (("member",), ("time", "member"))
+    assert V.members == {V.term("k"): V.term("N")}
+    assert not vocabulary(r"a_{t+1}  =  a_t + \sum_{k=1}^N a_k").members
+
+
 def test_a_formula_at_odds_with_the_others_spoils_only_itself():
     texts = r"x_k  \le  1", r"\nabla f(x_k)  =  0", r"\|x_k\|  \le  1", r"a  \oplus  b"
     statements = [*map(statement, texts)]
