@@ -62,13 +62,15 @@ class Counting:
         """The time is the letter that is most often advanced by a step, in an inner loop if any."""
         votes = Counter[Key]()
         for part, bound in everything:
-            for index in part.parts if part.kind in ("use", "field") else ():
+            for place, index in enumerate(part.parts if part.kind in ("use", "field") else ()):
                 head = index.parts[0] if index.kind == "total" else index
                 key = head.value
                 if head.kind != "use" or head.parts or key.stem.letter not in _STEPS:
                     continue
                 stepped = head is not index and index.parts[-1].kind == "NUMBER"
                 usual, free = str(key) in ("k", "t", "n"), key not in bound
+                if part.kind == "use" and place >= part.value.indices and str(key) != "k":
+                    usual = False  # the t of V(t) may be real
                 others = {str(x) for other in part.parts for x in leaves(other) if x != key}
                 inner = (
                     part.kind == "use"

@@ -128,10 +128,7 @@ class Lexicon(Counting):
     def _declare_all(self, trees: Mapping[Entry, Token]) -> None:
         everything = [part for tree in trees.values() for part in placed(tree)]
         if not self.keys:
-            if not self.find_time(everything) and self.wider and str(self.wider.time) in "ktn":
-                self.time = self.time if self.seen("real", "t") else self.wider.time
-            if not self.sorts.mask(self.time) & NUMBER:
-                self.time = Key(Stem("time"))
+            self._choose_time(everything)
             self.find_first(everything)
         everything += [x for tree in self._usual_ranges(everything) for x in placed(tree)]
         uses: dict[Key, list[Token]] = {self.time: []}
@@ -158,6 +155,16 @@ class Lexicon(Counting):
             self._declare(key, kinds[key], key in random)
         for key in uses:
             self._relate(key)
+
+    def _choose_time(self, everything: Sequence[Placed]) -> None:
+        """Where nothing has an index, the time is as elsewhere, unless its letter is taken."""
+        if not self.find_time(everything) and self.wider and str(self.wider.time) in "ktn":
+            if self.wider.time in self.sorts.slots and str(self.wider.time) == "t":
+                self.doubtful.add(self.wider.time)  # as a real number, it is the more general
+            else:
+                self.time = self.wider.time
+        if not self.sorts.mask(self.time) & NUMBER:
+            self.time = Key(Stem("time"))
 
     def _usual_ranges(self, everything: Sequence[Placed]) -> Iterator[Token]:
         """A sum over i with no ends is over the members 1 to n that the paper has elsewhere."""

@@ -184,7 +184,7 @@ class Naming(ABC):
             return replace(value, value=key._replace(role="pick"))
         if key != Key(Stem(name)):
             return value
-        if self.seen("real", name) and self.seen("in a script", name):
+        if name in ("t", "s") and self.seen("real", name) and self.seen("in a script", name):
             scripted = (x.below + x.above for x in scripts.nodes(self.whole) if isinstance(x, Item))
             if not any(name in letters(script) for each in scripted for script in each):
                 raise ReadError(f"{name} is a real number in one place, and an index too", value)
@@ -245,4 +245,5 @@ def _whole_part(index: Token) -> tuple[Token, str]:
     if not shifted:
         return scripts.number(whole, index), label
     shift = leaf("SIGN", "-" if whole < 0 else "+", index), scripts.number(abs(whole), index)
-    return replace(index, parts=(*index.parts[:-2], *shift[: 2 * bool(whole)])), label
+    parts = (*index.parts[:-2], *shift[: 2 * bool(whole)])
+    return replace(index, parts=parts) if parts[1:] else parts[0], label

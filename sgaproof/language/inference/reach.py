@@ -48,13 +48,25 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
         heads = [[x.letter for x in scripts.stems(y)[:1]] for y in (body, parts[at + 2])]
         alike = heads[0] == heads[1] and heads[0] in (["f"], ["F"], ["ell"])
         doubtful = (
-            alike and operator == "sum" and parts[at] is binder and parts[at + 1].value == "-"
+            alike
+            and operator == "sum"
+            and not _is_a_share(parts[at])
+            and parts[at + 1].value == "-"
         )
     if doubtful:
         outer = f"({quoted(text, binder)}) {quoted(text, parts[at + 1], parts[end])}"
         longer = f"{text[binder.start : body.start].strip()} ({quoted(text, body, parts[end])})"
         raise ambiguous(binder, f"`{outer}`", f"`{longer}`")
     return end if later else at
+
+
+def _is_a_share(summand: Token) -> bool:
+    """Whether a summand starts as an average does, for which both readings are the same."""
+    first = summand.parts[0]
+    top = (
+        first.value.parts[1] if first.kind == "thing" and first.value.kind == "fraction" else first
+    )
+    return top.kind == "NUMBER" and top.value == 1
 
 
 def _with_tail(tree: Token, tail: Sequence[Token]) -> Token:

@@ -196,10 +196,16 @@ class Terms(Dispatcher):
 
     def given(self, body: Token, field: Token | None = None) -> Term:
         """What a mean is given. One of a sample with no step is over that sample alone."""
-        if field is not None:
-            return self.term(field)
         keys, uses = self.lexicon.keys, [x for x in nodes(body) if x.kind == "use"]
         timed = [x for x in uses if "time" in keys[x.value].indices]
+        later = any(x.parts[0].kind == "total" and x.parts[0].parts[1].value == "+" for x in timed)
+        for x in (x for x in timed if x.parts[0].kind == "now"):
+            stem = x.value.drawn or x.value.stem
+            both = any(y.value == x.value and y.parts[0].kind != "now" for y in timed)
+            if both or (later and self.lexicon.seen("in a batch", stem, "")):
+                raise ReadError(f"this {stem} may be that of the present step, or a new one", x)
+        if field is not None:
+            return self.term(field)
         if not timed or any(x.parts[0].kind != "now" for x in timed):
             return TRIVIAL
         drawn = [x for x in timed if keys[x.value].role != "coin"] or timed

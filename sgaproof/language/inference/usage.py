@@ -201,6 +201,9 @@ def _in_binder(binder: Token) -> Iterator[Seen]:
 
 def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
     ends = inside(right, "(", "[")
+    space = lone(right) if relation.value == "in" and not name.parts else None
+    if space and space.value.letter == "R" and not space.parts:
+        yield "real", name.value.letter
     if relation.value == "in" and letter(right) == "I":
         yield "counter", "I"  # and so no identity
     if relation.value == "~":

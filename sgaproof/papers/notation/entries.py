@@ -68,8 +68,15 @@ def entry_of(formula: Formula, for_all: tuple[str, ...] = (), defines: bool = Fa
     if relation == "=:":
         left, right = right, left
     text = f"{left} {'=' if relation in _DEFINING else relation} {right}".strip()
-    letters = frozenset(scripts.letter(tree) for name in for_all if (tree := tree_of(name)))
-    return Entry(text, letters, defines=defines or relation in _DEFINING)
+    return Entry(text, _letters(for_all), defines=defines or relation in _DEFINING)
+
+
+def _letters(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(scripts.letter(tree) for name in names if (tree := tree_of(name))) - {""}
+
+
+def variables_of(for_all: tuple[str, ...]) -> list[Entry]:
+    return [Entry(name, _letters(for_all)) for name in for_all]
 
 
 def as_function(latex: str) -> str:
@@ -97,10 +104,13 @@ def said_by(statement: Statement) -> tuple[tuple[Entry, ...], tuple[Seen, ...]]:
     says, for_all = statement.says, statement.for_all
     found: list[Entry | Seen] = [entry_of(x, for_all) for x in statement.conditions if x.relation]
     if phrase := signature(says) if isinstance(says, Formula) else says:
-        found += _in_phrase(phrase)
+        letters = _letters(for_all)
+        found += [
+            x._replace(for_all=letters) if isinstance(x, Entry) else x for x in _in_phrase(phrase)
+        ]
     elif isinstance(says, Formula):
         found.append(entry_of(says, for_all, statement.role in ("definition", "update")))
-    found += [Entry(name, kind="anything") for name in for_all]
+    found += variables_of(for_all)
     entries = tuple(x for x in found if isinstance(x, Entry))
     return entries, tuple(x for x in found if not isinstance(x, Entry))
 

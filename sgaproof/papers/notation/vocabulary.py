@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from sgaproof.errors import InputError, LimitError, Rejected
 from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import MAX_DEPTH, Term
-from sgaproof.language.elaborator.nodes import formula, term_of
+from sgaproof.language.elaborator.nodes import formula
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.conflicts import Entry, defined_by
@@ -23,7 +23,14 @@ from sgaproof.language.lexer.scanner import MAX_LENGTH
 from sgaproof.language.lexer.typeset import TypesetScanner
 from sgaproof.language.tokens import ReadError, Token
 from sgaproof.papers.document import Formula
-from sgaproof.papers.notation.entries import as_function, entry_of, said_by, signature, tree_of
+from sgaproof.papers.notation.entries import (
+    as_function,
+    entry_of,
+    said_by,
+    signature,
+    tree_of,
+    variables_of,
+)
 from sgaproof.papers.notation.randomness import random_keys
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -96,9 +103,7 @@ class Vocabulary(Lexicon):
 
     def term(self, latex: str, names: Mapping[str, Term] = {}) -> Term:
         """A quantity or a formula."""
-        return self._reading(
-            Entry(latex), lambda builder, tree: term_of(builder.elaborate(tree)), names
-        )
+        return self._reading(Entry(latex), _term, names)
 
     def read(self, said: Statement | Formula, names: Mapping[str, Term] = {}) -> Read:
         statement = said if isinstance(said, Statement) else None
@@ -106,7 +111,7 @@ class Vocabulary(Lexicon):
         for_all, conditions = (statement.for_all, statement.conditions) if statement else ((), ())
         if statement:
             self.learn(*said_by(statement))
-        variables = tuple(self.term(name, names) for name in for_all)
+        variables = tuple(self._reading(x, _term, names) for x in variables_of(for_all))
         facts: dict[Term, None] = {}
         notes: dict[str, None] = {}
 
@@ -146,6 +151,10 @@ class Vocabulary(Lexicon):
             raise InputError(str(error)) from None
         except RecursionError:
             raise LimitError(f"a formula is nested past the limit of {MAX_DEPTH} levels") from None
+
+
+def _term(builder: Builder, tree: Token) -> Term:
+    return builder.term(tree)
 
 
 def _distance(key: Key, other: Key) -> tuple[bool, ...]:

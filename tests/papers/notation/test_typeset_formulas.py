@@ -27,7 +27,7 @@ QUANTITIES = {
     r"\mathrm{prox}_{h/L}(u)": "prox_h(1/L, u)",
     r"\Pi_C(u) + \mathrm{Proj}_{K}[v]": "proj_C(u) + proj_K(v)",
     r"D_h(u, v) + \rho(\mu, L)": "D_h(u, v) + rho(mu, L)",
-    r"\mathbb{E}_k[f(x_{k+1})]": "E[f(x(k + 1)) | past(k)]",
+    r"\mathbb{E}_k[f(x_{k+1/2})]": "E[f(x_half(k)) | past(k)]",
     r"\mathbf{E}\{f(x_k) \mid \mathcal{F}_{k-1}\}": "E[f(x(k)) | filtration(k - 1)]",
     r"E[\|x_{k+1}\|^2 | x_k]": "E[norm(x(k + 1))**2 | sigma(x(k))]",
     r"\mathbb{E}_{\xi \sim D} f(u, \xi)": "E[f_xi(k, u) | over_f_xi(k)]",
@@ -110,6 +110,8 @@ def test_use_decides_between_readings(texts, expected):
         (r"2{a + b}  =  c", "braces do not show"),
         (r"a  =  O(1/k)", "order of magnitude"),
         (r"\frac{d}{dt} V(t)  \le  0", "derivative"),
+        (r"\eta \sum_{t=1}^T f(x_t) - f^*  \le  1", "ambiguous"),
+        (r"\mathbb{E}_\xi f(x_{k+1}, \xi)  =  f(x_k, \xi_k)", "or a new one"),
         (r"a  \approx  b", r"\approx"),
         (r"x  \gets  x - g", "overwritten"),
         (r"a_1 + a_3 + \dots + b_n  =  1", "dots"),
@@ -120,7 +122,7 @@ def test_use_decides_between_readings(texts, expected):
         ("(" * 500 + "a" + ")" * 500 + "  =  a", "limit"),
         ("{" * 400 + "a" + "}" * 400 + "  =  a", "limit"),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:
@@ -146,6 +148,12 @@ def test_the_facts_of_a_least_value_bound_it_only_within_its_range():
     assert inner.prove(read.term, inner.instance(inner.instance(least, K), 0)).status == "proved"
     with pytest.raises(sga.ProofError):
         inner.instance(inner.instance(least, K), K)
+
+
+def test_a_member_that_is_drawn_elsewhere_may_be_any_member_here():
+    V = vocabulary(r"\mathbb{E}_i \nabla f_i(u)  =  \nabla f(u)")
+    read = V.read(statement(r"f_i(u)  \ge  0", for_all=("i",)))
+    assert (str(read.term), str(read.variables)) == ("f_i(i, u) >= 0", "(i,)")
 
 
 def test_a_helper_takes_the_variables_that_its_formula_is_stated_for():

@@ -31,6 +31,7 @@ def random_names(*texts):
         ([r"\sum_{m=1}^M a_m  \le  m"], "m", REAL),
         ([r"\sum_{m=1}^M a_m  \le  m"], "M", INT),
         ([r"a^t  \le  a"], "t", REAL),
+        ([r"\phi(t)  \le  t \phi(1)"], "t", REAL),
         ([r"L_p  \le  p + L_i"], "p", REAL),
         ([r"x^+  =  x - t G_t(x)"], "t", REAL),
     ],
