@@ -61,13 +61,14 @@ class Table:
 
     def column(self, source: Candidate) -> Column | None:
         if source.formula not in self._columns:
-            self._columns[source.formula] = None
+            column = None
             with trying("put {} in normal form", source.formula):
                 groups = self.forms.polynomial(gap(source.formula)).split(self.is_quantity)
                 ordered = sorted(groups, key=lambda m: sorted(map(by_order, m)))
                 values = {m: self.samples.value(groups[m]) for m in ordered}
                 values = {m: x for m, x in values.items() if x.any()}
-                self._columns[source.formula] = Column(source, groups, values)
+                column = Column(source, groups, values)
+            self._columns[source.formula] = column
         column = self._columns[source.formula]
         return column and column._replace(source=source)
 
@@ -140,7 +141,8 @@ def in_terms_of(table: Table, c: Candidate, quantities: Sequence[Term]) -> Term 
     if not target.values.keys() <= {m for column in columns for m in column.values}:
         return None
     plan = _plan(target, columns, 0)
-    return 0 <= add_up(m.term * q.source.formula.args[1] for q, m in plan) if plan else None
+    value = add_up(m.term * q.source.formula.args[1] for q, m in plan or ())
+    return (eq(0, value) if c.formula.op == "eq" else 0 <= value) if plan else None
 
 
 def _unproved() -> Theorem:

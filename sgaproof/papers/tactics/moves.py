@@ -11,9 +11,9 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
-from sgaproof.papers.tactics.forms import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.orders import orders
 from sgaproof.papers.tactics.problem import EVERYTHING, NEAREST, Line
+from sgaproof.papers.tactics.rewriting import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError, note

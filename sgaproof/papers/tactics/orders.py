@@ -11,9 +11,9 @@ from sgaproof.kernel.syntax import norm
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.equations import attempt, remembered
-from sgaproof.papers.tactics.forms import UNFOLDED
 from sgaproof.papers.tactics.laws import Law
 from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.rewriting import UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.engine.dimension import by_a_nonzero_vector

@@ -12,8 +12,8 @@ from sgaproof.kernel.syntax import E, power, total
 from sgaproof.kernel.terms import Term, as_term, bind, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
-from sgaproof.papers.tactics.forms import FOLDED, offset
 from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.rewriting import FOLDED, offset
 from sgaproof.papers.tactics.written import ONE, cancelled, items, total_of
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.iterates import head, indices

@@ -14,9 +14,9 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
-from sgaproof.papers.tactics.forms import FOLDED
 from sgaproof.papers.tactics.laws import values_in
 from sgaproof.papers.tactics.problem import NEAREST, Line
+from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.facts import definition
-from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, dot, norm
@@ -23,7 +23,7 @@ from sgaproof.papers.tactics.laws import Candidate
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import Item, cancelled, fields_in, items, vectors_in
 from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import follows
+from sgaproof.proof.engine.logic import both_sides, follows
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.sum_laws import square, sums_in, triangle
 from sgaproof.proof.engine.termwise import scaled_by
@@ -52,10 +52,11 @@ def signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Itera
             if not forms.knows(v, G)
             and (G is not TRIVIAL or v in sizes or E(v) in subterms(*stated))
         ]
-    if forms.parent and any(s.sort == VECTOR for s in sums_in(*beside)):
-        member = forms.parent[1]
-        moving = (v for v in plain if member.index in v.variables)
-        mixed += [v - member.total(v) / (member.stop - member.start) for v in moving]
+    if forms.parent:  # a variance, about an average that the line has or that telescopes
+        member, averaged = forms.parent[1], any(s.sort == VECTOR for s in sums_in(*beside))
+        for v in (v for v in (plain if averaged else own) if member.index in v.variables):
+            if averaged or not sums_in(*forms.atoms(member.total(v))):
+                mixed.append(v - member.total(v) / (member.stop - member.start))
     costs = dict.fromkeys(mixed, MIXED) | dict.fromkeys([*vectors_in(*atoms), *plain], PLAIN)
     distinct = {to_term(forms.polynomial(v), v.sort): v for v in costs}
     yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
@@ -112,23 +113,33 @@ def _of_lengths(
 def from_bounds(
     forms: Forms, found: Sequence[Candidate], stated: Sequence[Term]
 ) -> Iterator[Candidate]:
-    """A bound on a norm, squared, and times each other norm of a line."""
-    lengths = [t for t in subterms(*forms.atoms(*stated)) if _is_length(forms, t) and not t.loose]
-    for c in (c for c in found if c.formula.op == "le" and c.cost > MIXED):
+    """A fact on lengths alone, times each length at hand; and a bound on one, squared."""
+    lengths = [t for t in subterms(*forms.atoms(*stated)) if _is_length(forms, t)]
+    for c in (c for c in found if any(_is_length(forms, t) for t in _unsquared(c.formula))):
         low, high = c.formula.args
-        if _is_length(forms, low):
+        if c.formula.op == "le" and _is_length(forms, low):
             yield Candidate(low**2 <= high**2, partial(_squared, forms, c), c.cost)
-            for x in lengths[:MAX_PAIRED]:
-                yield Candidate(x * low <= x * high, partial(_scaled, forms, x, c), c.cost)
+        own = [atom for atom in forms.atoms(gap(c.formula)) if not on_numbers(atom)]
+        if c.formula.op != "lt" and all(_is_length(forms, atom) for atom in own):
+            for x in list(dict.fromkeys([*lengths, *own]))[:MAX_PAIRED]:
+                scaled = c.formula.with_args([x * low, x * high])
+                yield Candidate(scaled, partial(_scaled, forms, x, c), c.cost)
+
+
+def _unsquared(formula: Term) -> set[Term]:
+    return normal(gap(formula)).atoms()
 
 
 def _is_length(forms: Forms, term: Term) -> bool:
     """Whether a term is the size of a vector, in the Euclidean norm or in a declared one."""
     norms = (N for a in forms.S._assumptions if isinstance(a, Norm) for N in (a.N, a.dual))
-    return term.op in ("norm", "abs") or (term.op == "call" and term.args[0] in norms)
+    is_norm = term.op in ("norm", "abs") or (term.op == "call" and term.args[0] in norms)
+    return is_norm and not term.loose and not on_numbers(term)
 
 
 def _scaled(forms: Forms, x: Term, c: Candidate) -> Theorem:
+    if c.formula.op == "eq":
+        return both_sides(partial(Term.__mul__, x), c.prove())
     return scaled_by(forms.scope.show(0 <= x, (), 1), c.prove())
 
 
