@@ -184,7 +184,8 @@ def _refuse_assignment_in_place(tree: Token) -> None:
 
 @lru_cache(maxsize=2)
 def _whole(statements: tuple[Statement, ...]) -> Vocabulary:
-    return Vocabulary(statements)
+    """Of the steps of other proofs, nothing is read: they are most of a paper, and say little."""
+    return Vocabulary([x for x in statements if x.role != "claim" or x.region.kind != "proof"])
 
 
 def infer(statements: Sequence[Statement], elsewhere: Sequence[Statement] = ()) -> Vocabulary:
