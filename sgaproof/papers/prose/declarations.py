@@ -91,3 +91,15 @@ def braces(clauses: list[Clause], kind: str) -> list[Clause]:
         for at, formula, name, term in named
         if sy.lone(name) and r"\text" not in name[:6]
     ]
+
+
+def members(clause: Clause, topic: Topic) -> list[Clause]:
+    r"""`f \in F` as the properties of the class `F`, if the paper has listed them."""
+    first = clause.chain[0] if len(clause.chain) == 1 else None
+    if not first or first.displayed or first.relation != r"\in" or first.right not in topic.classes:
+        return [clause]
+    return [
+        replace(clause, says=says and Phrase(says.name, (f, *says.arguments[1:])), subject=f)
+        for f in names_in([first], topic)
+        for says in topic.classes[first.right]
+    ]

@@ -27,7 +27,8 @@ PROPERTIES = {
     "bounded variance": ("bounded variance", ""),
 }
 TURNING = (
-    r"\bwe (\w+ )?(turn|move|allow|consider|study|treat|analy[sz]e)\b(?:(?!\b(and|or)\b)[^.;])*"
+    r"\bwe (\w+ )?(turn|return|move|allow|consider|study|treat|analy[sz]e)\b(?:(?!\b(and"
+    r"|or)\b)[^.;])*"
 )
 MERELY = r"\b(merely|only|just) convex|\bonly (assume|that) .{0,20}(?<!strongly )convex"
 CONVEX_CASE = r"^(the )?(general(ly)? |smooth )?convex (case|setting|functions|objectives|problems)"

@@ -67,7 +67,7 @@ class Ledger:
         company = [given for _, given in taken.givens]
         for given in company:
             given.company, given.reach = company, parse.reach
-            self._describe(given, parse, context.scope)
+            self.describe(given, parse, context.scope)
         if context.kind in ("text", "assumption") and parse.aside:
             self.constants.update(*(given.constants for given in company))
         context.fresh = parse.keys - context.seen
@@ -88,7 +88,8 @@ class Ledger:
         said = Statement(place, region, "assumption", None, parse.words, mentions=mentions)
         return self.enrol(said)
 
-    def _describe(self, given: Given, parse: Parse, scope: Scope) -> None:
+    def describe(self, given: Given, parse: Parse, scope: Scope) -> None:
+        """Notes whether it is a choice of a parameter, and which constants it brings in."""
         if key := given.defines:
             steers = any(key in g.keys for g in scope.givens if g.statement.role == "update")
             number = bool(sy.GREEK.match(key.rstrip("_"))) and key.islower()

@@ -28,9 +28,9 @@ CUES = {
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
-    r"|means?(?= that)|in terms of|amounts to|in other words|(?:eliminat|substitut|unroll|expand"
-    r"|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪"
-    r"|\(⟪|\w+ity\b)",
+    r"|means?(?= that)|in which case|in terms of|amounts to|in other words|(?:eliminat|substitut"
+    r"|unroll|expand|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy"
+    r"|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
     r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)|given(?= an? | §| that| any)"
     r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
@@ -98,7 +98,7 @@ def stretches(text: str, kind: str, opening: Mood = "plain") -> list[Stretch]:
         naming = last.naming if cue.lastgroup == "same" else naming
         found.append(Stretch(cue.start(), mood, naming, last.cue if kept else word))
     for denial in pattern(DISOWNED).finditer(text):
-        ending = pattern(r"[;:]|, |\b(but|only|we)\b").search(text, denial.end())
+        ending = pattern(r"[;:]|, (?!§|i\.e)|\b(but|only|we)\b").search(text, denial.end())
         end = ending.start() if ending else len(text)
         resumed = mood_at(found, denial.start() - 1)._replace(start=end)
         outside = [s for s in found if not denial.start() <= s.start < end]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from sgaproof.papers.document import Formula, Sentence
@@ -9,7 +10,7 @@ from sgaproof.papers.prose import quantifiers as qu
 from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.declarations import braces, notation, numbering, problem
+from sgaproof.papers.prose.declarations import braces, members, notation, numbering, problem
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.subjects import Topic, names_in
@@ -66,6 +67,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     if kind == "theorem" and (domain := pattern(DOMAIN).search(line.spelled())):
         topic.over = "" if "mathbb" in domain["set"] else domain["set"]
     clauses += braces(clauses, kind)
+    topic.note_step([clause.chain[0] for clause in clauses if clause.chain])
     denied = []
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
         if found.denied and isinstance(found.says, Phrase):
@@ -78,6 +80,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         supposes = mood_at(moods, at).mood in ("assume", "if")
         if supposes and not any(at <= c.at <= end for c in clauses):
             clauses.append(Clause(at, None, mood_at(moods, at).mood))
+    clauses = [part for clause in clauses for part in members(clause, topic)]
     clauses.sort(key=lambda clause: clause.at)
     _main_clause(text, clauses)
     if kind == "theorem":
@@ -166,6 +169,9 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         parted = parted or (first.displayed and has(PARTED, before) and not has(r"\bthen\b", after))
         if clause.mood == "if" and index and clause is related[-1] and not has("then|:$", after):
             parted = parted or first.displayed  # an "if" needs something to follow from it
+        sets = sets or (
+            not first.displayed and has("^(take|choose|pick|select|set|put)$", clause.cue)
+        )
         if opened and ((parted and not (listed or sets or awaited)) or equals):
             for later in related[index:]:
                 explains = has(r"\b(where|with)\b", text[clause.at : later.at])
@@ -207,7 +213,9 @@ def _bind(
         below = [c for c in spoken[index + 1 : index + 9] if sides[c]]
         below = [c for c in below if not has(r"\b(?!and)[a-z]", line.text[clause.at : c.at])]
         single = kind == "proof" and clause.mood in HYPOTHETICAL  # "assume that at step k ..."
-        fitting = [q for q in ranges if not single or has(qu.EVERY, line.text[q.start : q.end])]
+        general = [q for q in ranges if has(qu.EVERY, line.text[q.start : q.end])]
+        bare = [q for q in ranges if kind == "proof" and not q.conditions]  # "if it holds for k"
+        fitting = [q for q in ranges if q in general or not (single or q in bare)]
         if clause.mood in HYPOTHETICAL:  # what follows the conclusion is said of that
             ends = min((c.at for c in spoken[index:] if c.mood == "claim"), default=len(line.text))
             verb = pattern(r"\b(then|we (have|get|obtain))\b").search(line.text, clause.at, ends)
@@ -217,14 +225,26 @@ def _bind(
         )
         clause.ranges = own + [q for q in others if not any(q.keys & mine.keys for mine in own)]
         used += others
-        members = sy.keys(clause.subject) & topic.indices - {topic.time}
+        _unapply(clause)
+        each = sy.keys(clause.subject) & topic.indices - {topic.time}
         bound = {name for q in clause.ranges for name in q.names}
-        clause.ranges += [qu.Quantifier((member,)) for member in sorted(members - bound)]
+        clause.ranges += [qu.Quantifier((member,)) for member in sorted(each - bound)]
         if clause.asserts and not sy.is_type(clause.chain[0]):
             clause.ranges += qu.on_set(line, clause.at)
             hedges = _hedges(line, clause, kind)
             clause.ranges += [qu.Quantifier((), (qu.unreadable(h, line.place),)) for h in hedges]
     return [q for q in ranges if not any(q is other for other in used)]
+
+
+def _unapply(clause: Clause) -> None:
+    r"""In "for all $g(x) \in \partial f(x)$", `g(x)` is one name, and `x` is another."""
+    for at, quantifier in enumerate(clause.ranges):
+        applied = re.fullmatch(r"(.+)\((\w)\)", "".join(quantifier.names[:1]))
+        if applied and clause.chain and not clause.chain[0].displayed:
+            old, new = applied[0], applied[1]
+            clause.says = [replace(f, left=f.left.replace(old, new)) for f in clause.chain]
+            conditions = (replace(f, left=f.left.replace(old, new)) for f in quantifier.conditions)
+            clause.ranges[at] = qu.Quantifier((applied[2], new), tuple(conditions))
 
 
 def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:

@@ -125,10 +125,15 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
     ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
     ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),
+    ("at most", r"(?:never|do not|does not) exceeds?"
+                r"|(?:(?<=size is )|(?<=sizes are )|(?<=rate is ))(?:at most|no larger than)",
+     ("^",)),
+    ("contains", r"contain(?:s|ing)(?= ⟦| the \w+ ⟦)", ()),
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
     ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
-                  r"|minimum(?: at)?|solution|minimi[sz]ed at", ("of", "on|over|in")),
+                  r"|minimum(?: at)?|solution|(?:minimi[sz]ed|(?<=, )attained|(?<=is )attained) at",
+     ("of", "on|over|in")),
     ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
     ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
     ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),

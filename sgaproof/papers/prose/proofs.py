@@ -31,7 +31,7 @@ ARGUMENT_END = (
     r"\ba contradiction|contradict(s|ing)|(complet|clos|finish|end|conclud)\w+ the induction"
 )
 INDUCTION = (
-    r"\b(suppose|assum\w+)\b.{0,50}\b(claim|statement|result|bound|inequality|assertion|it|this"
+    r"\b(suppose|assum\w+|if)\b.{0,50}\b(claim|statement|result|bound|inequality|assertion|it|this"
     r"|hypothesis)\b.{0,12}\b(holds?|true|valid)"
 )
 OTHERWISE = r"^\W*(otherwise|else)\b"
@@ -110,6 +110,8 @@ class Proof:
         supposed = [(c, g) for c, g in supposed if g.statement.role == "assumption"]
         pending = [(c, g) for c, g in taken.givens if not g.declares or (c, g) in supposed]
         scope.add(*(g for c, g in taken.givens if (c, g) not in pending))
+        needed = [s for c, s in claims if c.mood == "provided"]  # it may be a further hypothesis
+        scope.doubt(*(self.ledger.enrol(assumed(statement)) for statement in needed))
         start = min((clause.at for clause, _ in claims), default=len(taken.parse.line.text))
         scope.doubt(*(g for c, g in pending if c.mood == "provided" or c.at > start))
         pending = [(clause, given) for clause, given in pending if clause.mood != "provided"]

@@ -151,7 +151,9 @@ def _listed(
         elif quantifier := ranging(chain, indices, every) or (
             kind in ("assumption", "definition") and every and not last and _parameter(chain)
         ):
-            found.append(replace(quantifier, start=start, end=end))
+            sizes = [name for name in quantifier.names if sy.GREEK.match(name) and name != r"\xi"]
+            if not (kind == "theorem" and sizes and not chain[0].relation):  # "for any step size"
+                found.append(replace(quantifier, start=start, end=end))
         start = end
     return found
 

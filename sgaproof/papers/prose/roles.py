@@ -129,6 +129,7 @@ class Reading:
             return "notion"
         later = [c for c in self.others if c.at > self.clause.at]
         later = [c for c in later if c.mood == self.mood or self.kind == "assumption"]
+        later = [] if self.mood == "choose" else later
         if any(not sy.is_bound(c.chain) for c in later) or (
             self.kind == "proof" and not (subject and has(SUPPOSING, self.clause.cue))
         ):
@@ -137,11 +138,16 @@ class Reading:
             return "assumption"
         if self.kind == "theorem":
             return "assumption" if self.mood == "where" or self._in_subject() else "claim"
-        setting = self.kind == "text" and not self.claimed and self.mood != "claim" and subject
+        setting = self.kind == "text" and not self.claimed and self.mood != "claim"
+        if self.clause.says:  # of the stochastic gradients, which the paper has yet to name
+            return "assumption" if setting else "notion"
+        setting = setting and bool(subject)
         return "assumption" if setting and (self.mood == "where" or self.parse.reach) else "notion"
 
     def _phrase(self, says: Phrase) -> Role:
         subject, names = sy.lone(self.clause.subject), says.name in NAMINGS
+        if not any(says.arguments[:1]) and says.name in DERIVED and self._unread() == "notion":
+            return "notion"
         if self.mood == "notion" or (self.kind == "definition" and says.name not in NOTATIONS):
             return "notion"
         introduces = names and (self.new(subject) or says.name in NOTATIONS)
@@ -226,7 +232,11 @@ class Reading:
         cue, shown = self.clause.cue, self.chain[0].displayed
         if (shown and len(self.chain) > 2) or (self.claimed and self.before.endswith("and ")):
             return False
-        if self.clause.subject or has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
+        if shown and self.kind == "proof" and (self.mood == "provided" or self._restates()):
+            return False
+        if has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
+            return self.kind != "proof" or sy.is_bound(self.chain) or self._picks()
+        if self.clause.subject:  # it is said in words
             return True
         if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
             return True
@@ -234,11 +244,23 @@ class Reading:
             return has(r"assum|suppos|requir|impos|allow", cue) or has(GOVERNING, self.before)
         return (self.mood == "provided" or has(SUPPOSING, cue)) and has(GOVERNING, self.before)
 
+    def _restates(self) -> bool:
+        earlier = any(c.at < self.clause.at and c.asserts for c in self.others)
+        return earlier and has(r"\b(i\.e\.|that is|namely),? $", self.before)
+
+    def _picks(self) -> bool:
+        """Whether it is on something that is free to be picked, as in "take $x$ such that"."""
+        picked = (sy.lone(chain[0].left) for _, chain in self.parse.line.marks(0, self.clause.at))
+        free = {s.key for s in picked if s and (self.new(s) or s.key in self.parse.indices)}
+        return bool(free & self.clause.keys) or has(r"assum|suppos", self.clause.cue)
+
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
         """Whether running text assumes a relation, with no word such as "assume"."""
         shown = self.chain[0].displayed
         if shown and len(self.chain) > 2:
             return False
+        if self.clause.subject:  # as in "the step sizes are positive"
+            return True
         if self.mood == "where" and (self.clause.cue != "with" or has("with $|and $", self.before)):
             return True
         if sy.is_bound(self.chain) and bounds and not shown:
@@ -247,13 +269,21 @@ class Reading:
         if sy.is_bound(self.chain) and has(r"\b(satisf\w+|obeys?) (§ and )?$", self.before):
             return all(self.new(s) for s in sy.symbols(self.chain[0].left)[:1])
         opens = self.parse.reach >= SECTION and has(r"(section|and),? $", self.before)
-        return opens or self._describes() or self._names_bound()
+        return opens or self._of_oracle() or self._describes() or self._names_bound()
+
+    def _of_oracle(self) -> bool:
+        """Whether it is on the mean of what a method uses and nothing defines, so none follows."""
+        latex = sy.latex_of(self.chain)
+        first = next((symbol for symbol in sy.symbols(latex) if symbol.indices), None)
+        if not first or not latex.startswith(r"\mathbb{E") or self.defined(first):
+            return False
+        return any(first.key in g.keys for g in self.scope.givens if g.statement.role == "update")
 
     def _names_bound(self) -> bool:
         r"""Whether it brings in a constant as a bound, as in "$E |e_k|^2 \le \sigma^2$"."""
         link, *rest = self.chain
         words = pattern(r"§|\band\b|\W").sub("", self.text)
-        sized = has(r"^\\(mathbb\{E|lVert|\|)", link.left) and link.relation == r"\le"
+        sized = has(r"^\\(mathbb\{E|lVert|\|)", sy.latex_of([link])) and link.relation == r"\le"
         told = not words or has(r"\b(bounded|variance|noise|moment)", self.text)
         return sized and told and not rest and self.new(sy.lone(link.right))
 
@@ -318,7 +348,7 @@ class Reading:
         )
         if explicit and self.mood != "claim" and not term:
             fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
-            if new or not fixed:
+            if new or not (fixed or given == "update"):
                 return given
         if self.mood in ("choose", "where") and not holders and not symbol.indices:
             used = self.context.ahead | sy.keys(*(sy.latex_of(c.chain) for c in self.others))
@@ -328,6 +358,10 @@ class Reading:
             return given
         if new and self.mood != "claim" and (naming or not has(r"^\W*§|\b(by|from)\b", self.text)):
             return given if naming or given == "definition" else "claim"
+        old = self.scope.definition(symbol.key)
+        if first.displayed and old and not old.choice:
+            return "claim"
         if self.mood == "choose":
             return "assumption" if given == "definition" and sy.is_bound(self.chain) else "claim"
-        return "assumption" if self.supposed and has(SUPPOSING, self.clause.cue) else "claim"
+        steps = first.displayed and given == "update"
+        return "assumption" if self.supposed and not steps and self._governed() else "claim"

@@ -72,7 +72,7 @@ class Given:
         says = self.statement.says
         if not isinstance(says, Formula) or not (symbol := sy.named(says)):
             return ""
-        chooses = says.relation == "=" and "^*" not in symbol.key
+        chooses = says.relation in ("=", r"\equiv") and "^*" not in symbol.key
         return symbol.key if self.statement.role != "assumption" or chooses else ""
 
     @cached_property
@@ -251,7 +251,7 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
         maps = r"\to" in given.text[1] and all(g.name for g in about)
         return [given] if mates or maps or (sign and not any(g.declares for g in about)) else []
     if key in given.constants and not explained and not scope.explicit:
-        same = [g for g in given.company if key in g.constants]
+        same = [given, *(g for g in given.company if key in g.constants)]
         if given.statement.region.kind in ("assumption", "item"):  # but what is assumed anew
             anew = {k for g in scope.givens if g.name and g.restricts for k in g.subjects}
             rest = (g for g in given.company if not (g.restricts and g.subjects & anew))

@@ -36,12 +36,17 @@ PARTS = {
     ("variance", "bounded set"): "bounded variance",
     ("second moment", "bounded set"): "bounded second moment",
 }
-MUTUAL = r"\b(across|different|each other|mutually|among|between|distinct)\b"
+MUTUAL = r"\b(all (the )?\w+ are|across|different|each other|mutually|among|between|distinct)\b"
+OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
+CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
 DRAWN = ("uniform index", "iid", "independent", "distributed")
 SIZED = ("unbiased", "diameter", "bounded below", "bounded variance", "bounded second moment")
+CHOSEN = (
+    r"\b(?:choos|pick|select|set|tak)\w* (?:\w+ ){0,3}(§) (?:so as )?to (?:m..imi[sz]e|balance)"
+)
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
 SHORTHANDS = (
     r"(?:(?<=write )|(?<=writing )|(?<=⟧ and )|(?<=⟧, ))(?P<name>§) for (?P<meaning>§)",
@@ -70,6 +75,10 @@ def find(line: Line, topic: Topic) -> list[Found]:
     for each in properties:  # so that one does not hide the subject from the next
         text = text[: each.start] + "¤" * (each.end - each.start) + text[each.end :]
     topic.operators = topic.operators or has(r"monotone|variational ineq|saddle", line.text)
+    if named := pattern(CLASS).search(line.text):
+        listed = [each.of_any(text) for each in properties if each.start >= named.end()]
+        topic.classes[line.chain(named[1] or named[2])[0].left] = listed or [None]
+        return []
     found = [said for each in properties for said in each.read(text)]
     found = sorted(
         [*found, *_strange(line, text, topic), *_shorthands(line)], key=lambda said: said.at
@@ -95,8 +104,36 @@ class Property:
     def _names(self, mark: str) -> list[str]:
         return names_in(self.line.chain(mark), self.topic)
 
-    def read(self, text: str) -> Iterator[Found]:
-        subject = self._subject(text)
+    def of_any(self, text: str) -> Phrase | None:
+        """What it says of any function of a class."""
+        says = next(self.read(text, Subject(["f"]))).says if self.name in PHRASES else None
+        return says if isinstance(says, Phrase) else None
+
+    def _bounds(self, text: str) -> Iterator[Found]:
+        """A relation in words: "the step size never exceeds 1", "a set that contains $x$"."""
+        if self.name == "contains":
+            listed = pattern(r"(?: (?:the \w+ |and )*§,?)+").match(self.after)
+            within, of_set = (
+                self.topic.subjects[-1],
+                has(r"\bset\b[^.;]*(that|which|⟧) $", self.before),
+            )
+            for mark in pattern("§").findall(listed[0]) if listed and within and of_set else ():
+                point = self._names(mark)[0]
+                yield Found(
+                    self.start, Formula(point, r"\in", within, self.line.place, False), point
+                )
+            return
+        said = su.of_predicate(self.line, text, self.start, self.topic)
+        bound = su.complement(self.line, text, self.end, "^", self.topic)
+        for name in said.names if said and not said.part and not said.owns else ():
+            if bound and name and name == self.topic.step:
+                yield Found(self.start, Formula(name, r"\le", bound, self.line.place, False), name)
+
+    def read(self, text: str, subject: Subject | None = None) -> Iterator[Found]:
+        if self.name in ("at most", "contains"):
+            yield from self._bounds(text)
+            return
+        subject = subject or self._subject(text)
         arguments = [su.complement(self.line, text, self.end, w, self.topic) for w in self.leading]
         odd = has(SUFFIX, self.after) or (has(PREFIX, self.before) and "bounded" not in self.name)
         if self.constant and self.name != "filtration":
@@ -113,9 +150,9 @@ class Property:
         written = self.line.chain(norm[1])[0].left if norm and subject.names else ""
         if has(r"cdot|ell", written) and not has(r"_\{?2", written):
             yield Found(self.start, phrase("norm", written, "general"), written)
-        if subject.part.startswith("stochastic"):
+        if subject.part.startswith(("stochastic", "oracle")):
             self.topic.subjects = ("",)
-        elif any(subject.names) and self.name not in (*NOUNS, *SIGNS, "integer"):
+        elif any(subject.names) and self.name not in (*NOUNS, "integer"):
             self.topic.subjects = tuple(subject.names)
         if has("smooth|convex|PL", self.name) and not subject.part:
             plain = (n for n in subject.names if re.fullmatch(r"\\?\w+", n) and "_" not in n)
@@ -183,6 +220,9 @@ class Property:
             return Formula(arguments[0], r"\le", name, place, False) if arguments[0] else None
         if kind in ("independent", "iid") and (part or not name) and has(MUTUAL, self.line.text):
             return phrase(kind, "")
+        of_oracle = part.startswith("stochastic") or part == "oracle" or not name
+        if of_oracle and (unnamed := PARTS.get((part, kind), kind)) in OF_ORACLE:
+            return phrase(unnamed, "", *arguments[: unnamed != "unbiased"])
         if not part and name.startswith(r"\nabla") and ("gradient", kind) in PARTS:
             part, name = "gradient", name.removeprefix(r"\nabla").strip()
         kind = PARTS.get((part, kind), "") if part else kind
@@ -258,6 +298,8 @@ def _shorthands(line: Line) -> Iterator[Found]:
 def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
     """Properties that are not stock ones, as in "$f$ is coercive"."""
     ending = rf"{su.BREAK}|§|⟪|\(|\b(of|for|with|by|on|over|in|from|as|to|at|but|and (the|its))\b"
+    for said in pattern(CHOSEN).finditer(line.text):
+        yield from (Found(said.end(1), None, name) for name in names_in(line.chain(said[1]), topic))
     for said in pattern(PREDICATE).finditer(text):
         words = pattern(ending).split(text[said.end() :])[0]
         first, *others = pattern(",| and ").split(words)

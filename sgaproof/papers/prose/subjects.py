@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.wording import Line, has, pattern
+from sgaproof.papers.statements import Phrase
 
 OWNING = r"has|have|having|admits?|attains?|achieves?|possess(?:es)?"
 LINK = (
@@ -53,6 +54,8 @@ class Topic:
     over: str = ""
     subjects: tuple[str, ...] = ("",)  # of the last phrase, for "it"
     functions: set[str] = field(default_factory=set)  # that are said to be smooth or convex
+    classes: dict[str, list[Phrase | None]] = field(default_factory=dict)  # of functions, by name
+    step: str = ""  # "the step size"
     operators: bool = False  # so a solution need not be a minimiser
 
     @property
@@ -61,6 +64,11 @@ class Topic:
         return self.objective or (
             "" if len(self.functions) > 1 else min(self.functions, default="f")
         )
+
+    def note_step(self, formulas: list[Formula]) -> None:
+        for formula in filter(sy.is_recursion, formulas):
+            size = re.search(r"-\s*(\\[a-z]+)(_(\w|\{\w\}))?", formula.right)
+            self.step = size[0][1:].strip() if size and sy.GREEK.match(size[1]) else self.step
 
     def pose(self, objective: str, over: Formula | None) -> None:
         within = "" if over is None else over.right if over.relation == r"\in" else over.left
@@ -78,6 +86,8 @@ def names_in(chain: list[Formula], topic: Topic) -> list[str]:
     first = chain[0]
     text = first.left if sy.symbols(first.left) or not first.right else first.right
     text = sy.split(text, (":", r"\colon"))[0]
+    if mapped := re.fullmatch(r"(.+?)\s*\\mapsto\s*(.+)", sy.latex_of([first])):
+        return [mapped[2].replace(f"({mapped[1]}", r"(\cdot", 1)]
     if sequence := re.fullmatch(r"\\\{(.*?)\\\}([_^].*)?|\((.*?)\)(_.*)?", text):
         text = sequence[1] or sequence[3] or text
     parts = sy.listed(text)
@@ -129,6 +139,8 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
         return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
     objective = topic.function
+    if has(r"\b(the|all|our) (step[- ]?(size|length)|learning rate)s?$", before):
+        return Subject([topic.step], "", owns)
     if has(rf"\b(the|our) (\w+ )?({PROBLEM})$", before):
         return Subject([objective], "", owns)
     if owned := pattern(rf"\b(its|their|whose|the|all|each|every) {PART}$").search(before):

@@ -25,6 +25,7 @@ MARK = re.compile(
 POWER = re.compile(
     r"[2-9]|-[12]|-1/2|\d/\d|\\top|\\intercal|\\t?frac\{?\d\}?\{?\d\}?|\\math\w+\{T\}"
 )
+MEAN = re.compile(r"\\(math(rm|bf|sf)|operatorname\*?)\{(E|\\mathbb\{E\})\}|(?<![\\\w{])E(?=\[)")
 DOTS = re.compile(r"\\[lc]?dots\w?|\.\.\.")
 RELATIONS = {
     "=": "=", "<": "<", ">": ">", r"\le": r"\le", r"\leq": r"\le", r"\leqslant": r"\le",
@@ -122,7 +123,7 @@ def symbols(latex: str) -> tuple[Symbol, ...]:
         at = 0
         while at < len(tokens):
             found, at = _symbol(tokens, at)
-            if found and not re.match(r"\\mathbb [ERNZP]|E$|arg", found.name):
+            if found and not re.match(r"\\mathbb [ERNZP]|(\\math[bs]f )?E$|arg", found.name):
                 yield found
             for index in found.indices if found and depth < 4 else ():
                 yield from walk(TOKEN.findall(index), depth + 1)
@@ -174,7 +175,9 @@ def relations(latex: str, place: Place) -> list[Formula]:
 
 
 def latex_of(chain: list[Formula]) -> str:
-    return " ".join([chain[0].left, *(f"{f.relation} {f.right}" for f in chain)]).strip()
+    """With one spelling of the mean."""
+    whole = " ".join([chain[0].left, *(f"{f.relation} {f.right}" for f in chain)])
+    return MEAN.sub(r"\\mathbb{E}", whole.strip())
 
 
 def pieces(statement: Statement) -> tuple[str, ...]:

@@ -103,13 +103,21 @@ class Text:
         if not taken.claims:
             return scope
         ledger, text = self.ledger, taken.parse.line.text
+        unsure: list[Given] = []
         for clause, statement in taken.claims if "⟪" not in text and not self.last else ():
             plain = [f.relation for f in clause.chain] in ([sign] for sign in (*sy.ORDERS, "="))
             if plain and clause.mood != "claim":  # no word shows that it is not assumed
-                scope.doubt(ledger.enrol(assumed(statement)))
+                scope.doubt(given := ledger.enrol(assumed(statement)))
+                unsure.append(given)
         scope = scope.copy()
         scope.add(*(self.passing if has(GOES_ON, text) else ()), *passing)
         self.theorems.complete(scope, [taken.parse], set())
+        for given in unsure:  # a bound on gradients by a new constant holds where that is used
+            ledger.describe(given, taken.parse, scope)
+            left = sy.pieces(given.statement)[0]
+            timeless = ledger.layout.topic.time not in sy.keys(left)
+            bounds = r"\nabla" in left and timeless and not given.constants & sy.keys(left)
+            ledger.memory.keep([given] if bounds and given.constants else ())
         scope.doubt(*self.passing, *ledger.hypotheses.get(self.last, ()))
         self.waiting += [statement for _, statement in taken.claims]
         return scope

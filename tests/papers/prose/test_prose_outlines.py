@@ -86,3 +86,20 @@ def test_shuffled_words_are_read_without_a_fault():
 def test_an_endless_sentence_is_an_assumption_that_is_not_read():
     said = read("Assume " + "$f$ is convex and " * 500 + r"\[a\le b.\]")
     assert sorted((s.role, short(s)) for s in said) == [("assumption", "?"), ("claim", "a<=b")]
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"f(x_{k+1}) \le f(x_k) - \gamma \|\nabla f(x_k)\|^2",
+        r"x_{k+1} = x_k + \gamma \nabla f(x_k)",
+        r"r_k = x_k + x^*",
+    ],
+)
+def test_no_lead_in_makes_a_step_of_a_proof_a_given(display):
+    leads = (Path(__file__).parent / "leads.txt").read_text("utf-8").splitlines()
+    setting = r"Let $f$ be $L$-smooth, $x_{k+1} = x_k - \gamma \nabla f(x_k)$, $r_k := x_k - x^*$."
+    proofs = (lead.replace("@", rf"\[{display}\]") for lead in leads)
+    said = read(setting + "".join(rf"<lemma>$q\le1$.</lemma><proof>{p}</proof>" for p in proofs))
+    shown = [s for s in said if getattr(s.says, "displayed", False)]
+    assert [lead for lead, s in zip(leads, shown, strict=True) if s.role != "claim"] == []
