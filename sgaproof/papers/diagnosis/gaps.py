@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from operator import mul
 
 from sgaproof.instances.search.noises import is_parameter
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel.polynomials import Polynomial
+from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.syntax import ZERO
+from sgaproof.kernel.terms import Term, as_term
+from sgaproof.language import cancel
 from sgaproof.papers.diagnosis.symbols import Symbols
 from sgaproof.papers.document import Formula
 from sgaproof.papers.settings.reading import Missed, Reading
+from sgaproof.setting import Setting
 
 # A letter in some font, with its scripts and its arguments.
 NAME = r"(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
@@ -21,6 +28,26 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[str]:
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield f"too little was found about {reading.text(x)}"
+
+
+def crux(S: Setting, relation: Term) -> Term:
+    """What a relation comes down to, once its sides are cancelled.
+
+    If that is a bracket of parameters times a quantity with a sign, it is about the bracket: no
+    author gathers the coefficient of a term that is always zero.
+    """
+    left, right = relation.args
+    difference = normal(right - left)
+    parts = difference.split(lambda atom: not all(map(is_parameter, atom.variables)))
+    bracket = next(iter(parts.values()), difference)
+    gathered = len(bracket.coefficients) > 1 and left.sort in SCALARS and len(parts) <= 6
+    ratios = [cancel(to_term(c) / to_term(bracket)) for c in parts.values() if gathered]
+    if gathered and not any(ratio.variables for ratio in ratios):
+        sizes = (Polynomial.of(*monomial) for monomial in parts)
+        quantity = to_term(Polynomial.sum(map(mul, map(normal, ratios), sizes)))
+        if any(S._scope.attempt(sign, effort=0) for sign in (0 <= quantity, quantity <= 0)):
+            return relation.with_args([as_term(0), to_term(bracket)])
+    return relation.with_args([ZERO[(right - left).sort], canonical(right - left)])
 
 
 def has_rival_update(reading: Reading, symbols: Symbols) -> bool:

@@ -8,9 +8,7 @@ from sgaproof.instances.model.equations import defined_by
 from sgaproof.instances.model.meanings import called, each_index, signature
 from sgaproof.instances.search.noises import clauses, is_parameter
 from sgaproof.instances.search.requirements import Requirements
-from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COST, FIELD, INT, REAL, SCALARS, VECTOR
-from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.proof.engine.relevance import linked
@@ -30,12 +28,6 @@ def with_relation(goal: Term, relation: Term) -> Term:
     if goal.op != "implies":
         return relation
     return goal.with_args([goal.args[0], with_relation(goal.args[1], relation)])
-
-
-def cancelled(relation: Term) -> Term:
-    """A relation less what its sides have in common, as a line of a chain has much."""
-    left, right = relation.args
-    return relation.with_args([ZERO[(right - left).sort], canonical(right - left)])
 
 
 class Symbols:

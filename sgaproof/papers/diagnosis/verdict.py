@@ -15,8 +15,8 @@ from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
-from sgaproof.papers.diagnosis.gaps import gaps, has_rival_update, may_define
-from sgaproof.papers.diagnosis.symbols import Symbols, cancelled, relation_of, with_relation
+from sgaproof.papers.diagnosis.gaps import crux, gaps, has_rival_update, may_define
+from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings.reading import Reading
@@ -148,7 +148,8 @@ class _Inquiry:
         """Something that was not read or not explained, and could bear on a relation."""
         if self.reading is self.own and self.own.doubtful:
             return f"what {self.own.doubtful[0].place} says may be in force"
-        left = Symbols(self.standard.setting, with_relation(self.goal, cancelled(relation)))
+        S = self.standard.setting
+        left = Symbols(S, with_relation(self.goal, crux(S, relation)))
         return next(gaps(self.reading, left), "")
 
     def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:

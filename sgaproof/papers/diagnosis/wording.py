@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from sgaproof import language
@@ -10,6 +11,7 @@ from sgaproof.errors import InputError
 from sgaproof.instances.checking.findings import shown
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import signature
+from sgaproof.instances.model.valuation import Outcome
 from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.instances.search.families import each_text
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
@@ -22,6 +24,8 @@ from sgaproof.papers.document import Formula
 from sgaproof.papers.settings.reading import Reading
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.one_of import written
+from sgaproof.semantics import scalars
+from sgaproof.semantics.frames import Frame
 
 LONGEST = 120  # characters of a residual
 # On a line, a vector is written as a number.
@@ -155,23 +159,24 @@ def _formula(reading: Reading, instance: Instance, x: Term) -> str:
 def _number(value: Any) -> str:
     if isinstance(value, tuple):
         return _number(value[0]) if len(value) == 1 else f"[{', '.join(map(_number, value))}]"
-    if isinstance(value, Term):
+    if value is None or isinstance(value, Term):
         raise InputError("the value is not a number")
     return shown(value)
 
 
 def _sides(goal: Term, failure: Refutation) -> list[str]:
-    instance, finding = failure
-    sides = relation_of(goal).args
-    if finding.left is not None and finding.right is not None:
-        values = [_number(finding.left), _number(finding.right)]
-        if not any(side.random for side in sides):
-            return values
-        with suppress(InputError):
-            if all(len(instance.law(side, finding.index)) == 1 for side in sides):
-                return values
-        return [f"{value} on one outcome" for value in values]
+    """The values of both sides, on an outcome where the step fails."""
+    tree, index = failure.instance.tree, failure.finding.index or 0
+    here, relation = {tree.model.index: Fraction(index)}, relation_of(goal)
+
+    def observe(outcome: Outcome) -> tuple[Any, ...]:
+        return tuple(map(Frame(tree, outcome, here), (goal, *relation.args)))
+
+    values, several = [failure.finding.left, failure.finding.right], relation.random
+    with suppress(*scalars.OPEN):
+        seen = list(dict.fromkeys(tree.values(observe)))
+        values = next((sides for truth, *sides in seen if truth is False), values)
+        several = len(seen) > 1
     with suppress(InputError):
-        laws = [[*map(_number, instance.law(side, finding.index))] for side in sides]
-        return [law[0] if len(law) == 1 else f"one of {{{', '.join(law)}}}" for law in laws]
+        return [_number(x) + " on one outcome" * several for x in values]
     return []
