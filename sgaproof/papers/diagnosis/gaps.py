@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from operator import mul
 
 from sgaproof.instances.search.noises import is_parameter
-from sgaproof.kernel.normal import canonical, normal, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.syntax import ZERO
-from sgaproof.kernel.terms import Term, as_term
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
-from sgaproof.papers.diagnosis.symbols import Symbols
+from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.document import Formula
 from sgaproof.papers.settings.reading import Missed, Reading
 from sgaproof.setting import Setting
@@ -28,6 +28,23 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[str]:
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield f"too little was found about {reading.text(x)}"
+    for x in symbols.parameters:
+        if symbols.is_loose(x) and _may_be_tuned(symbols, x):
+            yield f"no value was found for {reading.text(x)}"
+
+
+def _may_be_tuned(symbols: Symbols, x: Term) -> bool:
+    """Whether a goal could hold for one choice of a parameter, such as balances two terms."""
+    relation = relation_of(symbols.goal)
+
+    def is_factor(atom: Term) -> bool:
+        within = atom.op in ("expect", "call", "dot", "norm") and atom.args[0] is not x
+        return x in atom.variables and not within
+
+    powers = normal(gap(relation)).split(is_factor)
+    varies = any(t.random and symbols.k in t.variables for t in subterms(relation))
+    below = any(t.op == "div" and x in t.args[1].variables for t in subterms(relation))
+    return len(powers) > 1 and (relation.op == "eq" or (below and not varies))
 
 
 def crux(S: Setting, relation: Term) -> Term:
@@ -73,7 +90,7 @@ def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
     others = {name for one in reading.missed if one is not missed for name in one.names or ()}
     others.discard(symbols.k.name)
     others |= {x.name for h in symbols.required.assumed for x in h.variables if x is not symbols.k}
-    if getattr(missed, "defines", None) and missed.defines.isdisjoint(near | others):
+    if missed.defines and missed.defines.isdisjoint(near | others):
         return False  # to name something says nothing of anything else
     if missed.statement.says is None and missed.names.isdisjoint(symbols.S._names):
         return not all(map(is_parameter, symbols.near))  # words may speak of what they do not name

@@ -1,6 +1,6 @@
 """The part that each symbol of a step plays, and how much the hypotheses say of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sgaproof.instances.instance import model_of
@@ -122,21 +122,53 @@ class Symbols:
         """Whether no more than its sign is said of a symbol."""
         return not self.is_defined(x) and all(_is_sign(clause, x) for clause in self.about(x))
 
+    def is_unanchored(self, x: Term) -> bool:
+        """Whether a constant is neither a weight nor a step, nor a bound on anything."""
+        updates = (r.body for y, r in self.model.recursions.items() if not is_parameter(y))
+        if x.name == self.S._step or any(_occurs(x, body)[0] for body in updates):
+            return False
+        about = self.about(x)
+        weight = any(c.args[:1] == (x,) and c.args[1] is as_term(1) for c in about)
+        return (
+            x in self.parameters and x.sort == REAL and not weight and all(map(_on_numbers, about))
+        )
+
     def undetermined(self) -> Iterator[Term]:
-        """Functions and sequences of which too little is said for the paper to mean any such."""
-        for x in self.needed:
-            if self.is_defined(x) or x in self.gains or not isinstance(x.sort, tuple):
-                continue
-            if self.is_loose(x) or (x in self.S._states and not self._is_linked(x)):
+        """The symbols of which too little is said for the paper to mean any such."""
+        terms = self.model.in_one_step().terms_needed(relation_of(self.goal))
+        for x in (x for x in self.needed if not self.is_defined(x)):
+            if x in self.gains or not isinstance(x.sort, tuple):
+                # The weight in Young's inequality is arbitrary, and stands above and below.
+                bound = sum(_occurs(x, relation_of(self.goal))) == 1 and self.is_unanchored(x)
+                if bound and not all(map(is_parameter, self.needed)):
+                    yield x
+            elif self.is_loose(x) or (x in self.S._states and not self._is_followed(x, terms)):
                 yield x
 
-    def _is_linked(self, x: Term) -> bool:
-        """Whether something ties a state to its other values, or to another sequence."""
-        for clause in (c for c in self.said if x in c.variables):
-            calls = (t for t in subterms(clause) if t.op == "call" and t.args[0].op == "var")
-            if len({t for t in calls if t.random and self.k in t.variables}) > 1:
-                return True
-        return False
+    def _is_followed(self, x: Term, terms: Sequence[Term]) -> bool:
+        """Whether a state with no update is tied to other sequences, or if need be to its past."""
+
+        def values(*terms: Term) -> set[Term]:
+            calls = (t for t in subterms(*terms) if t.op == "call" and t.args[0].op == "var")
+            return {t for t in calls if t.random and self.is_in_time(t.args[0])}
+
+        def times(*terms: Term) -> int:
+            return sum(value.args[0] is x for value in values(*terms))
+
+        timed = [clause for clause in self.about(x) if self.k in clause.variables]
+        if times(*terms) > 1:
+            return any(times(clause) > 1 for clause in timed)
+        return bool(timed) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
+
+
+def _occurs(x: Term, term: Term) -> tuple[bool, bool]:
+    """Whether a symbol stands above the bar of a fraction in a term, and whether below."""
+    if term is x or x not in term.variables:
+        return term is x, False
+    parts = [_occurs(x, arg) for arg in term.args]
+    if term.op == "div":
+        parts[1] = parts[1][::-1]
+    return any(above for above, _ in parts), any(below for _, below in parts)
 
 
 def _is_formal(clause: Term) -> bool:

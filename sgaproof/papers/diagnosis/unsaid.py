@@ -139,7 +139,8 @@ def _memberships(symbols: Symbols) -> Iterator[Supposition]:
 def standard(symbols: Symbols) -> Iterator[Supposition]:
     """The usual assumptions, on the cost and on what the step names without explaining it."""
     S, k = symbols.S, symbols.k
-    loose = [x for x in symbols.needed if x not in symbols.gains and symbols.is_loose(x)]
+    points = (x for x in symbols.needed if x.sort == VECTOR and symbols.is_loose(x))
+    loose = [*filter(symbols.is_unanchored, symbols.needed), *points]
 
     def named(pattern: str, sorts: Iterable[object] = SCALARS) -> list[Term]:
         return [x for x in loose if x.sort in sorts and re.fullmatch(pattern, x.name)][:1]
