@@ -17,7 +17,7 @@ from sgaproof.papers.settings.reading import Missed, Reading
 from sgaproof.setting import Setting
 
 # A letter in some font, with its scripts and its arguments.
-NAME = r"(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
+NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
 
 
 def gaps(reading: Reading, symbols: Symbols) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The part that each symbol of a step plays, and how much the hypotheses say of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from sgaproof.instances.instance import model_of
@@ -33,14 +33,15 @@ def with_relation(goal: Term, relation: Term) -> Term:
 class Symbols:
     """Those that the value of a goal depends on, through definitions and updates too."""
 
-    def __init__(self, S: Setting, goal: Term) -> None:
+    def __init__(self, S: Setting, goal: Term, unsaid: Collection[Term] = ()) -> None:
+        """The hypotheses that are `unsaid` do not count as what the paper says of a symbol."""
         self.S, self.goal, self.k = S, goal, S.index
         self.required = Requirements(S, spelt_out(S._scope.declared, goal))
         self.model = model_of(S, {}, self.required.equations)
         self.needed = self._own(*self.model.terms_needed(goal))
         conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)
         self.said: dict[Term, Term | None] = {}  # each clause, with the symbol that it defines
-        for h in (*self.required.assumed, *conditions):
+        for h in (*(h for h in self.required.assumed if h not in unsaid), *conditions):
             parts = conjuncts([each_index(h, self.k)])
             opened = conjuncts(part for one in parts for part in [*clauses(one, S)] or [one])
             own = (part for part in opened if not _is_formal(part))
@@ -135,7 +136,7 @@ class Symbols:
 
     def undetermined(self) -> Iterator[Term]:
         """The symbols of which too little is said for the paper to mean any such."""
-        terms = self.model.in_one_step().terms_needed(relation_of(self.goal))
+        terms = self.model.terms_needed(relation_of(self.goal))
         for x in (x for x in self.needed if not self.is_defined(x)):
             if x in self.gains or not isinstance(x.sort, tuple):
                 # The weight in Young's inequality is arbitrary, and stands above and below.

@@ -109,7 +109,10 @@ class _Inquiry:
 
     @cached_property
     def symbols(self) -> Symbols:
-        return Symbols(self.standard.setting, self.goal)
+        return self._symbols_of(self.goal)
+
+    def _symbols_of(self, goal: Term) -> Symbols:
+        return Symbols(self.standard.setting, goal, set[Term]().union(*self.usual.added.values()))
 
     def verdict(self, failure: Refutation | None) -> Diagnosis:
         if failure is None:
@@ -148,8 +151,7 @@ class _Inquiry:
         """Something that was not read or not explained, and could bear on a relation."""
         if self.reading is self.own and self.own.doubtful:
             return f"what {self.own.doubtful[0].place} says may be in force"
-        S = self.standard.setting
-        left = Symbols(S, with_relation(self.goal, crux(S, relation)))
+        left = self._symbols_of(with_relation(self.goal, crux(self.standard.setting, relation)))
         return next(gaps(self.reading, left), "")
 
     def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:

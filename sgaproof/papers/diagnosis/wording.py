@@ -28,6 +28,7 @@ from sgaproof.semantics import scalars
 from sgaproof.semantics.frames import Frame
 
 LONGEST = 120  # characters of a residual
+HALVED = r"(?<![\w/*.])(\d+(?:/\d+)?)\*((?:y|norm\(y\))\*\*2)/2(?!\d)"  # as in 3*y**2/2
 # On a line, a vector is written as a number.
 ON_A_LINE = [
     (r"norm\((y|z)\)\*\*2", r"\1**2"),
@@ -148,7 +149,9 @@ def _formula(reading: Reading, instance: Instance, x: Term) -> str:
                 text = reading.text(language.parse(text, names | S._names))
         for pattern, plain in ON_A_LINE if instance.tree.dimension == 1 else ():
             text = re.sub(pattern, plain, text)
-        return text
+        return re.sub(
+            HALVED, lambda found: f"{Fraction(found[1]) / 2}*{found[2]}", text
+        ).removeprefix("1*")
 
     text = written(each_text(instance.values[x.name], rewritten))
     if x.sort == SET:
