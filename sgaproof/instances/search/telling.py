@@ -18,14 +18,15 @@ from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term
 from sgaproof.language.sets import SET
 from sgaproof.proof.one_of import one_of
-from sgaproof.theories.composite.convex import Regulariser
+from sgaproof.theories.composite.convex import ConvexOn, Regulariser
 from sgaproof.theories.composite.mirror import MirrorStep
 from sgaproof.theories.composite.oracles import LinearOracle
 from sgaproof.theories.composite.proximal import NearestPoint, Prox
 from sgaproof.theories.composite.sets import ConvexSet
 from sgaproof.theories.composite.subgradients import Subgradient
+from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.randomness.random_maps import RandomMap, SampledCost
-from sgaproof.theories.samples import BOWL, HUBER, ROTATION
+from sgaproof.theories.samples import BOWL, HUBER, ROTATION, WELL
 
 CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
 COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
@@ -52,7 +53,7 @@ class Uneven(Search):
 
 
 class Telling(Uneven):
-    """Also prefers members that differ, constraints that bind, and noise that grows."""
+    """Also prefers members that differ, constraints that bind, and costs that are not convex."""
 
     def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
         options = super()._options(missing)
@@ -88,7 +89,9 @@ class Telling(Uneven):
         elif slope := Subgradient.find(S, x):
             yield f"grad({slope.f})(y)"
         elif x.sort == COST and not x.random:
-            yield from [f"{bowl} + $b*y1"] * (composite and flat) + [bowl]
+            convex = composite or not flat or Convex.find(S, x) or ConvexOn.find(S, x)
+            yield from [f"{bowl} + $b*y1"] * (composite and flat)
+            yield from [bowl] if convex else [f"-{BOWL}", WELL, BOWL]
         elif x.sort == (INT, COST) and not x.random:
             yield from (f"{bowl} + $b*y1/({k} + 1)", f"$b*y1/({k} + 1)")
         elif sampled := SampledCost.find(S, x):

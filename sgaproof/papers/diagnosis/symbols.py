@@ -103,9 +103,13 @@ class Symbols:
     def states(self) -> list[Term]:
         """The vectors that are updated. The iterate, at which a cost is taken, comes first."""
         found = [x for x in self.needed if x in self.model.recursions and x.sort == (INT, VECTOR)]
+        return sorted(found, key=lambda x: x not in self.points)
+
+    @cached_property
+    def points(self) -> set[Term]:
+        """The symbols at which some function is taken."""
         calls = (t for t in subterms(*self.said) if t.op == "call")
-        points = {called(t.args[1])[0] for t in calls if t.args[1].sort == VECTOR}
-        return sorted(found, key=lambda x: x not in points)
+        return {called(t.args[1])[0] for t in calls if t.args[1].sort == VECTOR}
 
     @cached_property
     def gains(self) -> list[Term]:

@@ -230,8 +230,9 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     """Where further states begin, if that is not said: at zero, or with the iterate."""
     if (free := [x for x in symbols.states if x not in symbols.model.meanings])[1:]:
-        for start in (ZERO[VECTOR], free[0](0)):
-            yield [Supposition(eq(x(0), start)) for x in free[1:]]
+        first = free[0](0)
+        for start in [first] if symbols.points.issuperset(free) else [ZERO[VECTOR], first]:
+            yield [Supposition(eq(x(0), first if x in symbols.points else start)) for x in free[1:]]
 
 
 def smoothness(symbols: Symbols) -> list[Term]:

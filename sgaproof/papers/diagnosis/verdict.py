@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from sgaproof.errors import InputError
@@ -56,11 +56,8 @@ def fails(reading: Reading, goal: Term) -> bool:
 def diagnose(reading: Reading, goal: Term, prove: Prove, brief: bool = False) -> Diagnosis:
     """What to say of a goal that was not proved. If `brief`, no mend or need is sought."""
     try:
-        failure = pool.refutation(reading.setting, goal, brief and not on_parameters(goal))
-        if failure is None and brief:
-            return Diagnosis("unknown", OPEN)
-        found = _Inquiry(reading, goal, None if brief else prove).verdict(failure)
-        return replace(found, broken=failure is not None)
+        inquiry = _Inquiry(reading, goal, None if brief else prove)
+        return inquiry.verdict(brief and not on_parameters(goal))
     except InputError as error:
         return Diagnosis("unknown", f"no proof was found, and no instance was sought: {error}")
 
@@ -114,17 +111,34 @@ class _Inquiry:
     def _symbols_of(self, goal: Term) -> Symbols:
         return Symbols(self.standard.setting, goal, set[Term]().union(*self.usual.added.values()))
 
-    def verdict(self, failure: Refutation | None) -> Diagnosis:
+    @cached_property
+    def gap(self) -> str:
+        return self._gap(relation_of(self.goal))
+
+    def verdict(self, brief: bool) -> Diagnosis:
+        S, goal = self.own.setting, self.stated
+        failure = pool.at_hand(S, goal) or pool.refutation(S, goal, brief or bool(self.gap))
         if failure is None:
-            return self._conditional([self.usual]) or Diagnosis("unknown", OPEN)
-        strict = self.standard.also(unsaid.unambiguous(self.symbols))
-        strict = strict.also(unsaid.past_the_first(self.symbols))
-        stubborn = pool.again(strict.setting, self.goal, failure)
-        excuse = self._excuse(strict, stubborn)
-        if stubborn is None or excuse:
-            found = self._conditional(self._completions(stubborn or failure))
-            return found or Diagnosis("unknown", excuse)
-        return self._accusation(strict, stubborn)
+            return self._conditional(iter([self.usual])) or Diagnosis("unknown", OPEN)
+        return replace(self._of_broken(failure), broken=True)
+
+    def _of_broken(self, failure: Refutation) -> Diagnosis:
+        excuse, relation = f"it fails as read, but {self.gap}", relation_of(self.goal)
+        if not self.gap or (relation.op == "eq" and self.prove):
+            strict = self.standard.also(unsaid.unambiguous(self.symbols))
+            strict = strict.also(unsaid.past_the_first(self.symbols))
+            stubborn = pool.again(strict.setting, self.goal, failure)
+            edit = self._edit(strict, stubborn) if stubborn and self.gap else None
+            if not self.gap or self._is_slip(edit):
+                excuse = self._excuse(strict, stubborn)
+            if stubborn and not excuse:
+                return self._accusation(stubborn, edit or self._edit(strict, stubborn))
+            failure = stubborn or failure
+        # It may yet follow from an earlier step that fails with it, so no instance rules this out.
+        found = self.gap and self._conditional(iter([self.usual]), sifted=False)
+        return (
+            found or self._conditional(self._completions(failure)) or Diagnosis("unknown", excuse)
+        )
 
     # Whether it may be accused
 
@@ -154,19 +168,19 @@ class _Inquiry:
         left = self._symbols_of(with_relation(self.goal, crux(self.standard.setting, relation)))
         return next(gaps(self.reading, left), "")
 
-    def _accusation(self, strict: Supposed, failure: Refutation) -> Diagnosis:
-        relation = relation_of(self.goal)
-        gap, identity = self._gap(relation), relation.op == "eq"
-        edit = self._edit(strict, failure) if self.prove and (identity or not gap) else None
+    def _is_slip(self, edit: mends.Edit | None) -> bool:
+        """Whether an equation is wrong whatever was missed, since it is proved with one change.
+
+        Were it true both as it stands and with another sign, factor or index, a term would be idle.
+        """
+        if edit is None or edit.kind == "relation" or has_rival_update(self.reading, self.symbols):
+            return False
+        (a, b), (c, d) = relation_of(self.goal).args, relation_of(edit.term).args
+        return edit.kind != "constant" or not self._gap(eq(a - b, c - d))
+
+    def _accusation(self, failure: Refutation, edit: mends.Edit | None) -> Diagnosis:
+        identity = relation_of(self.goal).op == "eq"
         exact = edit.term if edit and identity and edit.kind != "relation" else None
-        if edit and exact is not None and not has_rival_update(self.reading, self.symbols):
-            # Were an equation true both as it stands and with another sign, factor or index, one
-            # of its terms would be idle. So that is a slip, whatever else the paper assumes.
-            (a, b), (c, d) = relation.args, relation_of(exact).args
-            gap = self._gap(eq(a - b, c - d)) if edit.kind == "constant" else ""
-        if gap:
-            found = self._conditional(self._completions(failure))
-            return found or Diagnosis("unknown", f"it fails as read, but {gap}")
         model, index = failure.instance.model, failure.finding.index
         there = failure.instance._index_meeting(self.symbols.required.conditions) or 0
         instance = Witness(model, there if index is None else index)
@@ -182,12 +196,14 @@ class _Inquiry:
 
     # What would make it hold
 
-    def _proved(self, tries: Iterator[tuple[Setting, Term]]) -> tuple[int, Result] | None:
+    def _proved(
+        self, tries: Iterator[tuple[Setting, Term]], sifted: bool = True
+    ) -> tuple[int, Result] | None:
         """The first of some goals that is proved. One that is soon refuted costs no proof."""
 
         def first(prove: Prove) -> tuple[int, Result] | None:
             numbered = enumerate(islice(tries, CANDIDATES))
-            unbroken = (one for one in numbered if not _soon_broken(*one[1]))
+            unbroken = (one for one in numbered if not (sifted and _soon_broken(*one[1])))
             for number, (S, goal) in islice(unbroken, PROOFS):
                 if (proof := prove(S, goal)) is not None:
                     return number, proof
@@ -199,6 +215,8 @@ class _Inquiry:
 
     def _edit(self, strict: Supposed, failure: Refutation) -> mends.Edit | None:
         """A change to the side that the step brings in; in an equation, else to the other."""
+        if self.prove is None:
+            return None
         others = [*pool.pool(strict.setting, self.goal)]
         new = int(not wording.is_turned(self.reading))
         for place in (1, 0) if relation_of(self.goal).op == "eq" else (new,):
@@ -218,30 +236,27 @@ class _Inquiry:
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
         """Ever more that the paper may have left unsaid. It has said its bounds, if it has any."""
-        loose = [x for x in self.symbols.gains if self.symbols.is_loose(x)]
-        ceilings = [[Supposition(c)] for c in mends.ceilings(self.symbols, loose, failure)]
-        starts = unsaid.starts(self.symbols)
-        yield self.usual
-        for base in dict.fromkeys([self.usual.setting, self.standard.setting]):
-            supposed = self.usual if base is self.usual.setting else self.standard
-            yield from [supposed] * (supposed is not self.usual)
+        for supposed in (self.usual, self.standard):
+            yield supposed
             yield supposed.also(unsaid.past_the_first(self.symbols))
-        yield from (self.standard.also(more) for more in [*ceilings, *starts])
+        loose = [x for x in self.symbols.gains if self.symbols.is_loose(x)]
+        ceilings = ([Supposition(c)] for c in mends.ceilings(self.symbols, loose, failure))
+        yield from map(self.standard.also, chain(ceilings, unsaid.starts(self.symbols)))
 
     def _conditional(
-        self, completions: Iterator[Supposed] | Sequence[Supposed]
+        self, completions: Iterator[Supposed], sifted: bool = True
     ) -> Diagnosis | None:
         tried: list[Supposed] = []
 
         def tries() -> Iterator[tuple[Setting, Term]]:
-            seen = [self.own.setting]
+            seen = [self.own.setting._scope.declared.keys()]
             for supposed in completions:
-                if supposed.setting not in seen:
-                    seen.append(supposed.setting)
+                if (given := supposed.setting._scope.declared.keys()) not in seen:
+                    seen.append(given)
                     tried.append(supposed)
                     yield supposed.setting, self.goal
 
-        if (found := self._proved(tries())) is None:
+        if (found := self._proved(tries(), sifted)) is None:
             return None
         number, proof = found
         if not witnesses.consistent(tried[number].setting):
