@@ -35,15 +35,18 @@ class Factors(Run):
         return self.scripted(self.resolve(item.value), item)
 
     def as_a_mean_or_not(self, item: Item) -> Item:
-        """A plain E is a number of epochs where the mean has a font, and else it is the mean."""
-        is_name = item.kind == "name" and item.value == Stem("E")
-        if not is_name and not (item.function == "E" and item.value.end == item.start + 1):
+        """A plain or a bold E is the mean, unless the mean has another font."""
+        if item.function == "E":
+            font = usage.font_of_mean(self.names.text, item)
+        elif item.kind == "name" and item.value in (Stem("E"), Stem("E", "bold")):
+            font = item.value.font
+        else:
             return item
-        dressed = self.seen("dressed mean") or self.seen("elsewhere", "dressed mean")
-        if not is_name and dressed and self.seen("alone", Stem("E"), 0):
-            return replace(item, kind="name", value=Stem("E"), parts=item.parts[1:])
-        plain = self.seen("plain mean") or self.seen("elsewhere", "plain mean")
-        if is_name and plain and not dressed and self.waiting:
+        fonts = {x for x in ("", "bold", "other") if self.seen("mean", x)}
+        fonts = fonts or {x for x in ("", "bold", "other") if self.seen("elsewhere", "mean", x)}
+        if item.function and fonts - {font} and self.seen("alone", Stem("E", font), 0):
+            return replace(item, kind="name", value=Stem("E", font), parts=item.parts[1:])
+        if not item.function and self.waiting and (fonts == {font} or (font and not fonts)):
             return replace(item, kind="thing", value=leaf("FUNCTION", "E", item))
         return item
 

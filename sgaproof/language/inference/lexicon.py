@@ -195,7 +195,7 @@ class Lexicon(Counting):
         is_entry = mask(key) == NUMBER and any(mask(x) in (VECTOR, MATRIX) for x in fewer)
         # These may be Euler's number, pi, a positive part or a mean.
         has_a_meaning = key in (Key(Stem("e")), Key(Stem("pi"))) or "^plus" in key.stem.labels
-        has_a_meaning |= key.stem == Stem("E") and not self.seen("dressed mean")
+        has_a_meaning |= key.stem == Stem("E") and not self.seen("mean", "other")
         if key in self.doubtful:
             return True
         if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.means import mean
-from sgaproof.language.inference.naming import applied, indexed, keys_in, use
+from sgaproof.language.inference.naming import CONSTANTS, applied, indexed, keys_in, use
 from sgaproof.language.inference.runs import BRACKETS, Run
-from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, lone, node, word
+from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, listed, lone, node, word
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token
 
@@ -41,7 +41,9 @@ def operator(run: Run, item: Item) -> Token | None:
         return None
     if name in _MOMENTS or stem == Stem("V", "", ("bb",)):
         return mean(run, item, _MOMENTS.get(name, "variance"))
-    if name.lower() == "prox" and item.below:
+    if name in ("P", "Prob") and listed(run.waiting[0].value.parts[1])[0].kind == "comparison":
+        return mean(run, item, "probability")
+    if name.lower() == "prox" and item.below and (item.parts[1:] or not _is_a_step(item.below[0])):
         return _proximal(run, item)
     onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
     if name not in _PROJECTIONS or not onto or onto.value.letter[0].islower():
@@ -66,6 +68,10 @@ def _event(run: Run, item: Item) -> Token | None:
     return event
 
 
+def _is_a_step(script: Token) -> bool:
+    return (name := lone(script)) is not None and name.value.letter in CONSTANTS - {"G"}
+
+
 def _proximal(run: Run, item: Item) -> Token:
     """prox_{t h}(v), also written with a comma, with h above, or as prox_{h/L}."""
     pieces = [*item.below, *item.above]
@@ -77,7 +83,7 @@ def _proximal(run: Run, item: Item) -> Token:
         pieces.append(replace(last, parts=(scripts.number(1, last), *last.parts[1:])))
         last = last.parts[0]
     *factors, function = scripts.items_of(last) or [item]
-    if function is item or function.kind != "name" or function.value.letter in ("gamma", "eta"):
+    if function is item or function.kind != "name" or function.value.letter in CONSTANTS - {"G"}:
         raise ReadError("expected a step and a function here, as in prox_{t h}", last)
     steps = [run.resolve(x) for x in ([*pieces, scripts.run(factors)] if factors else pieces)]
     step = node("factors", None, *steps) if steps else scripts.number(1, item)

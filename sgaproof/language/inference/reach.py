@@ -10,7 +10,16 @@ from dataclasses import replace
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import Naming, indexed, keys_in, use
 from sgaproof.language.inference.scope import bound_by, has_free, last_binder
-from sgaproof.language.inference.scripts import Stem, inside, is_dots, leaf, letter, lone, node
+from sgaproof.language.inference.scripts import (
+    Item,
+    Stem,
+    inside,
+    is_dots,
+    leaf,
+    letter,
+    lone,
+    node,
+)
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
 
@@ -85,6 +94,10 @@ def summation(names: Naming, tree: Token) -> Token:
         x = use(Key(Stem("point")), tree)
         where = [] if below.value == "blank" else [names.resolve(_within(below))]
         return _binder(tree, x, names.at_a_point(body, x), where)
+    if above and below.kind == "listing" and sign.value == "sum":  # i = 1, and beneath it i != j
+        below, *conditions = scripts.listed(below)
+        weights = (Item("name", Stem("ones"), x.start, x.end, (x,), (x,)) for x in conditions)
+        body = scripts.run([*weights, Item("thing", body, body.start, body.end, (body,))])
     found = _own(names, below)
     if below.value == "blank" or below.kind == "NUMBER":
         free = {x for x in usage.letters(body) if names.is_counter(x) and x.islower()} - names.bound

@@ -59,16 +59,16 @@ def seen_in(text: str) -> frozenset[Seen]:
         tree = scripts.parsed(text)
     except ReadError:
         return frozenset()
-    return frozenset() if lone(tree) else frozenset(_seen(tree))
+    return frozenset() if lone(tree) else frozenset(_seen(text, tree))
 
 
-def _seen(tree: Token) -> Iterator[Seen]:
+def _seen(text: str, tree: Token) -> Iterator[Seen]:
     in_scripts, names = set(), []
     for part in nodes(tree):
         if isinstance(part, Item):
             in_scripts |= {id(x) for x in part.below if lone(x)}
             names += [part] * (part.kind == "name")
-            yield from _in_name(part) if part.kind == "name" else _in_thing(part)
+            yield from _in_name(part) if part.kind == "name" else _in_thing(text, part)
         elif part.kind == "run" and id(part) not in in_scripts:
             yield from _in_run(items_of(part))
             yield from _in_means(tree, items_of(part))
@@ -171,16 +171,18 @@ def _in_name(name: Item) -> Iterator[Seen]:
             yield from [("raised", stem), ("raised", stem.letter)] * (stem.letter not in INDICES)
 
 
-def _in_thing(thing: Item) -> Iterator[Seen]:
+def font_of_mean(text: str, sign: Item) -> str:
+    typed = text[sign.start : sign.value.end]
+    return "" if typed == "E" else "bold" if "bf" in typed or "bold" in typed else "other"
+
+
+def _in_thing(text: str, thing: Item) -> Iterator[Seen]:
     if thing.bracket == "‖" and "star" in map(scripts.word, thing.below):
         yield ("dual norm",)
     if thing.bracket == "(" and thing.above and (name := lone(thing.value.parts[1])):
         yield from [("iterated", name.value)] * any(map(letter, name.above))  # (gamma^k)^2
     if thing.function == "E":
-        yield from [
-            ("mean",),
-            ("plain mean" if thing.value.end == thing.start + 1 else "dressed mean",),
-        ]
+        yield from [("mean",), ("mean", font_of_mean(text, thing))]
         yield from (("in a script", x) for script in thing.below for x in letters(script))
         for script in thing.below:
             for part in listed(script):

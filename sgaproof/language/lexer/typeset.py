@@ -49,6 +49,9 @@ _CASE = re.compile(
     r"|(?P<chance>with\s+prob(?:ability)?|w\.?[\\, ~]*p))[\s.,~\\]*"
 )
 _STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
+_OF_A_MEAN = re.compile(
+    rf"(?:_(?:\\?\w+|{spellings.DEEP}))?\s*(?:\[|\\[|{{]|\\lVert|\\left|\\[bB]ig)"
+)
 _BRACES = re.compile(r"\\.|[{}]", re.S)
 _D = r"(?:d|\\\w+\s*\{d\})"
 _LEXEMES = {
@@ -197,9 +200,7 @@ class TypesetScanner(Scanner):
         if word and self.text[self.start - 1 : self.start] not in ("_", "^"):
             self.end = word.end()
             self.word(word[0])
-        elif lexeme == "E" and re.compile(r"(_(\w|\{[^{}]*\}))?\s*(\[|\\[|{]|\\lVert)").match(
-            self.text, self.end
-        ):
+        elif lexeme == "E" and self.takes_a_bracket():
             self.emit("FUNCTION", "E")
         else:
             self.emit("NAME", Name(lexeme))
@@ -227,6 +228,11 @@ class TypesetScanner(Scanner):
         scripts = {"_": below} if below else {}
         while place := self.skip(r"(?:\s|\\(?:no)?limits)*[_^]")[-1:]:
             scripts[place] = self.argument()
+        onto = operator == "prod" and [*scripts] == ["_"] and self.plain(*scripts["_"])
+        if onto and re.fullmatch(r"(\\mathcal)?[A-Z]|\\Omega", onto):  # meant for a capital pi
+            self.emit("NAME", Name("Pi"))
+            self.emit("UNDER", "_")
+            return self.braced(*scripts["_"])
         if not scripts and operator in ("min", "max") and self.is_a_list():
             return self.emit("FUNCTION", operator)
         self.emit("SUM", operator)
@@ -342,9 +348,8 @@ class TypesetScanner(Scanner):
                     token.value.font += "bold"
 
     def takes_a_bracket(self) -> bool:
-        return bool(
-            re.compile(r"\s*(?:[_\[(]|\\(?:\||\{|lVert|left|[bB]ig))").match(self.text, self.end)
-        )
+        """Whether what follows an E shows that it is a mean."""
+        return bool(_OF_A_MEAN.match(self.text, self.end))
 
 
 def _outermost(tokens: list[Token]) -> list[Token]:

@@ -92,6 +92,16 @@ def test_a_quantity(latex):
         ([r"\|e^*\|_{t,*}  \le  \|(I - A)^k u\|"], "norm(matrix_power(I - A, k)(u))"),
         ([r"u \odot v  =  u \otimes v"], "odot(u, v) == otimes(u, v)"),
         ([r"g_k  =  \nabla f(u; \xi_{k,j})", r"v  =  \nabla f(u; \xi)"], "grad(f_xi(k, j))(u)"),
+        ([r"0  \le  \mathbf{E} f(x_k) + P(a_k > 1)"], "E[f(x(k))] + Pr[a(k) > 1]"),
+        ([r"\mathbb{E} f(x_k)  \le  \|\mathbf{E} x_k\|"], "norm(E(x(k)))"),
+        (
+            [r"u  =  \prod_{\mathcal{X}}(v) + \mathrm{prox}_\gamma(v)"],
+            "proj_X_cal(v) + prox_gamma(v)",
+        ),
+        (
+            [r"0  \le  \sum_{\substack{i=1 \\ i \ne j}}^n a_i"],
+            "(1 if k != j else 0)*a(k) for 1 <= k",
+        ),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
