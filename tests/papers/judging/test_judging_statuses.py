@@ -250,6 +250,7 @@ def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, mon
     assert judged(DESCENT)["lemma"].status == "proved"
 
 
+@pytest.mark.long
 def test_a_chain_that_recovers_from_a_slip_serves_without_it(judged):
     found = judged(
         OPEN

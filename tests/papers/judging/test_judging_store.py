@@ -54,6 +54,7 @@ def test_after_an_edit_only_that_step_is_searched_for(judged, searches):
     assert {str(goal) for goal in searches} == {"gamma <= 2"}
 
 
+@pytest.mark.long
 def test_a_proof_does_not_outlive_its_assumption(judged):
     judged(PAPER)
     assert judged(PAPER.replace(r"\gamma \le 1$,", r"\gamma \le 2$,"))["true"].status == "suspect"
@@ -68,6 +69,7 @@ def test_another_version_replays_the_proofs_and_tries_the_rest_again(judged, sea
     assert "phi <= gamma" in sought and "gamma**2 <= gamma" not in sought
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("damage", [b"", b"\xff\x00", b"x\n[{}]", None])
 def test_a_damaged_file_is_a_miss(judged, cache, damage):
     judged(PAPER)
