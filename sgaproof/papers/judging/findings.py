@@ -112,9 +112,15 @@ class Trial:
 
     def of_chain(self) -> Finding:
         first, last = parts = self.claim.parts
+        links = [self.findings[link] for link in (first.parts[-1] if first.parts else first, last)]
+        if any(link.status == "suspect" for link in links):
+            return self._bridged()
+        if PENDING in links:
+            self._carried(first)  # so that all the links are sought at once
+            return PENDING
         support = {part: found for part in parts if (found := self._carried(part))}
         if len(support) < len(parts):
-            return self._bridged()
+            return NO_FACT
         if PENDING in support.values():
             return PENDING
         assert first.link and last.link and self.claim.link
@@ -123,10 +129,6 @@ class Trial:
 
     def _bridged(self) -> Finding:
         """A chain through a slip is no fact. But it may recover, and have a proof of its own."""
-        first, last = self.claim.parts
-        links = (first.parts[-1] if first.parts else first, last)
-        if all(self.findings[link].status != "suspect" for link in links):
-            return NO_FACT
         if best := self._best_proof():
             return best if best.status in (*HOLDS, "pending") else NO_FACT
         return NO_FACT if self._failure("shortcut", {"suspect"}.isdisjoint) else PENDING
