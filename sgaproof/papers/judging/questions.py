@@ -1,6 +1,7 @@
 """The searches. Each question stands alone, so any process may answer it, and at any time."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 SECONDS = 20  # of processor time for one question. It is a backstop: the searches count their work
+DIAGNOSING = 10  # of those seconds
 BRIEFLY = 2 * tactics.CHEAP  # work for a proof that is not a step's first
 Kind = Literal["step", "shortcut", "hypotheses", "instance"]
 NOT_FOUND: Entry = {"status": "unknown"}
@@ -85,19 +87,30 @@ def _prove(
     return tactics.establish(inner, goal, cited, earlier, statement.reason, work)
 
 
+def _fails(reading: Reading, goal: Term) -> bool:
+    with suppress(budget.OutOfBudget):
+        return budget.enforce(DIAGNOSING / 2, partial(diagnosis.fails, reading, goal))
+    return False
+
+
+def _diagnose(reading: Reading, question: Question) -> diagnosis.Diagnosis:
+    """Under a limit of its own, so that a search for an instance never costs a proof."""
+    prove, brief = partial(_prove, reading, question, BRIEFLY), not is_step(reading.statement)
+    job = partial(diagnosis.diagnose, reading, question.goal, prove, brief=brief)
+    with suppress(budget.OutOfBudget):
+        return budget.enforce(DIAGNOSING, job)
+    message = "no proof was found, and the search for an instance that breaks it was cut short"
+    return diagnosis.Diagnosis("unknown", message, broken=True)  # for all that is known
+
+
 def _step(reading: Reading, question: Question) -> Entry:
-    goal, prove = question.goal, partial(_prove, reading, question, BRIEFLY)
-    brief = not is_step(reading.statement)
-    diagnose = partial(diagnosis.diagnose, reading, goal, prove, brief=brief)
-    found = diagnose() if diagnosis.fails(reading, goal) else None
-    if found is None:
-        result = _prove(reading, question, tactics.THOROUGH, reading.setting, goal)
-    else:  # it fails as read, but may follow from an earlier step that does so too
-        hopeful = found.status != "suspect" and (question.cited or question.earlier)
-        result = _prove(reading, question, 2 * BRIEFLY, reading.setting, goal) if hopeful else None
-    if result:
-        return written(result.proof)
-    found = found or diagnose()
+    found = _diagnose(reading, question) if _fails(reading, question.goal) else None
+    # What fails as read may yet follow from an earlier step that does so too.
+    if found is None or (found.status != "suspect" and (question.cited or question.earlier)):
+        work = tactics.THOROUGH if found is None else 2 * BRIEFLY
+        if result := _prove(reading, question, work, reading.setting, question.goal):
+            return written(result.proof)
+    found = found or _diagnose(reading, question)
     entry = described(found) | {"unbroken": not found.broken}
     if found.status == "suspect":
         entry["instance"] = found.stored()
@@ -113,7 +126,7 @@ def described(found: diagnosis.Diagnosis) -> Entry:
 
 
 def _shortcut(reading: Reading, question: Question) -> Entry:
-    if diagnosis.fails(reading, question.goal):
+    if _fails(reading, question.goal):
         return NOT_FOUND
     result = _prove(reading, question, BRIEFLY, reading.setting, question.goal)
     return written(result.proof) if result else NOT_FOUND
