@@ -156,7 +156,8 @@ class Claim:
     def earlier(self) -> list[Claim]:
         """All else that is on offer, nearest first."""
         if self.parts:
-            return [last := self.parts[-1], *last.cited, *last.earlier]
+            last = self.parts[-1]
+            return [last, *last.cited, *last.earlier]
         named = [self.paper.claims.get(other) for other in self.statement.cites]
         cited = [other for other in named if other and self._may_rest_on(other)]
         far = [other for other in self.far if self._may_rest_on(other) and self._fits(other)]

@@ -217,8 +217,11 @@ class Trial:
         if found.theorem:
             needed = found.theorem.hypotheses
         else:  # there is no telling what it needs, so all that it was stated under must hold
-            dropped = {*other.statement.givens}.difference(self.claim.statement.givens)
+            own = self.claim.statement
+            dropped = {*other.statement.givens}.difference(own.givens)
             if any(missed.statement in dropped for missed in other.stated.missed):
+                return None
+            if {*other.statement.doubtful}.difference(own.givens, own.doubtful):
                 return None
             stated = other.stated.setting._scope.declared if dropped else {}
             needed = frozenset(stated).difference(other.fact.prefix)
@@ -258,7 +261,9 @@ class Trial:
         unproved = frozenset[Claim]().union(*(found.unproved for found in support.values()))
         givens = whole.hypotheses.union(*(found.givens for found in support.values()))
         if unproved:
-            return Finding("follows", None, uses, unproved, givens=givens)
+            places = ", ".join(map(str, sorted({other.statement.place for other in unproved})))
+            details = {"message": f"it rests on what is not proved at {places}"}
+            return Finding("follows", None, uses, unproved, details, givens)
         return Finding("proved", self.claim.closing(whole), uses, givens=givens)
 
     def _gated(self, theorem: Theorem, support: Support) -> Finding:

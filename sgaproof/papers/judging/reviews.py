@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from textwrap import shorten
 from typing import NamedTuple
 
 from sgaproof.errors import InputError, Rejected
@@ -20,7 +21,7 @@ REACHED = {
     "unread": "a part of its statement was not read",
     "unknown": "its statement was not reached",
     "conditional": "its statement was reached under further assumptions",
-    "follows": "its statement follows from steps that are not all proved",
+    "follows": "its statement was reached",
 }
 
 
@@ -99,11 +100,13 @@ def _summary(findings: Findings, theorem: Region) -> Summary:
     if needs := worst.details.get("needs"):
         causes[1] = "; ".join(needs)
     if worst.status == "unknown" and not paper.proofs[theorem]:
-        causes[1] = "no proof of it was found in the paper"
+        causes[1] = "no step of a proof was found for it"
     readings = [claim.stated for claim in conclusions if claim.is_legible]
     assumptions = []
     with suppress(InputError, Rejected):
         assumptions = list(dict.fromkeys(pair for one in readings for pair in one.assumptions))
+    lost = dict.fromkeys(missed.statement for one in readings for missed in one.missed)
+    missed = [(one.place, f"{shorten(one.words, 100)} (not read)") for one in lost]
     judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
     uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))
     rests = frozenset[Term]().union(*(findings[claim].givens for claim in judged))
@@ -116,7 +119,7 @@ def _summary(findings: Findings, theorem: Region) -> Summary:
         theorem,
         _status(findings, worst.status),
         [reading.as_read for reading in readings if not reading.unread],
-        assumptions,
+        [*assumptions, *missed],
         [(place, text) for place, text in assumptions if is_used(place, text)],
         gaps,
         ": ".join(filter(None, causes)),

@@ -19,7 +19,7 @@ from sgaproof.errors import InputError
 from sgaproof.files import write_atomically
 from sgaproof.kernel.terms import Term
 
-VERSION = 2
+VERSION = 1
 VARIABLE = "SGAPROOF_CACHE"  # names another folder; if it is empty, nothing is kept
 MAX_BYTES = 200_000_000  # of the folder
 MAX_FILE = 8_000_000
@@ -96,7 +96,11 @@ class Store:
     def prune(self) -> None:
         """Remove the files that have gone unused the longest, until the rest are small enough."""
         with suppress(OSError):
-            paths = self.folder.glob("*.json") if self.folder and self.written else ()
+            paths = (
+                self.folder.parent.glob("papers-[0-9]/*.json")
+                if self.folder and self.written
+                else ()
+            )
             room = MAX_BYTES
             for path, stat in sorted(((p, p.stat()) for p in paths), key=lambda p: -p[1].st_mtime):
                 if (room := room - max(stat.st_size, 4096)) < 0:

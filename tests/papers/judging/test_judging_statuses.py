@@ -269,3 +269,16 @@ def test_a_chain_that_recovers_from_a_slip_serves_without_it(judged):
         "follows",
     ]
     assert found.named(found["use"].uses) <= {"open", "last"}
+
+
+def test_a_summary_lists_what_was_not_read_and_an_open_lemma_needs_it(judged):
+    found = judged(
+        r"""Let $\gamma > 0$, and let $\phi$ be the potential of the appendix.
+        \begin{lemma}\label{small} % lemma
+        Assume that $\gamma \le \odd{\phi}!!$. Then $\gamma \le 1$. \end{lemma}
+        \begin{proof} \[ \gamma^2 \le 1. \] \end{proof}
+        By Lemma~\ref{small},
+        \[ \gamma \le 2. \] % use"""
+    )
+    assert any(r"\odd" in text and "not read" in text for _, text in found["lemma"].assumptions)
+    assert found["use"].status not in ("proved", "follows")
