@@ -43,6 +43,8 @@ def planned(cast: Cast, nearby: Sequence[Said]) -> Plan:
                 formulas.declare_formula(P, said)
             elif (name := said.property.name) in draws.LAWS:
                 draws.declare_law(P, said, name)
+            elif name == "minibatch":
+                draws.declare_batch(P, said)
             elif name in RELATIVE:
                 solutions.relative(said, name)
             elif name not in SHAPING:

@@ -20,7 +20,14 @@ from sgaproof.papers.settings.said import Said, is_plain
 from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head, indices
 
-DRAWN = ("", "pick", "sample", "operator", "coin")  # the roles of draws, in their order in a step
+DRAWN = (
+    "",
+    "count",
+    "pick",
+    "sample",
+    "operator",
+    "coin",
+)  # the roles of draws, in their order in a step
 FRESH = ("independent", "iid")
 OF_DRAWS = (
     *FRESH, "random", "unbiased", "zero mean", "bounded variance", "bounded second moment",
@@ -208,7 +215,7 @@ class Cast:
         any_size = known[0] if len({*known}) == 1 else variable("members", INT)
         is_needed = any("member" in self._indices(x) or x in self.V.members for x in self.symbols)
         members = self.V.members.items() if is_needed or self.with_role("pick") else ()
-        return {i: any_size if n is None else n for i, n in members}
+        return {i: any_size if n is None else n for i, n in members if n not in self.V.members}
 
     def over(self, x: Term) -> list[Term]:
         """The member indices of a family."""

@@ -174,6 +174,22 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
     return P.assume(mean(norm(g - x) ** 2) <= share * norm(x) ** 2)
 
 
+def declare_batch(P: Plan, said: Said) -> None:
+    """Of a batch that is a set, only its size and the mean count of each member are known."""
+    size, cast = P.arguments(said)[1], P.cast
+    counts = [y for y in cast.with_role("count") if y in cast.draws]
+    for count in counts:
+        if len(counts) > 1 or size is None or not cast.over(count):
+            raise InputError("it is not known how this batch is drawn")
+        P.sign(1 <= size)
+        for own in cast.with_role("size"):
+            P.assume(eq(P.member(own), size), Stage.NUMBERS)
+        member = P.member(count)
+        share = size / cast.sizes[cast.over(count)[-1]]
+        P.assume(eq(E(member, P.translation.fields.before_last(member)), share))
+        P.note("each member is as likely to be in the batch as any other")
+
+
 def _estimated(P: Plan, g: Term, of: Term) -> Term:
     """What g estimates. A gradient that is named without its point is taken at that of g."""
     of = grad(of) if of.sort == COST and g.sort == VECTOR else of

@@ -135,7 +135,7 @@ class Plan:
         """The functions that are differentiated nearby, and those that they are made of."""
         nearby, cast = [*self.nearby, *self.givens], self.cast
         terms = subterms(*(term for said in nearby for term in (said.term, *said.terms)))
-        found = {symbol_of(t) for t in terms if t.op == "grad"}
+        found = {symbol_of(t) for t in terms if t.op in ("grad", "hessian")}
         found |= {symbol_of(s.terms[0]) for s in nearby if s.says(*WITH_A_GRADIENT) and s.terms}
         found |= {f for B in cast.with_role("bregman") for f in cast.of(B)}
         found |= {symbol_of(s.terms[-1]) for s in nearby if s.says("Bregman") and s.terms}

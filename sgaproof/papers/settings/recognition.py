@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sgaproof.kernel.normal import by_order, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
-from sgaproof.kernel.syntax import dot, grad, norm
+from sgaproof.kernel.syntax import IDENTITY, dot, grad, hessian, norm
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, open_binder, subterms
 from sgaproof.language import cancel
 from sgaproof.language.sets import membership_in
@@ -41,6 +41,8 @@ class Shape(NamedTuple):
 
 def recognise(formula: Term, points: Sequence[Term], on: Term | None = None) -> Property | None:
     """The class of functions that a formula defines, if it holds at all points, or on a set."""
+    if formula.op == "block_le" and len(points) == 1 and on is None:
+        return _curvature(formula, points[0])
     if formula.op != "le" or any(part.op == "expect" for part in subterms(formula)):
         return None
     if len(points) == 1 and on is None and (found := _least(formula, *points)):
@@ -60,7 +62,7 @@ def recognise(formula: Term, points: Sequence[Term], on: Term | None = None) -> 
 def _functions(formula: Term, x: Term) -> list[Term]:
     """The costs and the maps that a formula takes at a point."""
     heads = (t.args[0] for t in subterms(formula) if t.op == "call" and t.args[1] is x)
-    heads = (f.args[0] if f.op == "grad" else f for f in heads if not f.loose)
+    heads = (f.args[0] if f.op in ("grad", "hessian") else f for f in heads if not f.loose)
     return [f for f in dict.fromkeys(heads) if f.sort in (COST, MAP) and x not in f.variables]
 
 
@@ -144,6 +146,20 @@ def _lipschitz(formula: Term, x: Term, y: Term, on: Term | None) -> Property | N
             return Property("smooth", (f, L, on))
         if f(x).sort == left.args[0].sort and same(left.args[0], f(x) - f(y)):
             return Property("Lipschitz", (f, L, on))
+    return None
+
+
+def _curvature(formula: Term, x: Term) -> Property | None:
+    """A multiple of the identity on one side of the Hessian."""
+    low, high = (side.args[0] if side.op == "lift" else side for side in formula.args)
+    for f, (name, bound, other) in product(
+        _functions(formula, x), [("strongly convex", low, high), ("descent", high, low)]
+    ):
+        is_a_multiple = bound.op == "mul" and bound.args[1] is IDENTITY and x not in bound.variables
+        if f.sort == COST and other is hessian(f)(x) and is_a_multiple:
+            if (c := bound.args[0]) is ZERO:
+                return Property("convex", (f, None)) if bound is low else None
+            return Property(name, (f, c, None)) if _has_plus_signs(c) else None
     return None
 
 

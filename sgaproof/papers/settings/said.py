@@ -288,7 +288,7 @@ def names_a_point(statement: Statement) -> bool:
 
 def symbol_of(term: Term) -> Term:
     """The f of `f`, `f(i)`, `f(x)` and `grad(f)(x)`."""
-    return symbol_of(term.args[0]) if term.op in ("call", "grad") else term
+    return symbol_of(term.args[0]) if term.op in ("call", "grad", "hessian") else term
 
 
 def latex_in(statement: Statement) -> Iterator[str]:

@@ -48,6 +48,7 @@ SENTENCES = {
     "independent": "the draws[ {0}] are independent",
     "iid": "the draws[ {0}] are independent and alike",
     "uniform index": "the index[ {0}] is drawn uniformly",
+    "minibatch": "a batch is drawn[, of size {1}]",
     "coin": "{0} is a coin[ that is 1 with probability {1}]",
     "known": "{0} is a function of the draws so far",
     "compressor": "{0} is an unbiased compressor[ with relative variance {1}]",

@@ -480,6 +480,87 @@ METHODS = {
         ],
         [r"\tilde w_s = \tilde w_{s-1}", r"\mathbb{E} f(\tilde w_s) = f(\tilde w_s)"],
     ),
+    "bounds on the Hessian": (
+        [r"\mu I \preceq \nabla^2 f(x) @ x", r"\nabla^2 f(x) \preceq L I @ x", r"\mu > 0", GD],
+        [r"f(x_{k+1}) \le f(x_k) - \gamma (1 - L \gamma / 2) \|\nabla f(x_k)\|^2"],
+        [r"f(x_{k+1}) \le f(x_k) - \gamma (1 - \mu \gamma / 2) \|\nabla f(x_k)\|^2"],
+    ),
+    "a batch of indices": (
+        [
+            *FINITE_SUM,
+            "uniform index(i_{k,j})",
+            "independent(i_{k,j})",
+            r"def: g_k = \frac1b \sum_{j=1}^b \nabla f_{i_{k,j}}(x_k)",
+            SGD,
+        ],
+        [
+            r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 \le \frac{1}{b n} \sum_{i=1}^n"
+            r" \|\nabla f_i(x_k)\|^2"
+        ],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 = 0"],
+    ),
+    "a batch as a set": (
+        [
+            *FINITE_SUM,
+            "minibatch(S_k; b; with)",
+            r"def: g_k = \frac{1}{|S_k|} \sum_{i \in S_k} \nabla f_i(x_k)",
+            SGD,
+        ],
+        [r"\mathbb{E}_k[g_k] = \nabla f(x_k)"],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 = 0"],
+    ),
+    "a delay": (
+        [
+            *SMOOTH,
+            r"integer(\tau)",
+            r"\tau \ge 0",
+            r"step: x_{k+1} = x_k - \gamma g_k",
+            r"\mathbb{E}_k[g_k] = \nabla f(x_{k-\tau})",
+        ],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \gamma \nabla f(x_{k-\tau})"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \gamma \nabla f(x_k)"],
+    ),
+    "a variational inequality": (
+        [
+            "convex set(Z)",
+            "monotone(F)",
+            r"z^* \in Z",
+            r"\langle F(z^*), z - z^* \rangle \ge 0 @ z ? z \in Z",
+            r"z_0 \in Z",
+            r"\gamma > 0",
+            r"step: z_{k+1/2} = \Pi_Z(z_k - \gamma F(z_k))",
+            r"step: z_{k+1} = \Pi_Z(z_k - \gamma F(z_{k+1/2}))",
+        ],
+        [r"\langle F(z_{k+1/2}), z_{k+1/2} - z^* \rangle \ge 0"],
+        [r"F(z^*) = 0"],
+    ),
+    "a probabilistic estimate": (
+        [
+            *FINITE_SUM,
+            "uniform index(i_t)",
+            r"step: x^{t+1} = x^t - \eta g^t",
+            r"step: g^{t+1} = \begin{cases} \nabla f(x^{t+1}) & \text{with probability } p \\"
+            r" g^t + \nabla f_{i_t}(x^{t+1}) - \nabla f_{i_t}(x^t) & \text{otherwise} \end{cases}",
+        ],
+        [r"\mathbb{E}_t[g^{t+1}] - \nabla f(x^{t+1}) = (1 - p) (g^t - \nabla f(x^t))"],
+        [r"\mathbb{E}_t[g^{t+1}] = \nabla f(x^{t+1})"],
+    ),
+    "momentum with the next sample": (
+        [
+            *SMOOTH,
+            r"\mathbb{E}_\xi[\nabla f(x, \xi)] = \nabla f(x) @ x",
+            r"\mathbb{E}_\xi \|\nabla f(x, \xi) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+            r"def: v^0 = \nabla f(x^0, \xi^0)",
+            r"step: x^{t+1} = x^t - \gamma v^t",
+            r"step: v^{t+1} = (1 - a) v^t + a \nabla f(x^{t+1}, \xi^{t+1})",
+        ],
+        [
+            r"\mathbb{E}_{\xi^{t+1}}[v^{t+1}] = (1 - a) v^t + a \nabla f(x^{t+1})",
+            r"\mathbb{E} \|v^{t+1} - \nabla f(x^{t+1})\|^2 \le (1 - a)^2"
+            r" \mathbb{E} \|v^t - \nabla f(x^{t+1})\|^2 + a^2 \sigma^2",
+        ],
+        [r"\mathbb{E}[v^0] = v^0"],
+    ),
     "a lemma for all points": (
         [
             r"\mathbb{E}_\xi[\nabla f_\xi(x)] = \nabla f(x) @ x",
