@@ -26,6 +26,7 @@ from sgaproof.theories.functions.convex import order_the_constants
 from sgaproof.theories.functions.curvature import tangent
 from sgaproof.theories.functions.smooth import Descending, Smooth
 from sgaproof.theories.randomness.draws import Draw, Y
+from sgaproof.theories.randomness.random_maps import inherit_from_sample
 from sgaproof.theories.samples import BOWL, SHIFTED_BOWL
 
 
@@ -33,7 +34,7 @@ class Stage(IntEnum):
     """The order of declarations. Each may rest on those before it."""
 
     MEMBERS, SYMBOLS, NUMBERS, SIGNS, STATES, DRAWS, SETS = (auto() for _ in range(7))
-    SMOOTH, CONVEX, MEANS, GRADIENTS, LEAST, MAPS, STEPS = (auto() for _ in range(7))
+    SMOOTH, CONVEX, SAMPLES, MEANS, GRADIENTS, LEAST, MAPS, STEPS = (auto() for _ in range(8))
     UPDATES, FORMULAS, BOUNDS, MOMENTS, LOCAL = (auto() for _ in range(5))
 
 
@@ -103,6 +104,11 @@ def in_reserve(S: Setting, kind: Callable[..., Assumption], *arguments: Any) -> 
     (branch := S.branch()).assume(kind(*arguments))
     for hypothesis in [h for h in branch._scope.declared if h not in S._scope.declared]:
         S._scope.declare(hypothesis, automatic=False)
+
+
+def like_its_sample(S: Setting, sample: Term) -> None:
+    with suppress(ProofError):
+        inherit_from_sample(S, sample)
 
 
 def with_a_gradient(S: Setting, f: Term) -> None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT, LINEAR, REAL, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, grad, norm
-from sgaproof.kernel.terms import Term, bind, substitute, subterms
-from sgaproof.papers.notation import Vocabulary, fields
+from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import FRESH
 from sgaproof.papers.settings.clock import ahead, moved, values_in
@@ -26,28 +26,6 @@ LAWS = (
     "contractive compressor",
 )  # fmt: skip
 FINITE = "the iterates and what is drawn have finite second moments"
-
-
-def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said]) -> list[Said]:
-    """What is assumed of f(x, xi) holds of f(x, xi_k), whatever that sample is called."""
-    names = sorted({y.name for said in (*givens, *claims) for y in said.symbols} & V.symbols.keys())
-    timed = {V.symbols[name].term for name in names if "time" in V.symbols[name].indices}
-    samples = [V.symbols[name] for name in names if V.symbols[name].role == "sample"]
-    general = {said for said in givens if len(said.symbols & timed) == 1}
-    used = {y for s in (*givens, *claims) if s not in general for y in s.symbols - s.named}
-    found = []
-    for said in givens:
-        own = next((s for s in samples if said in general and s.term in said.symbols), None)
-        others = [s for s in samples if own and s is not own and s.of[0] == own.of[0]]
-        found += [said] * (own is None or not others or own.term in used)
-        for other in others if own else ():
-            assert own is not None
-            members = list(V.members)[: len(other.indices) - len(own.indices)]
-            value = bind("lambda", V.index, other.term(V.index, *members))
-            if value.sort == own.sort:
-                over = {fields(f"over_{own.name}"): fields(f"over_{other.name}")}
-                found.append(said.changed({own.term: value, **over}))
-    return found
 
 
 def declare(P: Plan) -> None:
@@ -74,12 +52,14 @@ def _draw(P: Plan, draw: Term) -> bool:
         P.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), _chances(P, draw), **named)
     elif role == "coin":
         P.call(Stage.DRAWS, "coin", draw.name, _chance(P, draw), **named)
-    elif laws := _sample_laws(P, draw):
-        for said, cost in laws:
-            with P.because(said):
+    elif laws := _sample_laws(P, draw) or _usual_law(P, draw):
+        for reason, cost in laws:
+            with P.because(reason):
                 P.call(Stage.DRAWS, "sampled_cost", draw.name, cost, **named)
         with P.because(laws[0][0]):
             P.note(f"both the values and the gradients of {draw} are unbiased")
+            if P.about(draw, "smooth", "convex", "strongly convex"):
+                P.add(Stage.SAMPLES, declaring.like_its_sample, cast.twins[draw])
     else:
         if sort in (COST, MAP):
             P.add(Stage.DRAWS, declaring.drawn_function, draw.name, sort, over, after)
@@ -130,6 +110,16 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
     return [(said, f) for said, f in found if f is found[0][1]]
 
 
+def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
+    """f(x, xi) is a sample of f, unless the paper may say something else of its mean."""
+    means = (t for t in subterms(*P.cast.assumed) if t.op == "expect" and draw in t.variables)
+    is_biased = any(re.search(r"\bbias", said.statement.words) for said in (*P.givens, *P.nearby))
+    if is_biased or P.cast.is_missed(draw) or any(mean.args[0].op != "pow" for mean in means):
+        return []
+    costs = (f for f in P.cast.of(draw) if f in P.costs() and value_sort(draw) == COST)
+    return [(f"{draw} is an unbiased sample of {f}", f) for f in costs if not f.random]
+
+
 def _across_members(P: Plan, draw: Term) -> None:
     """The samples of different members are independent; other draws, if the paper says so."""
     if not P.cast.over(draw) or P.cast.role(draw) == "pick":
@@ -161,10 +151,14 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
         P.assume(eq(mean(g), x if name == "compressor" else 0))
     if other is None:
         stated = (t for t in subterms(*P.cast.assumed) if t.op == "expect")
+        stated = (t for t in stated if (t.sort == VECTOR) == (name == "unbiased"))
         drawn = {y.name for y in g.variables if y in P.translation.fields.draws}
-        if name != "zero mean" and all(drawn.isdisjoint(map(str, t.variables)) for t in stated):
+        if name == "zero mean" or any(drawn & set(map(str, t.variables)) for t in stated):
+            return None
+        if name != "unbiased" or len(costs := [*filter(P.has_a_gradient, P.costs())]) != 1:
             raise InputError(f"no formula says what `{name}` means for {P.translation.text(g)}")
-        return None
+        other = P.member(costs[0])
+        P.note(f"it estimates the gradient of {costs[0]}")
     if name == "unbiased":
         return P.assume(eq(mean(g), _estimated(P, g, other)))
     if name.startswith("bounded"):
@@ -206,7 +200,7 @@ def _centre(P: Plan, mean: Term) -> Term:
     """The mean of a draw, as a given states it."""
     g = mean.args[0]
     for draw in (y for y in P.cast.draws if y.name == str(symbol_of(g)) and head(g).op == "grad"):
-        for _, cost in _sample_laws(P, draw):
+        for _, cost in _sample_laws(P, draw) or _usual_law(P, draw):
             return grad(P.member(cost))(g.args[1])
     laws = (entry.declaration for entry in P.entries)
     formulas: list[Term] = [law.arguments[0] for law in laws if law.declare is declaring.assume]

@@ -139,7 +139,9 @@ class Plan:
         found |= {symbol_of(s.terms[0]) for s in nearby if s.says(*WITH_A_GRADIENT) and s.terms}
         found |= {f for B in cast.with_role("bregman") for f in cast.of(B)}
         found |= {symbol_of(s.terms[-1]) for s in nearby if s.says("Bregman") and s.terms}
-        for pair in ({*map(symbol_of, s.terms[:2])} for s in nearby if s.says("mean of")):
+        for pair in (
+            {*map(symbol_of, s.terms[:2])} for s in nearby if s.says("mean of", "sample of")
+        ):
             found |= pair if pair & found else set()
         return set(map(str, cast.definitions.behind(found, cast.definitions.equations)))
 

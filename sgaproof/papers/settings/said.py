@@ -15,9 +15,9 @@ from sgaproof.kernel.syntax import TRUE, add_up, dot, eq, function, grad
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.language.sets import membership_in
 from sgaproof.papers.document import Formula
-from sgaproof.papers.notation import Vocabulary
+from sgaproof.papers.notation import Read, Vocabulary
 from sgaproof.papers.prose.phrases import PHRASES
-from sgaproof.papers.settings.clock import lower_bound
+from sgaproof.papers.settings.clock import lower_bound, values_in
 from sgaproof.papers.settings.minima import Map, problem_in, solution
 from sgaproof.papers.settings.recognition import (
     Property,
@@ -104,7 +104,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [_phrase(V, statement, statement.says)]
     if statement.says.doubt:
         raise InputError(statement.says.doubt)
-    read = V.read(statement)
+    read = _in_the_index(V, statement, V.read(statement)) if given else V.read(statement)
     whole = Said(statement, read.term, None, tuple(x for x in read.variables if x.op == "var"))
     whole = replace(whole, facts=tuple(read.facts), notes=tuple(read.notes))
     whole = with_conditions(V, whole, [*conjuncts(read.conditions)], given)
@@ -116,6 +116,19 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     found = [replace(part, property=_recognised(V, part)) for part in parts]
     found = [replace(part, facts=()) if part.says("minimum value") else part for part in found]
     return found or [replace(whole, named=_introduced(V, statement.says.left))]
+
+
+def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:
+    """A method and its assumptions may be set out with another letter than a proof uses."""
+    sequences = {s.term for s in V.symbols.values() if s.indices[:1] == ("time",)}
+    letters = {j for _, time in values_in(sequences, read.term) for j in time.variables}
+    is_general = statement.role == "update" or statement.region.kind not in ("theorem", "proof")
+    if len(letters) != 1 or V.index in read.term.variables or statement.local or not is_general:
+        return read
+    if (j := letters.pop()).name not in ("k", "t", "n") or j.sort != INT:
+        return read
+    term, *conditions = (substitute(t, {j: V.index}) for t in (read.term, *read.conditions))
+    return read._replace(term=term, conditions=tuple(conditions))
 
 
 def _introduced(V: Vocabulary, latex: str) -> frozenset[Term]:
@@ -169,6 +182,7 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
         return min(maps, key=lambda symbol: symbol.name).term
     if role not in FUNCTIONS:
         return V.term(latex)
+    latex = latex.rpartition(r"\mapsto")[2].strip()
     if re.search("[+-]", re.sub(r"\{.*?\}", "", latex)):
         return _sum_of_functions(V, latex)
     symbol, members = V.symbol(latex), iter(V.members)

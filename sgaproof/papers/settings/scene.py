@@ -15,11 +15,11 @@ from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
-from sgaproof.papers.settings.draws import for_each_sample
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.reading import Missed
 from sgaproof.papers.settings.said import Said, latex_in, said_by
+from sgaproof.papers.settings.samples import for_each_sample, with_subjects
 from sgaproof.papers.settings.wording import bearing, sentence
 from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head
@@ -110,8 +110,9 @@ class Scene:
             except InputError as error:
                 missed.append(passage.missed(statement, str(error)))
         claims = list(passage.claims(self.givens))
-        cast = Cast(passage.V, for_each_sample(passage.V, givens, claims), claims, missed)
-        return planned(cast, list(passage.claims()))
+        for spread in (with_subjects, for_each_sample):
+            givens = spread(passage.V, givens, claims)
+        return planned(Cast(passage.V, givens, claims, missed), list(passage.claims()))
 
     @cached_property
     def _built(self) -> tuple[Setting, list[tuple[Entry, Made]]]:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import COST, REAL, VECTOR
 from sgaproof.kernel.syntax import E, eq, finite, forall, grad, implies, known, norm
-from sgaproof.kernel.terms import Term, bind, fresh, substitute
-from sgaproof.proof.assumptions import Assumption
+from sgaproof.kernel.terms import Term, bind, fresh, open_binder, substitute
+from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.assumptions import Assumption, derive
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.logic import replace
+from sgaproof.proof.engine.members import free_members
 from sgaproof.proof.reading.formulas import read
-from sgaproof.theories.declaring import MAP, declared
+from sgaproof.theories.declaring import MAP, U, V, declared
+from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.costs import assume_curvature
+from sgaproof.theories.functions.smooth import Smooth
 from sgaproof.theories.randomness.average_smoothness import assume_lipschitz
 from sgaproof.theories.randomness.draws import After, Draw, Noise, Y, as_value_of, drawn
 from sgaproof.theories.randomness.processes import random_sequence
@@ -187,6 +193,30 @@ def sampled_cost(
     """
     f = random_sequence(S, name, COST)
     return drawn(S, SampledCost(f, mean, smooth, convex, strongly_convex, after=after))
+
+
+def inherit_from_sample(S: Context, symbol: Term) -> None:
+    """Prove that a cost with no such class is as smooth and as convex as a sample of it."""
+    law = declared(S, SampledCost, symbol)
+    sample, mean, field = law.symbol(S.index), law.mean, law.field
+    x, y = fresh(VECTOR), fresh(VECTOR)
+    values = [(sample(x), mean(x)), (sample(y), mean(y)), (grad(sample)(y), grad(mean)(y))]
+
+    def averaged(laws: Iterator[Result], claim: Term) -> Theorem:
+        each = S._scope.instantiate(next(laws).proof, [x, y])
+        means = replace(each.statement, {drawn: E(drawn, field) for drawn, _ in values})
+        facts = [S._scope.show(means, [each])]
+        facts += (S._scope.show(eq(E(drawn, field), value)) for drawn, value in values)
+        found = S._scope.show(open_binder(open_binder(claim, x), y), facts)
+        found = S._scope.without_index().reuse(found, {S.index: S[0]})
+        for i in free_members(S._scope.members, sample):
+            found = found if i in mean.variables else S._scope.for_some(found, i)
+        return rules.generalize(rules.generalize(rules.pathwise(found, x, U, y, V), V), U)
+
+    if (smooth := Smooth.find(S, sample)) and not Smooth.find(S, mean):
+        derive(S, Smooth(mean, smooth.L), partial(averaged, iter(smooth.assumed)))
+    if (convex := Convex.find(S, sample)) and not Convex.find(S, mean):
+        derive(S, Convex(mean, convex.mu), partial(averaged, iter(convex.assumed)))
 
 
 def mean_function(S: Context, name: str, value: Text) -> Term:

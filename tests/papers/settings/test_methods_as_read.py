@@ -418,7 +418,6 @@ METHODS = {
             "convex(f)",
             "minimiser(x^*; f)",
             r"def: \gamma_k = \frac{f(x_k) - f^*}{\|\nabla f(x_k)\|^2}",
-            r"\nabla f(x_k) \ne 0",
             r"step: x_{k+1} = x_k - \gamma_k \nabla f(x_k)",
         ],
         [r"\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - \gamma_k (f(x_k) - f^*)"],
@@ -560,6 +559,43 @@ METHODS = {
             r" \mathbb{E} \|v^t - \nabla f(x^{t+1})\|^2 + a^2 \sigma^2",
         ],
         [r"\mathbb{E}[v^0] = v^0"],
+    ),
+    "classes of the samples": (
+        [
+            r"def: F(x) = \mathbb{E}_\xi[f(x; \xi)]",
+            r"smooth(x \mapsto f(x, \xi); L)",
+            r"convex(f(\cdot, \xi))",
+            "minimiser(x^*; F)",
+            r"step: x_{k+1} = x_k - \frac{\gamma}{B} \sum_{b=1}^B \nabla f(x_k; \xi_{k,b})",
+        ],
+        [r"\|\nabla F(x_k)\|^2 \le 2 L (F(x_k) - F^*)", r"\nabla F(x_k)^\top (x_k - x^*) \ge 0"],
+        [r"\|\nabla F(x_k)\|^2 \le L (F(x_k) - F^*)"],
+    ),
+    "another letter for the time": (
+        [
+            r"step: x_{t+1} = x_t - \gamma g_t ? t \ge 1",
+            r"\|g_t\| \le G",
+        ],
+        [r"\|x_{s+1} - x_s\| \le \gamma G", r"\|x_{s+2} - x_{s+1}\|^2 \le \gamma^2 G^2"],
+        [r"\|x_{s+2} - x_s\| \le \gamma G"],
+    ),
+    "phrases with no subject": (
+        [*SMOOTH, SGD, "unbiased()", r"bounded variance(; \sigma^2)"],
+        [r"\mathbb{E}_k \|g_k\|^2 \le \|\nabla f(x_k)\|^2 + \sigma^2"],
+        [r"\mathbb{E}_k \|g_k\|^2 \le \sigma^2"],
+    ),
+    "a sample of which nothing is said": (
+        [r"step: x_{k+1} = x_k - \nabla f(x_k, z_k)", r"bounded variance(; \sigma^2)"],
+        [r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 \le \|\nabla f(x_k)\|^2 + \sigma^2"],
+        [r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 \le \sigma^2"],
+    ),
+    "a biased sample": (
+        [
+            r"step: x_{k+1} = x_k - \nabla f(x_k, \xi_k)",
+            r"\|\mathbb{E}_\xi[\nabla f(x, \xi)] - \nabla f(x)\| \le \zeta @ x",
+        ],
+        [r"\|\mathbb{E}_k[x_{k+1}] - x_k + \nabla f(x_k)\| \le \zeta"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \nabla f(x_k)"],
     ),
     "a lemma for all points": (
         [
