@@ -126,7 +126,8 @@ def _across_members(P: Plan, draw: Term) -> None:
         return
     stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
     usual = [f"the samples {draw} are independent"] * (P.cast.role(draw) == "sample")
-    for reason in [*stated, *usual][:1]:
+    reasons: list[Said | str] = [*stated, *usual]
+    for reason in reasons[:1]:
         with P.because(reason):
             P.call(Stage.FORMULAS, "independent", P.cast.twins[draw])
 
@@ -136,7 +137,8 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
     g, other, *_ = (*P.arguments(said), None)
     if g is None:
         raise InputError(f"it does not say what is {name}")
-    if name == "unbiased" and any(s is said for y in P.cast.draws for s, _ in _sample_laws(P, y)):
+    laws = [law for y in P.cast.draws if y.name == str(symbol_of(g)) for law in _sample_laws(P, y)]
+    if name == "unbiased" and any(reason is said or other is None for reason, _ in laws):
         return None
     g = grad(g) if g.sort == COST else g
     g = g(x) if g.sort == MAP else substitute(g, dict.fromkeys(_free_points(g), x))

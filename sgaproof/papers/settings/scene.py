@@ -172,7 +172,7 @@ class Scene:
         """The names of which a given, or a convention, speaks."""
         plan = self.plan
         given = {x.name for said in (*plan.givens, *plan.cast.on_the_index) for x in said.symbols}
-        given |= {x.name for said in plan.nearby for x in said.variables}
+        given |= {x.name for said in (*plan.nearby, *plan.givens) for x in said.variables}
         made = (m for e, m in self._built[1] if e.words or e.statement or m.hypotheses)
         described = (h for m in made for h in m.hypotheses if not _only_shapes(h))
         return given | {x.name for h in (*described, *self.added) for x in h.variables}
