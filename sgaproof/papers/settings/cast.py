@@ -15,8 +15,7 @@ from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
-from sgaproof.papers.settings.reading import Missed
-from sgaproof.papers.settings.said import Said, is_plain
+from sgaproof.papers.settings.said import Missed, Said, is_plain
 from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head, indices
 

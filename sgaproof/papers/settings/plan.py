@@ -16,8 +16,7 @@ from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Declaration, Stage, keywords
 from sgaproof.papers.settings.definitions import value_sort
-from sgaproof.papers.settings.reading import Missed
-from sgaproof.papers.settings.said import Maybe, Said, symbol_of
+from sgaproof.papers.settings.said import Maybe, Missed, Said, symbol_of
 from sgaproof.papers.settings.translation import Translation, for_all
 from sgaproof.papers.statements import Statement
 from sgaproof.proof.assumptions import Assumption

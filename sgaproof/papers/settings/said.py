@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
@@ -41,6 +42,15 @@ FUNCTIONS = {"f", "h", "F", "T", "P", "C"}
 MAPS = (MAP, (REAL, MAP), (VECTOR, COST))  # a projection, a proximal map and a divergence
 STARS = ("_star", "_opt", "_ast", "_min")  # the marks of a solution
 OF_CONVEX_FUNCTIONS = {"convex", "strongly convex", "bounded gradients"}
+
+
+class Missed(NamedTuple):
+    """A given that is not in the setting."""
+
+    statement: Statement
+    cause: str
+    names: frozenset[str] | None  # of the symbols that it speaks of; None if they are not known
+    defines: frozenset[str] = frozenset()  # of a definition, those on the side that is defined
 
 
 @dataclass(frozen=True, eq=False)

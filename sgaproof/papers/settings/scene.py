@@ -17,8 +17,7 @@ from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
-from sgaproof.papers.settings.reading import Missed
-from sgaproof.papers.settings.said import Said, latex_in, said_by
+from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by
 from sgaproof.papers.settings.samples import for_each_sample, with_subjects
 from sgaproof.papers.settings.wording import bearing, sentence
 from sgaproof.papers.statements import Statement
