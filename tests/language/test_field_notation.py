@@ -30,6 +30,7 @@ def test_each_value_in_a_claim_is_a_variable():
     "text",
     [
         r"g(x) \le \|\nabla f(x)\|",
+        r"\nabla f(x_*) = \nabla f(x^*)",
         r"\|\Pi_C(x)\| \le \|\nabla f(x)\|",
         r"\mathbb{E}\|\nabla f(x)\| \ge 0",
         r"\delta^k \le \|\nabla f(x)\|",

@@ -132,6 +132,8 @@ class Counting:
             return part.parts[-2:] if part.kind == "binder" else part.parts
         if part.kind in ("field", "over", "after", "limit") or part.value == "integer":
             return part.parts[:1]
+        if part.kind == "call" and part.parts[0].value == "mod":
+            return list(filter(is_whole, part.parts[2].parts[::2]))
         if part.kind == "power":
             usual = (x for x, _ in placed(part.parts[1]) if x.kind == "use")
             return [x for x in usual if str(x.value) in ("k", "n", "K", "N", "T")]

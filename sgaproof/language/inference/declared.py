@@ -119,6 +119,8 @@ def in_a_claim(
         return None
     if _operations(*terms) & {"expect", "sum", "lambda", "hessian", "forall"} or lexicon.helpers:
         return None
+    if len({(str(x), x.indices, x.arguments) for x in keys}) < len(keys):  # as x_* and x^* would be
+        return None
     spelled = {lexicon.keys[key].term: str(key) for key in keys}
     values: dict[Term, Term] = {}
 

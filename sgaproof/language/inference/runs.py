@@ -125,8 +125,9 @@ class Run(ABC):
             raise ReadError("an order of magnitude has no value to check", function)
         if "|" in commas:
             raise ReadError("only a mean or a probability can be conditional", within)
-        estimate = key.stem.letter.startswith("nabla_") and self.seen("mean") and not commas
-        if estimate or self.seen("random map", key.stem):
+        usual = key.stem.letter.startswith("nabla_") or key.stem == Stem("Q", "", ("cal",))
+        usual = (usual and not commas) or self.seen("elsewhere", "random map", key.stem)
+        if (usual and self.seen("mean")) or self.seen("random map", key.stem):
             now = [leaf("now", None, function)] * (not self.names.is_timed(function))
             key = key._replace(below=key.below + len(now), role="operator")
             function = replace(function, parts=(*now, *function.parts))

@@ -9,6 +9,7 @@ from operator import or_
 
 from sgaproof.language.inference.scripts import listed, nodes
 from sgaproof.language.inference.symbols import Key
+from sgaproof.language.inference.usage import INDICES
 from sgaproof.language.tokens import ReadError, Token
 
 NUMBER, VECTOR, MATRIX, ROW, SET, NUMBERS = 1, 2, 4, 8, 16, 32
@@ -141,8 +142,13 @@ class Sorts:
         """Take in the constraints of a resolved tree, or say why they cannot hold."""
         if self.attempt(lambda: self.of(tree)):
             return None
-        keys = dict.fromkeys(x.value for x in nodes(self.at or tree) if x.kind == "use")
-        known = [f"{x} is {in_words(m)}" for x in keys if not (m := self.mask(x)) & (m - 1)]
+        uses = (x.value for x in nodes(self.at or tree) if x.kind == "use")
+        keys = {f"{x}(...)" if x.arguments else str(x): x for x in uses if str(x) not in INDICES}
+        known = [
+            f"{x} is {in_words(m)}"
+            for x, key in keys.items()
+            if not (m := self.mask(key)) & (m - 1)
+        ]
         elsewhere = f": elsewhere {', '.join(known[:4])}" if known else ""
         return ReadError(
             f"numbers, vectors and matrices do not fit here{elsewhere}", self.at or tree

@@ -288,6 +288,8 @@ class TypesetScanner(Scanner):
             self.emit("NAME", Name(command.removeprefix("var"), "var"))
         elif command in LETTER_NAMES:
             self.emit("NAME", Name(command))
+        elif command in ("approx", "simeq", "lesssim", "gtrsim", "ll", "gg", "asymp", "propto"):
+            raise self.error(f"{lexeme} says nothing exact that could be checked")
         else:
             raise self.error(f"the command {lexeme} is not known")
 

@@ -64,8 +64,16 @@ def random_keys(
         if not keys & random:
             sources = set(_sources(keys, values)) & free
             indexed = {key for key in sources if key.indices}
-            likely = [indexed - numbers, sources & plain - numbers, indexed - beside, indexed]
-            random |= next(filter(None, likely), sources - beside)
+            maps = {key for key in sources - numbers if key.arguments}
+            iterates = {key for key in keys & values.keys() if "time" in new.get(key, ())}
+            likely = [
+                indexed - numbers,
+                maps,
+                sources & plain - numbers,
+                iterates,
+                indexed - beside,
+            ]
+            random |= next(filter(None, [*likely, indexed]), keys & plain)
             _spread(random, rests_on)
     return random & new.keys()
 

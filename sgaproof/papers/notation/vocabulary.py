@@ -119,7 +119,8 @@ class Vocabulary(Lexicon):
             if one.doubt or not one.relation:
                 if signature(one):
                     return TRUE
-                raise InputError(one.doubt or f"this is no comparison: {one.left}")
+                what = "this is no comparison" if one is says else "its condition cannot be read"
+                raise InputError(one.doubt or f"{what}: {one.left}")
 
             def elaborated(builder: Builder, tree: Token) -> Term:
                 if one.relation == r"\gets":
