@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from math import inf
 
@@ -27,6 +29,7 @@ DRAWN = (
     "operator",
     "coin",
 )  # the roles of draws, in their order in a step
+DEPENDENT = "Markov (chain|process)|without replacement|permutation|shuffl|cyclic"
 FRESH = ("independent", "iid")
 OF_DRAWS = (
     *FRESH, "random", "unbiased", "zero mean", "bounded variance", "bounded second moment",
@@ -101,6 +104,11 @@ class Cast:
         """The givens that give a symbol one of some properties."""
         found = (said for said in self.givens if said.says(*names))
         return [said for said in found if said.is_about(x)]
+
+    @cached_property
+    def reuses_samples(self) -> bool:
+        """Whether words that were not understood speak of samples that depend on each other."""
+        return any(re.search(DEPENDENT, missed.statement.words) for missed in self.missed)
 
     def is_missed(self, x: Term) -> bool:
         return any(x.name in (missed.names or ()) for missed in self.missed)

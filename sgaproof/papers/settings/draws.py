@@ -36,6 +36,8 @@ def declare(P: Plan) -> None:
             if _draw(P, draw):
                 P.unknown.discard(draw)
             _across_members(P, draw)
+    if any(mean.args[1].op == "join" for mean in P.cast.means) and P.cast.states:
+        P.note("to be given an iterate is to be given all that came before it")
     if P.cast.draws or P.cast.means:
         with P.because(FINITE):
             for formula in _moments(P):
@@ -48,6 +50,8 @@ def _draw(P: Plan, draw: Term) -> bool:
     over, role, sort = tuple(cast.over(draw)), cast.role(draw), value_sort(draw)
     after = () if (earlier := cast.earlier(draw)) is None else cast.twins[earlier]
     named = {"over": over, "after": after}
+    if role in ("pick", "sample") and cast.reuses_samples:
+        raise InputError(f"{draw} may not be drawn afresh")
     if role == "pick":
         P.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), _chances(P, draw), **named)
     elif role == "coin":
@@ -142,6 +146,9 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
         return None
     g = grad(g) if g.sort == COST else g
     g = g(x) if g.sort == MAP else substitute(g, dict.fromkeys(_free_points(g), x))
+    is_a_summand = any(s.says("mean of") and symbol_of(g) in s.symbols for s in P.givens)
+    if name == "unbiased" and is_a_summand and not g.random:
+        return None  # as it is at a uniform index
     if not g.random and name != "contractive compressor":
         raise InputError(f"{g} is not known to be random")
     field = P.translation.fields.before_last(g)

@@ -70,6 +70,10 @@ class Fields:
         if name in NAMED.values():
             return FILTRATION(canonical(time - self.shifts[name]))
         kind, _, of = name.partition("_")
+        if kind == "over" and self.cast.reuses_samples:
+            raise InputError(
+                "a mean over one sample is not read if samples may depend on each other"
+            )
         draws = [x for x in self.draws if x.name == of] or [
             x for x, at in values_in(self.draws, body) if self._is_at(x, at, time)
         ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from sgaproof.kernel.signature import SCALARS, VECTOR
-from sgaproof.kernel.syntax import TRUE, eq, if_else
+from sgaproof.kernel.syntax import TRIVIAL, TRUE, eq, if_else
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
@@ -92,11 +92,17 @@ def declare_formula(P: Plan, said: Said) -> None:
         return
     variables = (*said.variables, *_points_for_all(P, said))
     formula = P.translation.hypothesis(replace(said, variables=variables))
+    if _plain_means(said.term) and not _plain_means(formula):
+        P.note("its means are given the past")
     is_on_numbers = all(value_sort(x) in SCALARS and not x.random for x in formula.variables)
     if said.statement.local:
         P.add(Stage.LOCAL, declaring.case, formula)
     elif formula.op != "eq" or formula.args[0] is not formula.args[1]:
         P.assume(formula, Stage.NUMBERS if is_on_numbers else Stage.FORMULAS)
+
+
+def _plain_means(formula: Term) -> bool:
+    return any(t.op == "expect" and t.args[1] is TRIVIAL for t in subterms(formula))
 
 
 def _points_for_all(P: Plan, said: Said) -> list[Term]:

@@ -190,7 +190,7 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
         return None
     if role in ("D", "P") and (maps := [s for s in V.names(latex) if s.sort in MAPS]):
         return min(maps, key=lambda symbol: symbol.name).term
-    if role not in FUNCTIONS:
+    if role not in FUNCTIONS and not re.fullmatch(r"\\nabla [^(]*", latex):
         return V.term(latex)
     latex = latex.rpartition(r"\mapsto")[2].strip()
     if re.search("[+-]", re.sub(r"\{.*?\}", "", latex)):

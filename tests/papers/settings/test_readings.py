@@ -223,3 +223,27 @@ def test_a_setting_file_takes_formulas_in_the_papers_own_numbers():
     assert S.prove("norm(grad(f)(w(t))) <= G")
     with pytest.raises(InputError, match="did you mean eq:bound"):
         Settings(outline, lambda S, paper: paper["eq:bond"]).at(outline.statements[-1]).setting  # noqa: B018
+
+
+def test_samples_that_may_depend_on_each_other_have_no_law_given_the_past():
+    givens = [
+        r"def: f(x) = \mathbb{E}_\xi f(x, \xi)",
+        r"step: x_{k+1} = x_k - \nabla f(x_k, \xi_k)",
+    ]
+    claim = r"\mathbb{E}_k[x_{k+1}] = x_k - \nabla f(x_k)"
+    [fresh], [chain] = (
+        readings(givens, claim),
+        readings([*givens, r"\xi_k \text{ Markov chain}"], claim),
+    )
+    assert fresh.setting._scope.attempt(fresh.goal, effort=2)
+    assert chain.unknown and not chain.setting._scope.attempt(chain.goal, effort=2)
+
+
+def test_a_plain_mean_beside_an_iterate_is_said_to_be_conditional():
+    [reading] = readings(
+        [*FROM_ONE, r"\mathbb{E}[g_t] = \nabla f(w_t)"], r"\mathbb{E} w_{t+1} = w_t"
+    )
+    assert "its means are given the past" in conventions(reading)
+    assert reading.as_read == "E[w(t + 1) | past(t)] == w(t)"
+    [literal] = readings([*FROM_ONE, UNBIASED], r"\mathbb{E} w_{t+1} = w_t")
+    assert literal.as_read == "E[w(t + 1)] == w(t)"
