@@ -16,7 +16,7 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.terms import Term, make, subterms
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.document import Place, Region
+from sgaproof.papers.document import Place
 from sgaproof.papers.judging.claims import Claim, Paper
 from sgaproof.papers.judging.evidence import Evidence
 from sgaproof.papers.judging.facts import chained
@@ -83,10 +83,16 @@ class Findings:
             statuses.add(self.found.get(last, PENDING).status)
         return statuses | {self.found.get(claim, PENDING).status}
 
-    def open_steps(self, theorem: Region | None) -> list[Claim]:
-        """The steps of a theorem's proof that do not hold."""
-        steps = (claim for claim in self.paper.proofs.get(theorem, ()) if claim.displayed)
-        return [step for step in steps if self[step].status not in HOLDS]
+    def gaps(self, conclusion: Claim) -> list[Claim]:
+        """The steps that are not proved in the proof of a theorem, unless it is proved anyway."""
+        if not concludes(conclusion.statement) or self[conclusion].status == "proved":
+            return []
+        steps = self.paper.proofs.get(argument(conclusion.statement), ())
+        return [step for step in steps if step.displayed and self[step].status != "proved"]
+
+    def gaps_before(self, conclusion: Claim) -> list[Claim]:
+        """Those of earlier theorems, on which a proof in words alone may rest unseen."""
+        return [step for other in conclusion.earlier for step in self.gaps(other)]
 
 
 class Trial:
@@ -214,11 +220,11 @@ class Trial:
         found = self.findings[other]
         if found.status in ("suspect", "unread", "pending"):
             return found if found is PENDING else None
-        if found.theorem:
-            needed = found.theorem.hypotheses
+        own, uses, theorem = self.claim.statement, found.uses, found.theorem
+        dropped = {*other.statement.givens}.difference(own.givens)
+        if theorem:  # what it needs is now owed to the givens here
+            needed, uses = theorem.hypotheses, uses - {given.place for given in dropped}
         else:  # there is no telling what it needs, so all that it was stated under must hold
-            own = self.claim.statement
-            dropped = {*other.statement.givens}.difference(own.givens)
             if any(missed.statement in dropped for missed in other.stated.missed):
                 return None
             if {*other.statement.doubtful}.difference(own.givens, own.doubtful):
@@ -228,15 +234,15 @@ class Trial:
         shown = self._shown(needed.difference(self.declared))
         if shown is None or shown is PENDING:
             return shown
-        uses, theorem = found.uses | shown.uses, found.theorem
+        uses |= shown.uses
         if theorem and shown.theorem:
             parts = shown.theorem.statement.args
             theorem = rules.cut(theorem, *(rules.restate(h, shown.theorem) for h in parts))
         if found.status in HOLDS:
             return replace(found, theorem=theorem, uses=uses)
         if concludes(other.statement):  # it stands for a proof that has gaps
-            gaps = self.findings.open_steps(argument(other.statement))
-            if PENDING in [self.findings[step] for step in gaps]:
+            gaps = self.findings.gaps(other)
+            if PENDING in [self.findings[s] for s in gaps or self.findings.gaps_before(other)]:
                 return PENDING
             uses |= {step.statement.place for step in gaps}
         return Finding("follows", None, uses, frozenset([other]))
@@ -256,8 +262,8 @@ class Trial:
 
     def _composed(self, theorem: Theorem, support: Support) -> Finding:
         """The finding on a proof, once the proofs of its facts are put in."""
-        uses = self._uses(theorem, support)
         whole = rules.cut(theorem, *(found.theorem for found in support.values() if found.theorem))
+        uses = self._uses(whole, support)
         unproved = frozenset[Claim]().union(*(found.unproved for found in support.values()))
         givens = whole.hypotheses.union(*(found.givens for found in support.values()))
         if unproved:
@@ -312,7 +318,8 @@ class Trial:
         """Whether the report would point to a fault in a claim that is not proved."""
         unbroken = self.findings[other].details.get("unbroken", False)
         if concludes(other.statement):
-            return bool(unbroken or self.findings.open_steps(argument(other.statement)))
+            quoted = unbroken and not self.findings.gaps_before(other)
+            return bool(self.findings.gaps(other) or quoted)
         # A false remark on parameters alone is all but sure to be broken.
         plain = unbroken and other.goal is not None and on_parameters(other.goal)
         return other.displayed or bool(plain)

@@ -11,7 +11,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Paper, Unreadable
 from sgaproof.papers.judging.evidence import DETAILS
-from sgaproof.papers.judging.findings import PENDING, Findings
+from sgaproof.papers.judging.findings import HOLDS, PENDING, Findings
 from sgaproof.papers.judging.order import argument, enclosing, is_step
 from sgaproof.papers.statements import Statement
 from sgaproof.papers.verdicts import Status, Step, Summary
@@ -90,7 +90,8 @@ def _step(findings: Findings, statement: Statement) -> Step:
 
 def _summary(findings: Findings, theorem: Region) -> Summary:
     paper = findings.paper
-    gaps = sorted({step.statement.place for step in findings.open_steps(theorem)})
+    steps = [claim for claim in paper.proofs[theorem] if claim.displayed]
+    gaps = sorted({step.statement.place for step in steps if findings[step].status not in HOLDS})
     if not (conclusions := paper.conclusions[theorem]):
         return Summary(theorem, "unread", open=gaps, message="no conclusion was found in it")
     worst = min((findings[c] for c in conclusions), key=lambda f: WORST_FIRST.index(f.status))
@@ -107,7 +108,7 @@ def _summary(findings: Findings, theorem: Region) -> Summary:
         assumptions = list(dict.fromkeys(pair for one in readings for pair in one.assumptions))
     lost = dict.fromkeys(missed.statement for one in readings for missed in one.missed)
     missed = [(one.place, f"{shorten(one.words, 100)} (not read)") for one in lost]
-    judged = (*conclusions, *(claim for claim in paper.proofs[theorem] if claim.displayed))
+    judged = (*conclusions, *steps)
     uses = frozenset[Place]().union(*(findings[claim].uses for claim in judged))
     rests = frozenset[Term]().union(*(findings[claim].givens for claim in judged))
 

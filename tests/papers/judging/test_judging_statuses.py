@@ -282,3 +282,24 @@ def test_a_summary_lists_what_was_not_read_and_an_open_lemma_needs_it(judged):
     )
     assert any(r"\odd" in text and "not read" in text for _, text in found["lemma"].assumptions)
     assert found["use"].status not in ("proved", "follows")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("proof", "status", "listed"),
+    [
+        (r"\[ \phi \le 2. \] % heir", "follows", {"heir"}),
+        ("Combine the above.", "conditional", set()),
+    ],
+)
+def test_a_slip_shows_through_a_second_theorem(judged, proof, status, listed):
+    found = judged(
+        OPEN
+        + r"""\begin{lemma}\label{one} $\phi \le 1$. \end{lemma}
+        \begin{proof} \[ 2 \gamma \le \gamma. \] \end{proof}
+        \begin{lemma}\label{two} $\phi^2 \le 1$. \end{lemma}
+        \begin{proof} By Lemma~\ref{one}, PROOF
+        \end{proof} By Lemma~\ref{two},
+        \[ \phi^2 \le 3. \] % use""".replace("PROOF", proof)
+    )
+    assert (found["use"].status, found.named(found["use"].uses)) == (status, listed)
