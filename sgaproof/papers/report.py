@@ -135,7 +135,8 @@ class PaperReport(list[Step]):
         )
         rows = [("says", text) for text in theorem.read_as]
         for place, text in theorem.assumptions:
-            rows.append(("uses" if place in theorem.used else "also has", f"{text}  ({place})"))
+            word = "uses" if (place, text) in theorem.used else "also has"
+            rows.append((word, f"{text}  ({place})"))
         rows += [("open", _places(theorem.open))] * bool(theorem.open)
         for word, group in groupby(sorted(rows, key=_rank), lambda row: row[0]):
             screen.add(INDENT, (f"{word:11}", "dim"), body="\n".join(text for _, text in group))
