@@ -66,9 +66,9 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
 def _dangles(ledger: Ledger, parse: Parse) -> bool:
     """Whether it assumes something by a label or a number that the paper does not have."""
     ends = {mention.end for mention in ledger.layout.references.within(parse.line.text)}
-    written = pattern(r"⟪[^⟫]*⟫|\(\d+(\.\d+)*\)|\bassumptions? \d+(\.\d+)*").finditer(
-        parse.line.text
-    )
+    written = pattern(
+        r"⟪[^⟫]*⟫|(?<=s of )\[cite\]|\(\d+(\.\d+)*\)|\bassumptions? \d+(\.\d+)*"
+    ).finditer(parse.line.text)
     lost = (match.start() for match in written if match.end() not in ends)
     return any(mood_at(parse.moods, at).mood in HYPOTHETICAL for at in lost)
 

@@ -31,10 +31,11 @@ CUES = {
     r"|means?(?= that)|in which case|in terms of|amounts to|in other words|(?:eliminat|substitut"
     r"|unroll|expand|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy"
     r"|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
-    "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:assumed|supposed|required)|fix"
-    r"|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)|given(?= an? | §| that| any)"
-    r"|(?:make|impose|need|adopt|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+"
-    r"|(?:assumptions?|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
+    "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
+    r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
+    r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
+    r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
+    r"|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as"
     r"|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
     r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",
@@ -45,8 +46,8 @@ CUES = {
     r"|consider\w*|shorthand|notation|given by|generated|produced|iterat(?:es?|ion|ing)s?|updat\w+"
     r"|performs?|computes?|runs?|replac\w+|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?"
     r"|methods?|algorithms?|schemes?|recursion|rule|descent|sequences?|repeats?|call",
-    "where": r"where(?:in)?|here|with(?! respect| probability)(?=:? (?:[\w-]+ ){0,8}§|:?$)|for some"
-    r"|(?:for|after)(?= (?:[\w-]+ ){0,4}§)",
+    "where": r"where(?:in)?|here|with(?! respect| probability)(?=:? (?:[\w-]+ ){0,8}§|:?$)"
+    r"|for some|^for(?= [\w -]+,)|(?:for|after)(?= (?:[\w-]+ ){0,4}§)",
     "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive|are left)|holds?"
     r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))|satisf(?:y|ies)|obeys?"
     r"|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?|achieves?|leads? to|results? in"

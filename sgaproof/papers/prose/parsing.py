@@ -27,9 +27,9 @@ IN_WORDS = (
 )
 # An assumption with no formula and no reference in it.
 UNSPELLED = (
-    r"\b(assume|suppose|if|whenever)\b(?![^.;]*(following|⟪|[AH ]\d|:$))[^.;⟦]*"
-    r"\b(bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+)\b"
-    r"(?:(?!\bthen\b|\bwe\b)[^.;])*"
+    r"(?:^(?:now |further |also )?(?:assume|suppose)\b|\b(?:assume|suppose|if|whenever)\b(?=[^.;⟦]*"
+    r"\b(?:bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+|small|large)\b))"
+    r"(?![^.;]*(?:following|⟪|[AH (]\d|:$|that$|above|same|previous))(?:(?!\bthen\b|\bwe\b)[^.;])*"
 )
 SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
@@ -78,6 +78,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
         at, end = said.span()
         supposes = mood_at(moods, at).mood in ("assume", "if")
+        end = len(text) if kind == "text" else end
         if supposes and not any(at <= c.at <= end for c in clauses):
             clauses.append(Clause(at, None, mood_at(moods, at).mood))
     clauses = [part for clause in clauses for part in members(clause, topic)]
@@ -105,14 +106,22 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
     """Where the shape of a clause says more than the cue before it."""
     if not clause.chain:
         restricts = isinstance(clause.says, Phrase) and clause.says.name not in NAMINGS
+        if kind == "text" and clause.says and has(r"^we .*(seek|want|wish|aim)|goal", clause.cue):
+            clause.mood = "where"  # it describes the problem
+        if kind == "text" and restricts and has("^(recall|note)", clause.cue):
+            clause.mood, clause.unsure = "plain", True
+            return
         loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
         clause.unsure = loose and (has(TALK, text) or not has(SETTING, text[: clause.at]))
+        if clause.unsure and "⟦" not in text:  # as in "for convex problems the rate is known"
+            clause.mood = "notion"
         if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
             clause.says = None
         return
     first = clause.chain[0]
-    if first.relation == r"\in" and sy.DOTS.search(first.left) and not first.displayed:
-        clause.says = [replace(first, left=", ".join(names_in([first], topic)))]
+    listed, *typed = sy.split(first.left, (":", r"\colon"))
+    if (typed or first.relation == r"\in") and sy.DOTS.search(listed) and not first.displayed:
+        clause.says = [replace(first, left=" ".join([", ".join(names_in([first], topic)), *typed]))]
     if not first.displayed and (says := notation(first)):
         clause.says, clause.subject = says, first.left
         return
@@ -158,7 +167,7 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         if clause.mood == "claim":
             return
         opened = clause.mood in ("if", "choose") or has("ing$|given", clause.cue)
-        parted = has(r"[⟧⟫\w)](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
+        parted = has(r"[⟧⟫\w)\]](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
         listed = clause is not related[-1] and not first.displayed and sy.is_bound(clause.chain)
         awaited = any(c.mood == "claim" for c in related[index:]) and not first.displayed
         sets = sy.is_recursion(first) or has(r"\b(that|defin\w+|set\w*|let|choos\w+)\W*$", before)

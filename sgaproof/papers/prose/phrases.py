@@ -97,9 +97,6 @@ GIVEN = (
 WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("twice differentiable", r"twice[- ](?:continuously )?differentiable", ()),
     ("differentiable", r"differentiable", ()),
-    ("Lipschitz constant", r"(?:Lipschitz|smoothness) (?:constant|parameter)(?= ⟦\d+⟧ of| of)",
-     ("of", ON)),
-    ("upper bound", r"(?<=be )(?:an|the) upper bound(?= on ⟦| on the \w+ ⟦)", ("on the \\w+|on",)),
     ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
                r"|smooth(?:ness)?", (WITH, ON)),
     ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
@@ -125,16 +122,13 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
     ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
     ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),
-    ("at most", r"(?:never|do not|does not) exceeds?"
-                r"|(?:(?<=size is )|(?<=sizes are )|(?<=rate is ))(?:at most|no larger than)",
-     ("^",)),
-    ("contains", r"contain(?:s|ing)(?= ⟦| the \w+ ⟦)", ()),
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
     ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
                   r"|minimum(?: at)?|solution|(?:minimi[sz]ed|(?<=, )attained|(?<=is )attained) at",
      ("of", "on|over|in")),
     ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
+    ("minimiser", r"point(?= (?:that |which )?(?:attain|achiev)\w+ it)", ("of", ON)),
     ("subgradient", r"sub-?gradient(?= of| ⟦\d+⟧ of)", ("of", "on|at")),
     ("Bregman", r"Bregman (?:divergence|distance)", ("of|by|with|to",)),
     ("projection", r"projection(?: operator)?", ("onto|on",)),
@@ -159,12 +153,15 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("nonnegative", r"non-?negative", ()),
     ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
     ("unbiased", r"unbiased(?:ness)?", ("of|estimates|estimator for",)),
+    ("unbiased", r"(?:conditional )?(?:mean|expectation)(?= ⟦\d+⟧(?:,| and|\.|$))",
+     ("^|estimates",)),
     ("iid", r"i\.?i\.?d\.?|independent(?:ly)?,? (?:and )?identically distributed"
             r"|independent copies",
      ("from|according to|of|law|distribution",)),
     ("independent", r"independent(?:ly)?", ("from|according to",)),
     ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
                       r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
+    ("uniform index", r"at random(?=.*equal probabilit)", ("from|in|among",)),
     ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset", ("size|cardinality|^ ?of",)),
     ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"

@@ -31,6 +31,7 @@ DESCRIBING = (
 )
 APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
 DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
+CONDITION = r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality):? $"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
 PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)"
@@ -287,11 +288,22 @@ class Reading:
         told = not words or has(r"\b(bounded|variance|noise|moment)", self.text)
         return sized and told and not rest and self.new(sy.lone(link.right))
 
+    def _constants(self) -> set[sy.Symbol]:
+        """The plain Greek letters and capitals that only its right side has."""
+        left, right = (set(sy.symbols(side)) for side in (self.chain[0].left, self.chain[0].right))
+        return {
+            s
+            for s in right - left
+            if not s.indices and (sy.GREEK.match(s.name) or s.name.isupper())
+        }
+
     def _describes(self) -> bool:
         """Whether it spells out a property, as in "a map $C$ such that ..."."""
         earlier = [c for c in self.parse.clauses if c.at < self.clause.at]
         phrases = [c for c in earlier if not c.chain and getattr(c.says, "name", "") not in NAMINGS]
         apposed = phrases and has(r"^(§-)?[\w -]{0,30}(,| \() ?$", self.before[phrases[-1].at :])
+        if has(CONDITION, self.before) and any(map(self.new, self._constants())):
+            return True
         if not apposed and not has(DESCRIBING, self.before):
             return False
         if phrases:
@@ -327,7 +339,8 @@ class Reading:
                 return "assumption"
             if self.mood == "claim" and has(RESTATING, self.clause.cue):
                 return "claim"
-            if given == "update" or (new and naming):
+            spells = len(self.chain) == 1 and self.kind == "text" and self.clause.cue == "so that"
+            if given == "update" or (new and naming) or (spells and symbol.indices):
                 return given
             plausible = new or naming or bool(symbol.indices) or self.kind != "text"
             return given if self.mood != "claim" and plausible else "claim"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
 
 from sgaproof.papers.document import Formula
+from sgaproof.papers.prose import idioms
 from sgaproof.papers.prose import subjects as su
 from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.idioms import Found
 from sgaproof.papers.prose.phrases import ON, PHRASES, WITH, WORDS, phrase
 from sgaproof.papers.prose.subjects import Subject, Topic, names_in
 from sgaproof.papers.prose.wording import Line, has, pattern
@@ -25,9 +25,9 @@ PREFIX = (
     r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
     r"|either|or|§(?=-))[- ]?$"
 )
-SUFFIX = r"^ (relative|in expectation|on average|or\b|in § for|with (constants|parameters) § and)"
+SUFFIX = r"^ (relative|in expectation|on average|or\b|with (constants|parameters) § and)"
 DENIAL = r"\b(non-?|not (necessarily |even |be |assumed to be )?|no longer |neither |nor )(an? )?$"
-NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under) (?:\w+ ){0,3}(§)"
+NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under|for) (?:\w+ ){0,3}(§)"
 # What a property becomes when it is said of a part of the subject, as in "its gradient is ...".
 PARTS = {
     ("gradient", "Lipschitz"): "smooth",
@@ -39,21 +39,26 @@ PARTS = {
 MUTUAL = r"\b(all (the )?\w+ are|across|different|each other|mutually|among|between|distinct)\b"
 OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
 CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
+ATTAINED = r"(?: §)? at (?:(?:some|a|the) (?:point )?)?(§)"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
 DRAWN = ("uniform index", "iid", "independent", "distributed")
-SIZED = ("unbiased", "diameter", "bounded below", "bounded variance", "bounded second moment")
+SIZED = (*OF_ORACLE, "diameter", "bounded below", "minibatch")
+CLASSES = {
+    "convex",
+    "strongly convex",
+    "concave",
+    "smooth",
+    "Lipschitz",
+    "differentiable",
+    "closed",
+}
+CLASSES |= {"PL", "monotone", "strongly monotone", "cocoercive"}
 CHOSEN = (
     r"\b(?:choos|pick|select|set|tak)\w* (?:\w+ ){0,3}(§) (?:so as )?to (?:m..imi[sz]e|balance)"
 )
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
-SHORTHANDS = (
-    r"(?:(?<=write )|(?<=writing )|(?<=⟧ and )|(?<=⟧, ))(?P<name>§) for (?P<meaning>§)",
-    r"(?P<name>§) (?:to )?(?:denotes?|stands? for|abbreviates?|be"
-    r"|is short(?:hand)? for) (?P<meaning>§)(?=[,.;:]|$| and)",
-    r"(?:denot|abbreviat)\w+ (?P<meaning>§) (?:by|as) (?P<name>§)",
-)
 PLAIN = (
     rf"\b({su.FILLER}|{su.NOUN}|{su.LINK}|generated|produced|defined|computed|obtained|following"
     r"|fixed|written|no longer|merely|just|used|called|known|equal|run|updated|selected|picked"
@@ -62,14 +67,8 @@ PLAIN = (
 )
 
 
-class Found(NamedTuple):
-    at: int
-    says: Phrase | Formula | None  # None for a property that is not a stock one
-    subject: str
-    denied: bool = False
-
-
 def find(line: Line, topic: Topic) -> list[Found]:
+    worded = idioms.matches(line)
     properties = [Property(line, match, topic) for match in pattern(PROPERTY).finditer(line.text)]
     text = line.text
     for each in properties:  # so that one does not hide the subject from the next
@@ -79,10 +78,14 @@ def find(line: Line, topic: Topic) -> list[Found]:
         listed = [each.of_any(text) for each in properties if each.start >= named.end()]
         topic.classes[line.chain(named[1] or named[2])[0].left] = listed or [None]
         return []
-    found = [said for each in properties for said in each.read(text)]
-    found = sorted(
-        [*found, *_strange(line, text, topic), *_shorthands(line)], key=lambda said: said.at
-    )
+    found = [
+        *(said for each in properties for said in each.read(text)),
+        *_strange(line, text, topic),
+    ]
+    for match, name, parts in worded:
+        found = [said for said in found if said.says or not match.start() <= said.at < match.end()]
+        found += idioms.read(line, match, name, parts, topic)
+    found.sort(key=lambda said: said.at)
     return list({said[1:]: said for said in reversed(found)}.values())
 
 
@@ -109,30 +112,7 @@ class Property:
         says = next(self.read(text, Subject(["f"]))).says if self.name in PHRASES else None
         return says if isinstance(says, Phrase) else None
 
-    def _bounds(self, text: str) -> Iterator[Found]:
-        """A relation in words: "the step size never exceeds 1", "a set that contains $x$"."""
-        if self.name == "contains":
-            listed = pattern(r"(?: (?:the \w+ |and )*§,?)+").match(self.after)
-            within, of_set = (
-                self.topic.subjects[-1],
-                has(r"\bset\b[^.;]*(that|which|⟧) $", self.before),
-            )
-            for mark in pattern("§").findall(listed[0]) if listed and within and of_set else ():
-                point = self._names(mark)[0]
-                yield Found(
-                    self.start, Formula(point, r"\in", within, self.line.place, False), point
-                )
-            return
-        said = su.of_predicate(self.line, text, self.start, self.topic)
-        bound = su.complement(self.line, text, self.end, "^", self.topic)
-        for name in said.names if said and not said.part and not said.owns else ():
-            if bound and name and name == self.topic.step:
-                yield Found(self.start, Formula(name, r"\le", bound, self.line.place, False), name)
-
     def read(self, text: str, subject: Subject | None = None) -> Iterator[Found]:
-        if self.name in ("at most", "contains"):
-            yield from self._bounds(text)
-            return
         subject = subject or self._subject(text)
         arguments = [su.complement(self.line, text, self.end, w, self.topic) for w in self.leading]
         odd = has(SUFFIX, self.after) or (has(PREFIX, self.before) and "bounded" not in self.name)
@@ -144,8 +124,15 @@ class Property:
             arguments[-1] = arguments[-1] if self.name in LEAST else ""  # the problem's set
         # A batch that is written as a list of samples is no set of indices.
         for name in (n for n in subject.names if self.name != "minibatch" or "," not in n):
+            if variable := pattern(r" in (§)").match(self.after):  # as in "convex in x"
+                name = name.replace(f"({self._names(variable[1])[0]}", r"(\cdot", 1)
             says = None if odd else self._says(name, subject, arguments)
             yield Found(self.start, says, name, has(DENIAL, self.before))
+        if self.name == "minimum value" and (at := pattern(ATTAINED).match(self.after)):
+            point = self._names(at[1])[0]
+            yield Found(
+                self.start, self._least(point, subject.part, "", Subject([]), "minimiser"), point
+            )
         norm = pattern(NORM).match(self.after)
         written = self.line.chain(norm[1])[0].left if norm and subject.names else ""
         if has(r"cdot|ell", written) and not has(r"_\{?2", written):
@@ -160,64 +147,61 @@ class Property:
 
     def _subject(self, text: str) -> Subject:
         line, topic = self.line, self.topic
-        said = su.of_predicate(line, text, self.start, topic)
-        names = su.of_adjective(line, text, self.end, topic)
-        if (
-            said
-            and all(said.names)
-            and self.name in (*SIZED, "minibatch")
-            and self.after[:2] == " ⟦"
-        ):
-            names = []  # the formula after it is its size
-        if self.name in SIZED[1:] and self.after[:2] == " ⟦" and not said:
-            return Subject([*topic.subjects])
-        naming = pattern(rf"\b(?:by|call) (?:\w+ ){{0,3}}(§),? (?:we \w+ )?(?:{su.FILLER} )*$")
-        named = naming.search(self.before) if has("denot|call|mean", line.text) else None
-        if not named and self.name in NOUNS and has(r"\b(denot|writ|call)", line.text):
-            named = pattern(r"(?:[^,;]*?|[^;]*?, (?:which we )?\w+) (?:by|as) (§)").match(
-                self.after
-            )
-            named = (
-                None
-                if has("(generated|induced|given) (by|as) §$", named[0] if named else "")
-                else named
-            )
-        if (
-            not named
-            and not names
-            and self.name in NOUNS
-            and not (said and said.names[0] and not said.owns)
-        ):
-            named = pattern(r" is (?:denoted )?(?:by )?(§)").match(self.after)
-            named = named if named and not line.chain(named[1])[0].relation else None
         if has("^minimi[sz]es?$", self.word):
             return Subject(names_in(line.marks(0, self.start)[-1][1], topic))
-        if named and not (names and "by" not in named[0]):
-            names = self._names(named[1])
+        said = su.of_predicate(line, text, self.start, topic)
+        sized = self.name in SIZED and self.after[:2] == " ⟦"  # what follows it is its size
+        if sized and self.name != "minibatch" and self.word.lower() != "unbiased":
+            return said or Subject([*topic.subjects] if self.name != "unbiased" else [])
+        names = self._named(said) or su.of_adjective(line, text, self.end, topic)
         if self.name in LEAST and said and said.owns:
             return Subject(names or [""], said.names[0], True)
-        if names or said:
-            return Subject(names) if names or not said else said
-        drawn = [names_in(chain, topic) for _, chain in line.marks(0, self.start)]
-        drawn = [
-            names for names in drawn if all(sy.lone(n) and n not in topic.indices for n in names)
-        ]
-        if self.name in DRAWN and drawn and has(r"\b(draw|sampl|pick|choos|select)", line.text):
-            return Subject(drawn[-1])
-        if has(r"\b(assum|suppos)\w+ (only |also )?$", self.before):
-            return Subject([topic.function])
-        return Subject([""] * (self.name in DRAWN and has(MUTUAL, self.after)))
+        if names and not (sized and said and all(said.names)):
+            return Subject(names)
+        bare = su.of_fragment(line, text, self.start, topic) if self.name in CLASSES else []
+        return Subject(bare) if bare else said or Subject(self._implied())
+
+    def _named(self, said: Subject | None) -> list[str]:
+        """The symbol that is brought in for it, as in "we denote the minimiser by $x$"."""
+        naming = has(r"\b(denot|writ|call|mean)", self.line.text)
+        before = rf"\b(?:by|call) (?:\w+ ){{0,3}}(§),? (?:we \w+ )?(?:{su.FILLER} )*$"
+        if naming and (named := pattern(before).search(self.before)):
+            return self._names(named[1])
+        if self.name not in NOUNS:
+            return []
+        after = r"(?:[^,;]*?|[^;]*?, (?:which we )?\w+)(?<!generated)(?<!induced) (?:by|as) (§)"
+        if naming and (named := pattern(after).match(self.after)):
+            return self._names(named[1])
+        named = pattern(r" is (?:denoted )?(?:by )?(§)").match(self.after)
+        free = not (said and said.names[0] and not said.owns)
+        return (
+            self._names(named[1])
+            if named and free and not self.line.chain(named[1])[0].right
+            else []
+        )
+
+    def _implied(self) -> list[str]:
+        """What it is said of, if the sentence does not say."""
+        line, topic = self.line, self.topic
+        if self.name in DRAWN:
+            drawn = [names_in(chain, topic) for _, chain in line.marks(0, self.start)]
+            drawn = [d for d in drawn if all(sy.lone(n) and n not in topic.indices for n in d)]
+            if drawn and has(r"\b(draw|sampl|pick|choos|select)", line.text):
+                return drawn[-1]
+            return [""] * has(MUTUAL, self.after)
+        if self.name in SIZED and self.before.endswith("⟧ and "):
+            return [*topic.subjects]
+        assumes = has(r"\b(assum|suppos|add|requir|impos)\w* (only |also |now )?$", self.before)
+        assumes = assumes or has(r"^(for|on|under|in the) (an?y? )?(¤+,? (and )?)*$", self.before)
+        return [topic.function] * (assumes and self.name in CLASSES)
 
     def _says(self, name: str, subject: Subject, arguments: list[str]) -> Phrase | Formula | None:
         """What the property amounts to for this subject."""
         kind, part, place = self.name, subject.part, self.line.place
         if kind in LEAST:
-            return self._least(name, arguments[0] or part * subject.owns, arguments[1], subject)
-        if kind == "Lipschitz constant":
-            kind = "smooth" if has("smooth|grad", self.word + self.after[:24]) else "Lipschitz"
-            name, arguments = arguments[0] or self.topic.function, [name, arguments[1]]
-        if kind == "upper bound":
-            return Formula(arguments[0], r"\le", name, place, False) if arguments[0] else None
+            return self._least(
+                name, arguments[0] or part * subject.owns, arguments[1], subject, kind
+            )
         if kind in ("independent", "iid") and (part or not name) and has(MUTUAL, self.line.text):
             return phrase(kind, "")
         of_oracle = part.startswith("stochastic") or part == "oracle" or not name
@@ -233,7 +217,7 @@ class Property:
         if kind in SIGNS:
             function = has(r"^[fFgh]\b", name)
             return None if function else Formula(name, SIGNS[kind], "0", place, False)
-        if kind == "bounded set" and any(arguments[:1]):
+        if kind == "bounded set" and any(arguments[:1]) and self.word != "compact":
             measured = has(r"^\\(lVert|\||mathbb\{E)", name)
             return Formula(name, r"\le", arguments[0], place, False) if measured else None
         if kind in ("convex", "bounded set") and self._is_set(name):
@@ -247,7 +231,7 @@ class Property:
         said = said or has(rf"\b{nouns} § (is|be)\b[^⟧]*$", self.before)
         return typed or said or name == self.topic.over or self.word == "compact"
 
-    def _least(self, name: str, f: str, over: str, subject: Subject) -> Phrase | None:
+    def _least(self, name: str, f: str, over: str, subject: Subject, kind: str) -> Phrase | None:
         topic = self.topic
         other = has(r"^ (of|to) (?!(the )?(§|⟪|\(⟪|problem|objective|function|this))", self.after)
         if other or not (name or subject.owns) or (subject.part and not subject.owns):
@@ -261,7 +245,7 @@ class Property:
         valued = any(symbol.name.split("^")[0] == f for symbol in sy.symbols(name)[:1])
         over = over or (topic.over if f == topic.objective else "")
         over = "" if r"\mathbb" in over else over
-        return phrase("minimum value" if valued else self.name, name, f, over)
+        return phrase("minimum value" if valued else kind, name, f, over)
 
     def _completed(self, kind: str, name: str, arguments: list[str]) -> Phrase:
         """With the arguments that the rest of the sentence gives."""
@@ -281,18 +265,6 @@ class Property:
         elif self.leading[:1] == (WITH,) and "," in arguments[0]:
             arguments[0] = ""
         return phrase(kind, name, *arguments[: len(PHRASES[kind]) - 1])
-
-
-def _shorthands(line: Line) -> Iterator[Found]:
-    """Definitions in words, as in "we write $r_k$ for $x_k - x^*$"."""
-    for words in SHORTHANDS if has(r"denot|writ|stand|\blet\b|abbrev|short", line.text) else ():
-        for said in pattern(words).finditer(line.text):
-            name, meaning = (line.chain(said[part])[0] for part in ("name", "meaning"))
-            plain = not (name.relation or meaning.relation or sy.DOTS.search(meaning.left))
-            if plain and sy.lone(name.left) and not sy.lone(meaning.left) and sy.keys(meaning.left):
-                yield Found(
-                    said.start("name"), replace(name, relation=":=", right=meaning.left), name.left
-                )
 
 
 def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:

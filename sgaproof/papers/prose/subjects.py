@@ -39,7 +39,7 @@ BREAK = (
     r"[.;:]|\b(that|where|which|whose|if|then|since|because|so|hence|thus|we|let|when|while|i\.e)\b"
 )
 PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
-COMPLEMENT = r"\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}§(?!-)"
+COMPLEMENT = r"(\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}|(?<=¤) )§(?!-)"
 MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
 PROBLEM = r"objective|function|loss|cost|problem"
 
@@ -104,7 +104,9 @@ def names_in(chain: list[Formula], topic: Topic) -> list[str]:
 def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | None:
     """The subject of the property at `start`; None if that is not a predicate."""
     near = max(0, start - 240)
-    links = list(pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?))\b").finditer(text, near, start))
+    links = list(
+        pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?|of(?= $)))\b").finditer(text, near, start)
+    )
     while links and has("^(with|for)$", links[-1][0]) and "⟦" in text[links[-1].end() : start]:
         links.pop()  # as in "is smooth with constant L and convex"
     if not links:
@@ -121,7 +123,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         return None
     if verb == "for" and not has(r"\b(write|use|stands)\b", before):
         return None
-    owns = has(f"^({OWNING}|with|whose)$", verb)
+    owns = has(f"^({OWNING}|with|whose|of)$", verb)
     relative = has(r"\b(which|that) $", before)
     before = pattern(r"(?<=⟧)(, (for )?(\w+ )?§,| \([^()]*\))(?= $)").sub("", before)
     before = pattern(rf"(,? (which|that))?,? {ADVERBS}$").sub("", before)
@@ -150,6 +152,13 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     if has(same, before) or verb == "whose" or (verb == "with" and has(rf"(¤|{NOUN})$", before)):
         return Subject([*topic.subjects], "", owns)
     return Subject([""], "it", owns)
+
+
+def of_fragment(line: Line, text: str, start: int, topic: Topic) -> list[str]:
+    """The subject of a property with no verb, as in "with $f$ convex" or "$f_i$, each convex"."""
+    words = r"(?:\b(?:with|and|for|let|take|assume|suppose|given) (§)|(§), (?:each|all|both)) "
+    said = pattern(words + r"(?:¤+,? (?:and )?)*$").search(text, max(0, start - 160), start)
+    return names_in(line.chain(said[1] or said[2]), topic) if said else []
 
 
 def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:

@@ -112,11 +112,13 @@ class Text:
         scope = scope.copy()
         scope.add(*(self.passing if has(GOES_ON, text) else ()), *passing)
         self.theorems.complete(scope, [taken.parse], set())
-        for given in unsure:  # a bound on gradients by a new constant holds where that is used
+        for given in unsure:  # a bound on the problem by a new constant holds where that is used
             ledger.describe(given, taken.parse, scope)
             left = sy.pieces(given.statement)[0]
-            timeless = ledger.layout.topic.time not in sy.keys(left)
-            bounds = r"\nabla" in left and timeless and not given.constants & sy.keys(left)
+            derived = any(scope.definition(key) for key in sy.keys(left) if key.endswith("_"))
+            bounds = has(r"\\nabla|E\b|\w\(", left) and not (
+                derived or given.constants & sy.keys(left)
+            )
             ledger.memory.keep([given] if bounds and given.constants else ())
         scope.doubt(*self.passing, *ledger.hypotheses.get(self.last, ()))
         self.waiting += [statement for _, statement in taken.claims]

@@ -1,0 +1,83 @@
+"""Relations that are put in words, as in "the step size never exceeds $1/L$"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sgaproof.papers.document import Formula
+from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.phrases import PHRASES, phrase
+from sgaproof.papers.prose.subjects import Topic, names_in
+from sgaproof.papers.prose.wording import Line, pattern
+from sgaproof.papers.statements import Phrase
+
+A, B, C = (f"(?P<{name}>§)" for name in "abc")
+IS = "(?:is|be|denotes?)"
+NOT_ABOVE = r"(?:never exceeds?|do(?:es)? not exceed|(?:is|are|be) (?:at most|no larger than))"
+CONTAINS = r"\bset\b[^.;]*? (?:that|which) contains (?:the \w+ )?"
+# The words, the relation or phrase that they are, and its arguments. Besides the formulas a, b and
+# c, these are the objective f, the step size, and what was last spoken of ("it").
+IDIOMS: list[tuple[str, str, str]] = [
+    (rf"(?:(?<=write )|(?<=writing )){A} for {B}", ":=", "a b"),
+    (rf"\bwrit\w+ § for §(?:,? and|,) {A} for {B}", ":=", "a b"),
+    (rf"{A} (?:to )?(?:denotes?|stands? for|abbreviates?|be) {B}(?=[,.;:]|$| and)", ":=", "a b"),
+    (rf"(?:denot|abbreviat)\w+ {B} (?:by|as|to) {A}", ":=", "a b"),
+    (rf"{A} {IS} (?:an|the) upper bound on (?:the \w+ )?{B}", r"\le", "b a"),
+    (rf"{A} {IS} a lower bound(?: (?:on|of|for) (?:{B}|it))?", "bounded below", "b|f a"),
+    (
+        rf"(?:step[- ]?size|learning rate)s? (?:{A} )?(?:\w+ \w+ and )?{NOT_ABOVE} {B}",
+        r"\le",
+        "a|step b",
+    ),
+    (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
+    (rf"{A} (?:lies? in|belongs? to) {B}", r"\in", "a b"),
+    (rf"{CONTAINS}{A}", r"\in", "a it"),
+    (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
+    (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),
+    (rf"{A} projects onto {B}", "projection", "a b"),
+    (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
+    (
+        rf"{A} {IS} (?:the|a) Lipschitz constant of {B}(?: (?:on|over) [\w ]*{C})?",
+        "Lipschitz",
+        "b a c",
+    ),
+]
+
+
+class Found(NamedTuple):
+    at: int
+    says: Phrase | Formula | None  # None for a property that is not a stock one
+    subject: str
+    denied: bool = False
+
+
+def matches(line: Line) -> list[tuple[re.Match[str], str, str]]:
+    rows = IDIOMS if "⟦" in line.text else []
+    return [(m, name, parts) for w, name, parts in rows for m in pattern(w).finditer(line.text)]
+
+
+def read(line: Line, match: re.Match[str], name: str, parts: str, topic: Topic) -> Iterator[Found]:
+    chains = {key: line.chain(mark) for key, mark in match.groupdict().items() if mark}
+    known = {key: chain[0].left for key, chain in chains.items()}
+    known |= {"f": topic.function, "step": topic.step, "it": topic.subjects[-1]}
+    first, second, *rest = (
+        next((known[k] for k in p.split("|") if k in known), "") for p in parts.split()
+    )
+    at = match.start("a" if "a" in chains else "b")
+    if name in PHRASES:
+        first = names_in(chains["b"], topic)[0] if parts[0] == "b" and "b" in chains else first
+        if name == "Lipschitz" and first.startswith(r"\nabla"):
+            name, first = "smooth", first.removeprefix(r"\nabla").strip()
+        yield Found(at, phrase(name, first, second, *rest) if first else None, first)
+    elif name != ":=" or _abbreviates(chains["a"][0], chains["b"][0]):
+        says = Formula(first, name, second, line.place, False)
+        yield Found(at, says if first and second else None, first)
+
+
+def _abbreviates(name: Formula, meaning: Formula) -> bool:
+    plain = not (name.relation or meaning.relation or sy.DOTS.search(meaning.left))
+    return (
+        plain and bool(sy.lone(name.left) and sy.keys(meaning.left)) and not sy.lone(meaning.left)
+    )
