@@ -63,9 +63,11 @@ class Builder(Terms):
         """The first and the last value of an index: as they are written, or as everywhere else."""
         key = name.value
         ranges = [limits] if limits else [*self.lexicon.ranges.get(key, {}).values()]
-        if not ranges and str(key) in ("i", "j") and key != self.lexicon.time:
-            fellow = Key(Stem("j" if str(key) == "i" else "i"))
-            ranges = [x for x in self.lexicon.ranges.get(fellow, {}).values() if x[0].value == 1]
+        if not ranges and key.stem.letter in ("i", "j") and key != self.lexicon.time:
+            fellows = (self.lexicon.ranges.get(Key(Stem(x)), {}) for x in "ij")
+            ranges = [
+                *{n: x for each in fellows for n, x in each.items() if x[0].value == 1}.values()
+            ]
             if not ranges:
                 return as_term(1), self.helper("members", TRUE, INT, lambda n: [n >= 1], True)
         if len(ranges) != 1:

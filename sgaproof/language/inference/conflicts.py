@@ -81,7 +81,8 @@ class Fitting:
         for chosen in [clashing] if clashing else [[key] for key in keys if key.arguments]:
             twins = {x: x._replace(stem=x.stem._replace(font=f"{x.stem.font}2")) for x in chosen}
             yield _renamed(tree, twins), {*twins, *twins.values()}
-        yield entrywise(tree, self.sorts), set()
+        for inner in (True, False):
+            yield entrywise(tree, self.sorts, inner), set()
 
 
 def _is_by_entries(tree: Token) -> bool:

@@ -1,7 +1,7 @@
 """The integers of some formulas: which is the time, where it starts, and what else counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sgaproof.language.inference import usage
 from sgaproof.language.inference.scripts import Stem, shape
@@ -33,14 +33,15 @@ def leaves(tree: Token) -> list[Key]:
     return [key for part in tree.parts for key in leaves(part)] if whole else []
 
 
-def is_whole(tree: Token) -> bool:
+def is_whole(tree: Token, counters: Collection[Key] = ()) -> bool:
     if tree.kind == "use":
-        return tree.value.stem.letter in usage.COUNTERS or tree.value.role == "pick"
+        key = tree.value
+        return key.stem.letter in usage.COUNTERS or key.role == "pick" or key in counters
     if tree.kind == "NUMBER":
         return bool(tree.value.denominator == 1)
     if not tree.parts or tree.parts[0].value in ("⌊", "⌈"):
         return tree.value not in ("/", "blank")
-    return tree.kind in _WHOLE and all(map(is_whole, tree.parts))
+    return tree.kind in _WHOLE and all(is_whole(part, counters) for part in tree.parts)
 
 
 def counts(binder: Token) -> bool:
@@ -157,7 +158,7 @@ class Counting:
         for place in range(key.indices + key.arguments):
             trees = [use.parts[place] for use in uses]
             letters = {x for tree in trees for x in leaves(tree)}
-            whole = all(map(is_whole, trees)) and letters <= self.counters
+            whole = all(is_whole(x, self.counters) for x in trees) and letters <= self.counters
             usual = any(str(x) in ("i", "j", "k", "t", "T", "K") for x in letters)
             if not whole or (place >= key.indices and not usual):
                 break

@@ -9,11 +9,14 @@ from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import Token
 
 
-def entrywise(tree: Token, sorts: Sorts) -> Token:
-    """A tree in which roots, powers and quotients of what are known to be vectors are such."""
+def entrywise(tree: Token, sorts: Sorts, inner: bool = False) -> Token:
+    """A tree in which roots, powers and quotients of what are known to be vectors are such.
+
+    Two vectors side by side are multiplied so too, unless their product is the `inner` one.
+    """
     if not tree.parts or tree.kind == "either":
         return tree
-    tree = replace(tree, parts=tuple(entrywise(part, sorts) for part in tree.parts))
+    tree = replace(tree, parts=tuple(entrywise(part, sorts, inner) for part in tree.parts))
     parts = tree.parts
 
     def unknown(name: str, *arguments: Token) -> Token:
@@ -35,7 +38,8 @@ def entrywise(tree: Token, sorts: Sorts) -> Token:
         case "product", [_, _, True] if parts[1].value == "/":
             return unknown("quotient", *parts[::2])
         case "factors", [*_, True, True]:
-            return node("factors", None, *parts[:-2], unknown("times", *parts[-2:]))
+            product = node("dot", None, *parts[-2:]) if inner else unknown("times", *parts[-2:])
+            return node("factors", None, *parts[:-2], product)
         case "total", [True, _, False] if _is_shifted(*parts):
             signed = node("signed", None, leaf("SIGN", parts[1].value, tree), parts[2])
             return unknown("shifted", parts[0], signed)

@@ -42,6 +42,9 @@ def comparison(names: Naming, tree: Token) -> Token:
         if name and named and not name.parts and names.is_of_functions(right):
             x = use(Key(Stem("point")), left)  # as in F = f + h
             return compared(applied(names.name(name)[0], x), "=", names.at_a_point(right, x))
+    if relation.value != "in" and _is_a_cost(names, left) != _is_a_cost(names, right):
+        x = use(Key(Stem("point")), left)  # as in f >= 0
+        return compared(names.at_a_point(left, x), relation.value, names.at_a_point(right, x))
     if _operator(right).startswith("arg") and relation.value in ("=", "in"):
         return node("attains", None, names.resolve(left), names.resolve(right))
     if relation.value == "in":
@@ -49,6 +52,12 @@ def comparison(names: Naming, tree: Token) -> Token:
             raise ReadError("this class of functions is not known", right)
         return _membership(names, names.resolve(left), right)
     return replace(tree, parts=(names.resolve(left), relation, names.resolve(right)))
+
+
+def _is_a_cost(names: Naming, side: Token) -> bool:
+    name = lone(side)
+    usual = name is not None and name.value.letter in ("f", "F") and not name.parts
+    return usual and names.is_of_functions(side)
 
 
 def _operator(tree: Token) -> str:

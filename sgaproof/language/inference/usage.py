@@ -33,8 +33,8 @@ _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thi
 
 
 def letters(tree: Token) -> set[str]:
-    """The plain letters in a tree."""
-    return {x.letter for x in scripts.stems(tree) if x[1:] == ("", ())}
+    """The letters in a tree that have no mark but a prime."""
+    return {x.letter for x in scripts.stems(tree) if x[1:] in (("", ()), ("", ("^prime",)))}
 
 
 def may_be_whole(tree: Token) -> bool:

@@ -295,10 +295,8 @@ class TypesetScanner(Scanner):
 
     def is_a_blank(self) -> bool:
         r"""Whether a dot stands for an argument, as in `f(\cdot)` and `\|\cdot\|`."""
-        before = self.tokens[-2:]
-        if self.last() == "BAR":
-            return len(before) < 2 or before[0].kind not in OPERAND_ENDS
-        return self.last() not in OPERAND_ENDS
+        kinds = (token.kind for token in reversed(self.tokens) if token.kind != "BAR")
+        return next(kinds, "") not in OPERAND_ENDS
 
     def set_upright(self, command: str, start: int, end: int) -> None:
         inside, plain = self.text[start:end], self.plain(start, end)

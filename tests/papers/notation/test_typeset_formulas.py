@@ -102,6 +102,12 @@ def test_a_quantity(latex):
             [r"0  \le  \sum_{\substack{i=1 \\ i \ne j}}^n a_i"],
             "(1 if k != j else 0)*a(k) for 1 <= k",
         ),
+        ([r"0  \le  \sum_{c=1}^C p_c \|x^{k'}\|"], "sum(p(k)*norm(x(k_prime)) for 1 <= k <= C)"),
+        (
+            [r"\|v\|  =  1", r"\|u\|  \le  ||u|| \cdot ||v|| + \nabla f(u) v"],
+            "*norm(v) + dot(grad(f)(u), v)",
+        ),
+        ([r"\nabla f(u)  =  0", r"f  \ge  f_*"], "f_star <= f(point)"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
