@@ -12,13 +12,14 @@ from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
-from sgaproof.papers.settings.building import Built, Made, planned, step_sizes
+from sgaproof.papers.settings.building import Built, Made, planned
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by
 from sgaproof.papers.settings.samples import for_each_sample, with_subjects
+from sgaproof.papers.settings.signs import step_sizes
 from sgaproof.papers.settings.wording import bearing, sentence
 from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head

@@ -1,0 +1,71 @@
+"""The signs that a paper takes for granted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sgaproof.kernel.signature import REAL, VECTOR
+from sgaproof.kernel.terms import Term, subterms
+from sgaproof.papers.settings.cast import Cast
+from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.plan import Plan
+from sgaproof.proof.engine.iterates import head
+
+
+def step_sizes(cast: Cast) -> Iterator[Term]:
+    """The symbols by which the updates multiply what they subtract."""
+    for part in subterms(*cast.steps):
+        if part.op == "neg" and part.sort == VECTOR and part.args[0].op == "mul":
+            size = part.args[0].args[0]
+            size = head(size.args[0] if size.op == "div" else size)
+            if size.op == "var" and value_sort(size) == REAL and size not in cast.twins:
+                yield size
+
+
+def declare(P: Plan) -> None:
+    """Step-sizes and divisors are positive, and the constants in bounds are not negative."""
+    cast, equations = P.cast, P.cast.definitions.equations
+    parts = list(subterms(*cast.steps, *cast.assumed))
+    positive = {x for t in parts if t.op == "div" for x in _powers(t.args[1])}
+    for size in step_sizes(cast):
+        if size in equations:
+            positive |= {*_powers(equations[size].value)}
+        else:
+            P.sign(0 < P.member(size), 0 <= P.member(size))
+    natural = {t.args[0] for t in parts if t.op == "pow" and t.data == 2}
+    natural -= {x for t in parts if t.op != "pow" for x in t.args}
+    for bound in (t.args[1] for t in cast.assumed if t.op == "le" and _is_a_size(t.args[0])):
+        natural |= set(_factors(bound))
+    for x in (x for x in cast.symbols if x.sort == REAL and not x.random and not cast.role(x)):
+        if x in positive or x in natural:
+            P.sign(0 < x if x in positive else 0 <= x)
+    for divisor in _divisors(*cast.steps):
+        with P.because(f"{P.translation.as_written(divisor)} > 0"):
+            P.assume(0 < P.translation.term(divisor))
+
+
+def _powers(term: Term) -> Iterator[Term]:
+    """The factors of a product or a quotient, less their exponents."""
+    is_open = term.op in ("mul", "div", "pow", "root", "min")
+    yield from (x for part in term.args for x in _powers(part)) if is_open else [term]
+
+
+def _is_a_size(term: Term) -> bool:
+    inner = term.args[0] if term.op in ("expect", "pow", "sum", "lambda") else None
+    inner = term.args[1] if term.op == "mul" else inner
+    return term.op == "norm" or (inner is not None and _is_a_size(inner))
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    """What a term adds or multiplies, short of what it subtracts."""
+    is_open = term.op == "mul" or (term.op == "add" and all(t.op != "neg" for t in term.args))
+    yield from (x for part in term.args for x in _factors(part)) if is_open else [term]
+
+
+def _divisors(*terms: Term) -> Iterator[Term]:
+    """The norms by which some terms divide, outside their cases."""
+    for term in (t for t in terms if t.op != "if" and not t.loose):
+        divisor = term.args[1] if term.op == "div" else term
+        divisor = divisor.args[0] if divisor.op == "pow" else divisor
+        yield from [divisor] if term.op == "div" and divisor.op == "norm" else []
+        yield from _divisors(*term.args)
