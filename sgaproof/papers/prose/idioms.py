@@ -31,6 +31,7 @@ IDIOMS: list[tuple[str, str, str]] = [
         r"\le",
         "a|step b",
     ),
+    (rf"\b(?:if|assume|suppose|let|that) {A} {NOT_ABOVE} {B}", r"\le", "a b"),
     (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
     (rf"{A} (?:lies? in|belongs? to) {B}", r"\in", "a b"),
     (rf"{CONTAINS}{A}", r"\in", "a it"),

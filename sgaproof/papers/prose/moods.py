@@ -28,9 +28,9 @@ CUES = {
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
-    r"|means?(?= that)|in which case|in terms of|amounts to|in other words|(?:eliminat|substitut"
-    r"|unroll|expand|rearrang)ing|as a (?:result|consequence)|it is (?:well[- ])?(?:known|easy"
-    r"|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
+    r"|means?(?= that)|in which case|(?<=⟧, )for which|in terms of|amounts to|in other words"
+    r"|(?:eliminat|substitut|unroll|expand|rearrang)ing|as a (?:result|consequence)"
+    r"|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
     r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
@@ -49,9 +49,9 @@ CUES = {
     "where": r"where(?:in)?|here|with(?! respect| probability)(?=:? (?:[\w-]+ ){0,8}§|:?$)"
     r"|for some|^for(?= [\w -]+,)|(?:for|after)(?= (?:[\w-]+ ){0,4}§)",
     "state": r"we (?:\w+ )?(?:have|get|obtain|find|see|arrive|reach|derive|are left)|holds?"
-    r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= §(?!-))|satisf(?:y|ies)|obeys?"
-    r"|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?|achieves?|leads? to|results? in"
-    r"|converges?|to (?:get|obtain)|enjoys?|says|(?<=this )reads",
+    r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= (?:regret |error )?§(?!-))"
+    r"|satisf(?:y|ies)|obeys?|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?"
+    r"|achieves?|leads? to|results? in|converges?|to (?:get|obtain)|enjoys?|says|(?<=this )reads",
     "exists": r"there (?:exists?|is|are)|such that",
     "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like)|try to|(?:goal|aim|task) is"
     r"|subject to|s\.t(?=\.)|in order to|to (?:achieve|reach|guarantee|ensure|find)",
@@ -190,7 +190,7 @@ class Turn:
             return now if self.supposing else "claim"
         if self.supposing or now == "provided" or (now == "notion" and word != "where"):
             return now
-        opens = has(LEADS, self.before) and not has("§", self.before)
+        opens = has(LEADS, self.before) and not has(r"§|\b(is|are|remains?|conv\w+)\b", self.before)
         word = "for" if word == "after" else word
         if word in ("with", "for") and opens and self.kind in ("theorem", "proof"):
             return "choose" if word == "with" else "if"

@@ -27,9 +27,10 @@ IN_WORDS = (
 )
 # An assumption with no formula and no reference in it.
 UNSPELLED = (
-    r"(?:^(?:now |further |also )?(?:assume|suppose)\b|\b(?:assume|suppose|if|whenever)\b(?=[^.;⟦]*"
-    r"\b(?:bounded|stays?|remains?|condition|property|regular\w*|interpolat\w+|small|large)\b))"
-    r"(?![^.;]*(?:following|⟪|[AH (]\d|:$|that$|above|same|previous))(?:(?!\bthen\b|\bwe\b)[^.;])*"
+    r"(?:^(?:now |further |also )?(?:assume|suppose|if(?=.*then))\b|\b(?:assume|suppose|if"
+    r"|whenever)\b(?=[^.;⟦]*\b(?:bounded|stays?|remains?|condition|property|regular\w*"
+    r"|interpolat\w+|small|large)\b))(?![^.;]*(?:following|⟪|[AH (]\d|:$|that$|above|same"
+    r"|previous))(?:(?!\bthen\b|\bwe\b)[^.;])*"
 )
 SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
@@ -192,9 +193,13 @@ def _sets(clause: Clause) -> bool:
     return bool(sy.named(clause.chain[0])) and sy.is_bound(clause.chain)
 
 
+def _spells(clause: Clause) -> bool:
+    return clause.mood == "where" and clause.cue == "with" and clause.asserts and not _sets(clause)
+
+
 def _in_words(text: str, moods: list[Stretch], clauses: list[Clause]) -> list[Clause]:
     """A conclusion in words is a claim that cannot be read, unless a formula spells it out."""
-    stated = [c.at for c in clauses if c.mood in ("claim", "plain") and c.says]
+    stated = [c.at for c in clauses if c.says and (c.mood in ("claim", "plain") or _spells(c))]
     closing = [c.at for c in clauses if c.mood in ("if", "choose") and c.says]
     return [
         Clause(at, None, "claim")

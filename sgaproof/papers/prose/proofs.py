@@ -68,7 +68,10 @@ class Proof:
     def step(self, parse: Parse, later: list[Parse]) -> None:
         """Reads one sentence. `later` are those after it."""
         scope, text = self.scope, parse.line.text
-        if has(CASE, text) or has(CASES_END, text):
+        other = has("^for §", text) and any(
+            g.keys and g.keys <= parse.clauses[0].keys for g in self.case if parse.clauses
+        )
+        if other or has(CASE, text) or has(CASES_END, text):
             self._close(doubt=False)
         if has(r"remains to (prove|show|verify|check|establish)", text):  # what was supposed, maybe
             self._close(doubt=True)

@@ -34,8 +34,8 @@ DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
 CONDITION = r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality):? $"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
-PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|converg|we have|holds)"
-SEQUEL = r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and)\b"
+PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|lead|converg|we have|holds)"
+SEQUEL = r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and(?! §,))\b"
 
 
 @dataclass
@@ -128,6 +128,8 @@ class Reading:
         subject = self.clause.subject
         if self.mood == "notion" or self.kind == "definition" or (subject and not sy.keys(subject)):
             return "notion"
+        if self.defined(sy.lone(subject)) and has("^be the", self.text[self.clause.at :]):
+            return "notion"
         later = [c for c in self.others if c.at > self.clause.at]
         later = [c for c in later if c.mood == self.mood or self.kind == "assumption"]
         later = [] if self.mood == "choose" else later
@@ -153,6 +155,10 @@ class Reading:
             return "notion"
         introduces = names and (self.new(subject) or says.name in NOTATIONS)
         exists = says.name == "minimiser" and self.kind in ("text", "assumption")
+        if self.kind == "proof" and says.name in ("minimiser", "minimum value"):
+            introduces = introduces and has(r"\*|star|ast", self.clause.subject)
+            if not introduces:  # it is of some other function, most likely
+                return "claim"
         if introduces and (self.mood != "claim" or self.clause.naming or exists):
             return "assumption"
         if self.kind == "proof":
@@ -192,6 +198,7 @@ class Reading:
         # "For c > 0" says what c is, in whatever mood.
         declares = len(sy.keys(sy.latex_of(self.chain))) == 1 and any(map(self.new, bounds))
         declares = declares and first.relation not in sy.EQUATIONS and not self.clause.ranging
+        declares = declares and not any(sy.named(c.chain[0]) in bounds for c in self.others)
         declares = declares and not first.displayed and sy.is_bound(self.chain)
         if self.mood == "notion":
             plain = first.relation == ":=" and not has(r":=|\\colon?eq|\\triangleq", first.right)
@@ -224,7 +231,9 @@ class Reading:
         if self.kind == "proof" or self.defined(bounds[0] if bounds and small else None):
             return "claim"
         if self.kind == "theorem":
-            premise = self.mood == "where" or self._in_subject()
+            states = any(s.indices and not sy.GREEK.match(s.name) for s in bounds)
+            later = any(sy.named(c.chain[0]) in bounds[:1] for c in self.others)
+            premise = (self.mood == "where" and not (states or later)) or self._in_subject()
             return "assumption" if premise and small else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
 
@@ -233,6 +242,9 @@ class Reading:
         cue, shown = self.clause.cue, self.chain[0].displayed
         if (shown and len(self.chain) > 2) or (self.claimed and self.before.endswith("and ")):
             return False
+        settled = any(c.at < self.clause.at and sy.named(c.chain[0]) for c in self.others)
+        if self.kind == "proof" and self.mood == "choose" and settled:
+            return False  # a value has been chosen, and this is said of it
         if shown and self.kind == "proof" and (self.mood == "provided" or self._restates()):
             return False
         if has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
@@ -323,7 +335,10 @@ class Reading:
         if self.mood in ("if", "provided"):
             return given if given == "update" or self.new(symbol) else "assumption"
         if self.kind == "theorem":
-            premise = self.supposed or self.mood == "where" or (naming and self._in_subject())
+            small = sy.is_bound(self.chain) and not first.displayed
+            premise = (
+                self.supposed or self.mood == "where" or ((naming or small) and self._in_subject())
+            )
             premise = premise or (
                 naming and given == "update" and not self.defined(symbol) and self.new(symbol)
             )
@@ -363,7 +378,8 @@ class Reading:
             fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
             if new or not (fixed or given == "update"):
                 return given
-        if self.mood in ("choose", "where") and not holders and not symbol.indices:
+        sets = self.mood in ("choose", "where") or has(r"\b(for|with) $", self.before)
+        if sets and not holders and not symbol.indices:
             used = self.context.ahead | sy.keys(*(sy.latex_of(c.chain) for c in self.others))
             if symbol.key not in used or (not new and has(INSTANCE, self.text)):
                 return "notion"

@@ -235,8 +235,9 @@ class Memory:
 
 def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Given]:
     """What comes back in force, for a symbol in use, with one of the statements on it."""
-    about = scope.about(key)
-    explained = any(key == g.defines or (g.restricts and key in g.keys) for g in scope.givens)
+    read = [g for g in scope.givens if g.statement.says]
+    about = [g for g in read if key in g.subjects]
+    explained = any(key == g.defines or (g.restricts and key in g.keys) for g in read)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
     least = least and given.statement.role != "update"

@@ -40,6 +40,7 @@ MUTUAL = r"\b(all (the )?\w+ are|across|different|each other|mutually|among|betw
 OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
 CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
 ATTAINED = r"(?: §)? at (?:(?:some|a|the) (?:point )?)?(§)"
+GENERIC = r"^(for|on|under|in the|an?|any|every) (an?y? )?(¤+,? (and )?)*$"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
@@ -142,6 +143,8 @@ class Property:
         elif any(subject.names) and self.name not in (*NOUNS, "integer"):
             self.topic.subjects = tuple(subject.names)
         if has("smooth|convex|PL", self.name) and not subject.part:
+            indexed = [n for n in subject.names if re.fullmatch(r"\\?[a-zA-Z]+_\w", n)]
+            self.topic.family = indexed[0] if indexed else self.topic.family
             plain = (n for n in subject.names if re.fullmatch(r"\\?\w+", n) and "_" not in n)
             self.topic.functions.update(name for name in plain if not self._is_set(name))
 
@@ -159,7 +162,7 @@ class Property:
         if names and not (sized and said and all(said.names)):
             return Subject(names)
         bare = su.of_fragment(line, text, self.start, topic) if self.name in CLASSES else []
-        return Subject(bare) if bare else said or Subject(self._implied())
+        return Subject(bare) if bare else said or Subject(self._implied(text))
 
     def _named(self, said: Subject | None) -> list[str]:
         """The symbol that is brought in for it, as in "we denote the minimiser by $x$"."""
@@ -180,7 +183,7 @@ class Property:
             else []
         )
 
-    def _implied(self) -> list[str]:
+    def _implied(self, text: str) -> list[str]:
         """What it is said of, if the sentence does not say."""
         line, topic = self.line, self.topic
         if self.name in DRAWN:
@@ -192,7 +195,7 @@ class Property:
         if self.name in SIZED and self.before.endswith("⟧ and "):
             return [*topic.subjects]
         assumes = has(r"\b(assum|suppos|add|requir|impos)\w* (only |also |now )?$", self.before)
-        assumes = assumes or has(r"^(for|on|under|in the) (an?y? )?(¤+,? (and )?)*$", self.before)
+        assumes = assumes or has(GENERIC, text[: self.start])
         return [topic.function] * (assumes and self.name in CLASSES)
 
     def _says(self, name: str, subject: Subject, arguments: list[str]) -> Phrase | Formula | None:

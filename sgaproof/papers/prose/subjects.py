@@ -55,6 +55,7 @@ class Topic:
     subjects: tuple[str, ...] = ("",)  # of the last phrase, for "it"
     functions: set[str] = field(default_factory=set)  # that are said to be smooth or convex
     classes: dict[str, list[Phrase | None]] = field(default_factory=dict)  # of functions, by name
+    family: str = ""  # "the losses"
     step: str = ""  # "the step size"
     operators: bool = False  # so a solution need not be a minimiser
 
@@ -141,6 +142,12 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
         return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
     objective = topic.function
+    if topic.family and has(
+        r"\b((each|every) (\w+ )?(loss|cost|component|function)|(the|all) (\w+ )?(losses|costs"
+        r"|components|functions))$",
+        before,
+    ):
+        return Subject([topic.family], "", owns)
     if has(r"\b(the|all|our) (step[- ]?(size|length)|learning rate)s?$", before):
         return Subject([topic.step], "", owns)
     if has(rf"\b(the|our) (\w+ )?({PROBLEM})$", before):

@@ -165,6 +165,9 @@ def _ensure_claim(region: Region, takens: list[Taken]) -> None:
     last = takens[-1]
     formulas = [(t, c) for t in takens for c, g in t.givens if c.chain and not g.declares]
     shown = [(t, c) for t, c in formulas if c.chain[0].displayed or not sy.is_bound(c.chain)]
+    for taken, clause in formulas[-1:] if len(formulas) > 1 else ():
+        ends = has(r"^§\W*$", taken.parse.line.text[clause.at :]) and clause.mood != "provided"
+        shown += [(taken, clause)] * ends
     for taken, clause in shown[-1:]:
         taken.givens = [pair for pair in taken.givens if pair[0] is not clause]
         for statement in (s for c, s in taken.said if c is clause):
