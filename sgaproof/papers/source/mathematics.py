@@ -66,6 +66,13 @@ def _is_wide(length: str) -> bool:
     return not found or float(found[1]) * _POINTS.get(found[2], 1) >= 8
 
 
+def _ends_bound(operator: list[Atom], body: list[Atom]) -> bool:
+    r"""Whether the last term of `\sum_k {a_k - b_k}` has the index, and so is in the sum."""
+    index = re.search(r"\\sum(?:\^\{.*?\}|\^\w)? ?_ ?\{?([a-z])\b(?!.*\\sum)", latex(operator))
+    start = max(at for at, atom in enumerate(body) if atom.text in ("+", "-"))
+    return bool(index and index[1] in re.sub(r"\\[A-Za-z]+", "", latex(body[start:])))
+
+
 class _Mathematics(Stream):
     def __init__(self, tokens: Sequence[Token]) -> None:
         super().__init__(tokens)
@@ -190,9 +197,11 @@ class _Mathematics(Stream):
             self.add("term", f"\\mathbb{{{doubled[1]}}}", token)
         elif clashes or written(tokens) == ",":  # as in {x^k}^T and 1{,}000
             self.add("term", f"{{{self.whole(found)}}}", token)
-        else:
-            if awaits_operand(self.out) and is_sum(found):
+        elif awaits_operand(self.out) and is_sum(found):
+            if not _ends_bound(self.out[-6:], found):
                 self.add("doubt", "braces, which print nothing, may stand for brackets", token)
+            self.add("term", f"{{{self.whole(found)}}}", token)
+        else:
             self.out += found
 
     def text(self, token: Token) -> None:
