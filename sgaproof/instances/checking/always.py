@@ -176,8 +176,9 @@ def _is_shown(tree: Tree, formula: Term, thorough: bool) -> bool:
 
 def _given_the_past(tree: Tree, formula: Term) -> Term:
     """What is linear in some means follows from the same of the means given the past."""
-    if formula.op == "and":
-        return all_of(_given_the_past(tree, part) for part in formula.args)
+    members = cases_of_all(Frame(tree, None), formula) if is_over_members(formula) else None
+    if formula.op == "and" or members:
+        return all_of(_given_the_past(tree, part) for part in members or formula.args)
     if formula.op == "implies" and not formula.args[0].random:
         return implies(formula.args[0], _given_the_past(tree, formula.args[1]))
     if formula.op not in ("lt", "le", "eq") or formula.random or gap(formula).sort not in SCALARS:

@@ -93,6 +93,9 @@ class Choices:
     def _parameters(self, numbers: list[Term], example: Instance | None) -> Point:
         needs, tree = self.needs, Tree(self.bare, self.needs.assumed)
         steps = {x for gain in needs.nonzero for x in gain.variables}
+        parts = subterms(*(recursion.body for recursion in self.bare.recursions.values()))
+        if self.S.step is not None and any(t.op == "div" and t.args[1].random for t in parts):
+            steps.add(self.S.step)  # a whole step would end where the gradient, a divisor, is 0
         wanted: Point = {
             x: self.preferred(x, Fraction(2 if x.sort == INT else "1/2" if x in steps else 1))
             for x in numbers
@@ -131,7 +134,8 @@ class Choices:
                 options[x] = [*samples, *self.general.of(x, starts)]
             elif x.sort == INT or x in exponents:
                 # A sum needs its number of terms, and a polynomial its degree.
-                options[x] = [number(self.parameters[x]), 1, 2, 3, 0, -1, 16]
+                others = [] if x in self.S._scope.members.values() else [0, -1, 16]
+                options[x] = [number(self.parameters[x]), 1, 2, 3, *others]
         # A state is a polynomial in the unknowns whose length soon explodes with the index.
         moves = any(
             x.random for x in self.bare.symbols_needed(self.claim) & {*self.bare.recursions}
