@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from operator import mul
+from typing import NamedTuple
 
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.signature import COST, SCALARS
 from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
@@ -20,17 +21,32 @@ from sgaproof.setting import Setting
 NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
 
 
-def gaps(reading: Reading, symbols: Symbols) -> Iterator[str]:
-    """Each that could bear on the goal of some symbols, in words."""
-    for missed in reading.missed:
-        if _bears(missed, reading, symbols):
-            yield f"what {missed.statement.place} assumes was not read"
+class Gap(NamedTuple):
+    """Evidence may outweigh a gap, unless it is `direct`: about a symbol of the step itself."""
+
+    text: str
+    direct: bool
+    in_words: bool = False  # a given with no formula
+
+
+def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
+    """Each that could bear on the goal of some symbols."""
+    own = symbols.model.in_one_step().symbols_needed(relation_of(symbols.goal)) - {symbols.k}
+    for missed in (one for one in reading.missed if _bears(one, reading, symbols)):
+        statement = missed.statement
+        words = statement.says is None
+        # Words on the function or the iterates state a quality, which a plain instance has.
+        named = {x.name for x in own if not (words and (x.sort == COST or x in symbols.states))}
+        unbounded = not missed.names and not words
+        direct = unbounded or not named.isdisjoint(missed.names or ())
+        cited = any(one.place == statement.place for one in reading.statement.cites)
+        yield Gap(f"what {statement.place} assumes was not read", direct or cited, words)
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
-        yield f"too little was found about {reading.text(x)}"
+        yield Gap(f"too little was found about {reading.text(x)}", x in own)
     for x in symbols.parameters:
         if symbols.is_loose(x) and _may_be_tuned(symbols, x):
-            yield f"no value was found for {reading.text(x)}"
+            yield Gap(f"no value was found for {reading.text(x)}", True)
 
 
 def _may_be_tuned(symbols: Symbols, x: Term) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import Literal
 
@@ -15,7 +15,8 @@ from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
-from sgaproof.papers.diagnosis.gaps import crux, gaps, has_rival_update, may_define
+from sgaproof.papers.diagnosis.gaps import Gap, crux, gaps, has_rival_update, may_define
+from sgaproof.papers.diagnosis.mends import Edit
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
@@ -112,40 +113,50 @@ class _Inquiry:
         return Symbols(self.standard.setting, goal, set[Term]().union(*self.usual.added.values()))
 
     @cached_property
-    def gap(self) -> str:
-        return self._gap(relation_of(self.goal))
+    def gaps(self) -> list[Gap]:
+        return self._gaps(relation_of(self.goal))
+
+    @cached_property
+    def strict(self) -> Supposed:
+        """All that an instance must meet to accuse the step."""
+        strict = self.standard.also(unsaid.unambiguous(self.symbols))
+        return strict.also(unsaid.past_the_first(self.symbols))
+
+    @property
+    def shielded(self) -> bool:
+        return any(gap.direct for gap in self.gaps)
 
     def verdict(self, brief: bool) -> Diagnosis:
         S, goal = self.own.setting, self.stated
-        failure = pool.at_hand(S, goal) or pool.refutation(S, goal, brief or bool(self.gap))
+        if relation_of(goal).op not in ("eq", "le", "lt"):
+            return self._conditional(iter([self.usual])) or Diagnosis(
+                "unknown", "no proof was found"
+            )
+        failure = pool.at_hand(S, goal) or pool.refutation(S, goal, brief or self.shielded)
         if failure is None:
             return self._conditional(iter([self.usual])) or Diagnosis("unknown", OPEN)
         return replace(self._of_broken(failure), broken=True)
 
     def _of_broken(self, failure: Refutation) -> Diagnosis:
-        excuse, relation = f"it fails as read, but {self.gap}", relation_of(self.goal)
-        if not self.gap or (relation.op == "eq" and self.prove):
-            strict = self.standard.also(unsaid.unambiguous(self.symbols))
-            strict = strict.also(unsaid.past_the_first(self.symbols))
-            stubborn = pool.again(strict.setting, self.goal, failure)
-            edit = self._edit(strict, stubborn) if stubborn and self.gap else None
-            if not self.gap or self._is_slip(edit):
-                excuse = self._excuse(strict, stubborn)
+        excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
+        if not self.shielded or (relation_of(self.goal).op == "eq" and self.prove):
+            stubborn = pool.again(self.strict.setting, self.goal, failure)
+            mend = cache(partial(self._mend, stubborn))
+            if not self.gaps or (stubborn and self._outweighs(mend())):
+                excuse = self._excuse(stubborn)
             if stubborn and not excuse:
-                return self._accusation(stubborn, edit or self._edit(strict, stubborn))
+                return self._accusation(stubborn, mend())
             failure = stubborn or failure
         # It may yet follow from an earlier step that fails with it, so no instance rules this out.
-        found = self.gap and self._conditional(iter([self.usual]), sifted=False)
-        return (
-            found or self._conditional(self._completions(failure)) or Diagnosis("unknown", excuse)
-        )
+        found = self._conditional(iter([self.usual]), sifted=False) if self.gaps else None
+        found = found or self._conditional(self._completions(failure))
+        return found or Diagnosis("unknown", excuse)
 
     # Whether it may be accused
 
-    def _excuse(self, strict: Supposed, failure: Refutation | None) -> str:
+    def _excuse(self, failure: Refutation | None) -> str:
         """Something that the paper may mean, under which no instance was found to break it."""
-        if relation_of(self.goal).op not in ("eq", "le", "lt"):
-            return "no proof was found"
+        strict = self.strict
         if may_define(self.reading, relation_of(self.goal)):
             return "it fails as read, but may be meant as a definition"
         if failure is None:
@@ -161,36 +172,48 @@ class _Inquiry:
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
 
-    def _gap(self, relation: Term) -> str:
-        """Something that was not read or not explained, and could bear on a relation."""
+    def _gaps(self, relation: Term) -> list[Gap]:
+        """What was not read or not explained, and could bear on a relation; direct ones first."""
         if self.reading is self.own and self.own.doubtful:
-            return f"what {self.own.doubtful[0].place} says may be in force"
+            return [Gap(f"what {self.own.doubtful[0].place} says may be in force", True)]
         left = self._symbols_of(with_relation(self.goal, crux(self.standard.setting, relation)))
-        return next(gaps(self.reading, left), "")
+        return sorted(gaps(self.reading, left), key=lambda gap: not gap.direct)
 
-    def _is_slip(self, edit: mends.Edit | None) -> bool:
-        """Whether an equation is wrong whatever was missed, since it is proved with one change.
-
-        Were it true both as it stands and with another sign, factor or index, a term would be idle.
-        """
-        if edit is None or edit.kind == "relation" or has_rival_update(self.reading, self.symbols):
+    def _outweighs(self, mend: Edit | Term | None) -> bool:
+        """Whether the step is so plainly a slip that its gaps do not excuse it."""
+        if isinstance(mend, Edit) and (exact := self._identity(mend)) is not None:
+            # Were an equation true both as it stands and with another sign, factor or index, one
+            # of its terms would be idle.
+            (a, b), (c, d) = relation_of(self.goal).args, relation_of(exact).args
+            others = self._gaps(eq(a - b, c - d)) if mend.kind == "constant" else []
+            rival = has_rival_update(self.reading, self.symbols)
+            return not rival and not any(gap.direct for gap in others)
+        if self.shielded:
             return False
-        (a, b), (c, d) = relation_of(self.goal).args, relation_of(edit.term).args
-        return edit.kind != "constant" or not self._gap(eq(a - b, c - d))
+        if mend is not None and not (isinstance(mend, Edit) and mend.kind == "relation"):
+            return True
+        in_words = all(gap.in_words for gap in self.gaps)
+        return in_words and pool.refutation(self.strict.setting, self.goal, True) is not None
 
-    def _accusation(self, failure: Refutation, edit: mends.Edit | None) -> Diagnosis:
-        identity = relation_of(self.goal).op == "eq"
-        exact = edit.term if edit and identity and edit.kind != "relation" else None
+    def _identity(self, edit: Edit) -> Term | None:
+        return edit.term if relation_of(edit.term).op == "eq" else None
+
+    def _accusation(self, failure: Refutation, mend: Edit | Term | None) -> Diagnosis:
+        exact, words = None, ""
+        if isinstance(mend, Edit):
+            exact, words = self._identity(mend), wording.mend(self.reading, self.goal, mend.term)
+        elif mend is not None:
+            words = f"it holds if {self.reading.text(mend)}"
+        despite = "".join(f"; note that {gap.text}" for gap in self.gaps[:1])
         model, index = failure.instance.model, failure.finding.index
         there = failure.instance._index_meeting(self.symbols.required.conditions) or 0
         instance = Witness(model, there if index is None else index)
-        stricter = "" if identity else self._stricter(failure)
         return Diagnosis(
             "suspect",
-            "an exact instance meets all that was read, and breaks it",
+            f"an exact instance meets all that was read, and breaks it{despite}",
             residual=wording.residual(self.reading, self.goal, exact),
             counterexample=wording.counterexample(self.reading, self.symbols, failure),
-            mend=stricter or (wording.mend(self.reading, self.goal, edit.term) if edit else ""),
+            mend=words,
             instance=witnesses.counterwitness(self.own.setting, self.stated, instance),
         )
 
@@ -213,26 +236,26 @@ class _Inquiry:
             return self.prove and budget.within(TRYING, partial(first, self.prove))
         return None
 
-    def _edit(self, strict: Supposed, failure: Refutation) -> mends.Edit | None:
-        """A change to the side that the step brings in; in an equation, else to the other."""
+    def _mend(self, failure: Refutation) -> Edit | Term | None:
+        """A stricter step-size, or else one change to the step, with which it is proved."""
         if self.prove is None:
             return None
-        others = [*pool.pool(strict.setting, self.goal)]
-        new = int(not wording.is_turned(self.reading))
-        for place in (1, 0) if relation_of(self.goal).op == "eq" else (new,):
-            plausible = mends.plausible(self.goal, place, failure, others)
-            worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
-            edits = list(islice(worded, CANDIDATES))
-            if found := self._proved((self.usual.setting, edit.term) for edit in edits):
-                return edits[found[0]]
-        return None
-
-    def _stricter(self, failure: Refutation) -> str:
+        if relation_of(self.goal).op == "eq":
+            return self._edit(failure, 1) or self._edit(failure, 0)
         ceilings = mends.ceilings(self.symbols, self.symbols.gains, failure)
         ceilings = [c for c in ceilings if c.op != "eq"]
         branches = (self.usual.also([Supposition(c)]).setting for c in ceilings)
-        found = self._proved((S, self.goal) for S in branches)
-        return f"it holds if {self.reading.text(ceilings[found[0]])}" if found else ""
+        if found := self._proved((S, self.goal) for S in branches):
+            return ceilings[found[0]]
+        return self._edit(failure, int(not wording.is_turned(self.reading)))  # on the new side
+
+    def _edit(self, failure: Refutation, side: int) -> Edit | None:
+        others = [*pool.pool(self.strict.setting, self.goal)]
+        plausible = mends.plausible(self.goal, side, failure, others)
+        worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
+        edits = list(islice(worded, CANDIDATES))
+        found = self._proved((self.usual.setting, edit.term) for edit in edits)
+        return edits[found[0]] if found else None
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
         """Ever more that the paper may have left unsaid. It has said its bounds, if it has any."""

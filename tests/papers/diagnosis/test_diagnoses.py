@@ -34,7 +34,7 @@ def reading(S, missed=(), unknown=()):
     given = SimpleNamespace(place=Place("main.tex", 7), role="assumption", says="a formula")
     return SimpleNamespace(
         setting=S,
-        statement=SimpleNamespace(says=None, region=None),
+        statement=SimpleNamespace(says=None, region=None, cites=()),
         missed=[Missed(given, "", names and frozenset(names)) for names in missed],
         doubtful=(),
         unknown=frozenset(map(S.__getitem__, unknown)),
