@@ -15,7 +15,7 @@ from sgaproof.papers.prose.wording import Line, has, pattern
 from sgaproof.papers.statements import Phrase
 
 MINIMUM = (
-    r"\s*\\(?:min|inf|operatorname\*?\{min\w*\})(?:\\limits)?\s*_"
+    r"\s*(?:\\arg\s*)?\\(?:min|inf|operatorname\*?\{(?:arg\W*)?min\w*\})(?:\\limits)?\s*_"
     r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
 )
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
@@ -39,17 +39,22 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         least = re.match(MINIMUM, first.right if valued else first.left, re.S)
         if (
             not least
-            or first.relation not in ("", "=", ":=")
+            or first.relation not in ("", "=", ":=", r"\in")
             or re.search(r"\\le|<", least["over"])
         ):
             continue
-        inner = re.sub(r"^(\\\{|\[|\{)(.*)(\\\}|\]|\})$", r"\2", least["of"].strip())
+        inner = re.sub(r"^(\\\{|\[|\{)(.*?)(\\\}|\]|\})$", r"\2", least["of"].strip())
         links = sy.relations(inner, first.place)
         if first.relation and not valued:
             links = [replace(f, displayed=False, previous=None) for f in chain]
             links[0].left = inner
         defines = bool(sy.named(links[0]))
-        if not (links[0].relation == ":=" or has(POSING, line.text) or not line.text[0].isalpha()):
+        if not (
+            (defines and valued)
+            or links[0].relation == ":="
+            or has(POSING, line.text)
+            or not line.text[0].isalpha()
+        ):
             continue
         over = sy.relations(least["over"].removeprefix("{").removesuffix("}"), line.place)[0]
         topic.pose(re.sub(r"\([^()]*\)", "", links[0].left).strip(), over if over.right else None)
@@ -58,11 +63,20 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         for clause in clauses:
             clause.mood = "notion" if clause.says is chain else clause.mood
         if valued:
-            says = phrase("minimum value", first.left, topic.objective, topic.over)
+            kind = "minimiser" if "arg" in first.right[: least.start("over")] else "minimum value"
+            says = phrase(kind, first.left, topic.objective, topic.over)
             found.append(Clause(at, says, "assume"))
         if defines:
-            found += [Clause(at, [replace(f, previous=None)], "assume", True) for f in links]
+            found += [Clause(at, [g], "assume", True) for f in links for g in _unnested(f)]
     return found
+
+
+def _unnested(formula: Formula) -> list[Formula]:
+    r"""`f := \sum_i (f_i := ...)` as two definitions."""
+    nested = re.fullmatch(r"([^()]*)\((.*:=.*)\)", formula.right)
+    inner = sy.relations(nested[2], formula.place) if nested else []
+    right = f"{nested[1]} {inner[0].left}" if nested else formula.right
+    return [replace(formula, right=right, previous=None), *inner]
 
 
 def numbering(line: Line, clauses: list[Clause]) -> list[Clause]:

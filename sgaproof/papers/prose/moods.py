@@ -35,7 +35,8 @@ CUES = {
     r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
     r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
-    r"|hypothes[ei]s)(?=:| is| are)|^\W*case(?=.{0,8}?[:.(])",
+    r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
+    r"|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as"
     r"|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
     r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",

@@ -11,6 +11,7 @@ from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.declarations import braces, members, notation, numbering, problem
+from sgaproof.papers.prose.idioms import Found
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.subjects import Topic, names_in
@@ -40,6 +41,7 @@ TALK = (
     r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
     r"|often)\b"
 )
+SOMETIMES = r"\b(sometimes|occasionally|(for|in) some (of (the|our) )?(results|cases|theorems))\b"
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
 LONGEST = 2000  # signs in a sentence whose words are still read
@@ -73,7 +75,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
         if found.denied and isinstance(found.says, Phrase):
             denied.append((found.says.name, found.subject))
-        elif not found.denied and text[found.at] != "#" and found.subject not in topic.indices:
+        elif not found.denied and text[found.at] != "#" and not _counts(found, topic):
             says = [found.says] if isinstance(found.says, Formula) else found.says
             clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
     for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
@@ -92,6 +94,11 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(line, clauses, kind)
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
+
+
+def _counts(found: Found, topic: Topic) -> bool:
+    """Whether it only says of an index that it is one."""
+    return found.subject in topic.indices and getattr(found.says, "name", "") not in stock.DRAWN
 
 
 def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:
@@ -114,6 +121,7 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
             return
         loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
         clause.unsure = loose and (has(TALK, text) or not has(SETTING, text[: clause.at]))
+        clause.unsure = clause.unsure or (kind == "text" and has(SOMETIMES, text[: clause.at]))
         if clause.unsure and "⟦" not in text:  # as in "for convex problems the rate is known"
             clause.mood = "notion"
         if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
@@ -126,6 +134,11 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
     if not first.displayed and (says := notation(first)):
         clause.says, clause.subject = says, first.left
         return
+    # "f \in C^{1,1}, i.e., ..." is spelled out, and "s = s(f, D)" says what s depends on.
+    spelled = first.relation == r"\in" and has(r"^§,? \(?(i\.e|that is)\W+§", text[clause.at :])
+    if not first.displayed and (spelled or first.right.startswith(f"{first.left}(")):
+        clause.mood, clause.ranging = "notion", True
+    clause.unsure = kind == "text" and has(SOMETIMES, text[: clause.at])
     some = has(r"\bsome (\w+ )?$", text[: clause.at])
     if kind == "theorem" and some and clause.keys & topic.indices:
         clause.mood, clause.ranging = "notion", True
@@ -240,7 +253,7 @@ def _bind(
         clause.ranges = own + [q for q in others if not any(q.keys & mine.keys for mine in own)]
         used += others
         _unapply(clause)
-        each = sy.keys(clause.subject) & topic.indices - {topic.time}
+        each = sy.keys(clause.subject) & topic.indices - {topic.time, clause.subject}
         bound = {name for q in clause.ranges for name in q.names}
         clause.ranges += [qu.Quantifier((member,)) for member in sorted(each - bound)]
         if clause.asserts and not sy.is_type(clause.chain[0]):

@@ -98,7 +98,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("twice differentiable", r"twice[- ](?:continuously )?differentiable", ()),
     ("differentiable", r"differentiable", ()),
     ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
-               r"|smooth(?:ness)?", (WITH, ON)),
+               r"|smooth(?:ness(?! constant| parameter))?", (WITH, ON)),
     ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
     ("closed", r"closed(?![- ]form)|proper|lower[- ]semi-?continuous|lsc", ()),
     ("continuous", r"continuous", ()),
@@ -125,7 +125,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
     ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
-                  r"|minimum(?: at)?|solution|(?:minimi[sz]ed|(?<=, )attained|(?<=is )attained) at",
+                  r"|minimum(?: at)?|solution(?! set)|(?:minimi[sz]ed|(?<=, )attained"
+                  r"|(?<=is )attained) at",
      ("of", "on|over|in")),
     ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
     ("minimiser", r"point(?= (?:that |which )?(?:attain|achiev)\w+ it)", ("of", ON)),

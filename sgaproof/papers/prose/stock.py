@@ -31,6 +31,7 @@ NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under|fo
 # What a property becomes when it is said of a part of the subject, as in "its gradient is ...".
 PARTS = {
     ("gradient", "Lipschitz"): "smooth",
+    ("derivative", "Lipschitz"): "smooth",
     ("gradient", "bounded set"): "bounded gradients",
     ("subgradient", "bounded set"): "bounded gradients",
     ("variance", "bounded set"): "bounded variance",
@@ -41,6 +42,7 @@ OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
 CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
 ATTAINED = r"(?: §)? at (?:(?:some|a|the) (?:point )?)?(§)"
 GENERIC = r"^(for|on|under|in the|an?|any|every) (an?y? )?(¤+,? (and )?)*$"
+NUMBER = r"^\$\\(alpha|beta|gamma|delta|eta|lambda|rho|tau|theta)(?![a-z(])|\\in [(\[]"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
@@ -140,6 +142,8 @@ class Property:
             yield Found(self.start, phrase("norm", written, "general"), written)
         if subject.part.startswith(("stochastic", "oracle")):
             self.topic.subjects = ("",)
+        elif self.name in LEAST and subject.owns:
+            self.topic.subjects = (subject.part,)
         elif any(subject.names) and self.name not in (*NOUNS, "integer"):
             self.topic.subjects = tuple(subject.names)
         if has("smooth|convex|PL", self.name) and not subject.part:
@@ -257,6 +261,8 @@ class Property:
             arguments = ["dual" if "dual" in self.word else usual]
         elif kind == "Bregman" and not arguments[0]:
             arguments = [*re.findall(r"_\{?(\\?\w+)", name)][:1]
+        elif kind == "unbiased" and has(r"^ (stochastic )?gradient of", self.after):
+            arguments = [rf"\nabla {f}" if sy.lone(f) else f for f in arguments]
         elif kind == "minibatch":
             how = pattern(r"\b(with|without) replacement").search(self.line.text)
             arguments = [*arguments, how[1] if how else ""]
@@ -280,6 +286,11 @@ def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
         first, *others = pattern(",| and ").split(words)
         adjectives = [w for w in others if has(r"^ ?\S+(ive|ous|ic|al|ble|ed|ar|[ae]nt|ex)\b", w)]
         described = has(r"^(the|our)\b", words) and not has("condition|property|inequality", words)
+        number = line.chain(said[1])[0].relation in sy.ORDERS or has(
+            NUMBER, line.spelled(*said.span(1))
+        )
+        if number and has(r"^an? (?!.*(small|large|suitabl|appropriat))", words):
+            continue  # as in "c > 0 is a tuning parameter"
         if described and (said[2] != "be" or "¤" in words):
             continue
         if pattern(PLAIN).sub("", " ".join([first, *adjectives])):

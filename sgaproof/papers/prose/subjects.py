@@ -196,7 +196,7 @@ def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> s
         window = window.split("¤")[0]
     between = rf"(?:(?:{FILLER}|{NOUN}|¤+,?|modulus|distribution|law|Lipschitz|value|same) )*"
     found = pattern(rf"(?:^|\b)(?:{leading}) {between}(§)(?!-)").search(window)
-    if not found:
+    if not found or found[0].startswith(" and"):
         return ""
     first = line.chain(found[1])[0]
     if first.relation in (r"\in", r"\sim") and {"over", "from"} & set(words):

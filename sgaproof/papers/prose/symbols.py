@@ -20,7 +20,7 @@ FONT = re.compile(r"\\(math(bf|cal|scr|frak|sf|it|bb)|boldsymbol|bm|vec)$")
 ACCENT = re.compile(r"\\((wide)?(hat|tilde)|bar|overline|underline|check|breve|dot)$")
 UPRIGHT = re.compile(r"\\(mathrm|operatorname|text\w*|mbox)$")
 MARK = re.compile(
-    r"[*+-]|\\(star|ast|prime|inf|min|max|infty|dagger|circ|math|text|oper).*|[a-z]{3,}"
+    r"[*+-]|\\(star|ast|prime|inf|min|max|infty|dagger|circ|math|text|oper).*|[a-z]{3,}|[a-hu-z]"
 )
 POWER = re.compile(
     r"[2-9]|-[12]|-1/2|\d/\d|\\top|\\intercal|\\t?frac\{?\d\}?\{?\d\}?|\\math\w+\{T\}"
@@ -197,8 +197,10 @@ def _keys(latex: str) -> frozenset[str]:
 
 
 def free(latex: str) -> set[str]:
-    """The keys of its symbols, without the variables of its sums."""
-    return keys(latex) - set(re.findall(r"\\(?:sum|prod)\s*_\s*\{\s*([a-z])\s*=", latex))
+    """The keys of its symbols, without the variables of its sums and minima."""
+    return keys(latex) - set(
+        re.findall(r"\\(?:sum|prod|min|max|inf|sup)\s*_\s*\{?\s*([a-z])\b(?![_^(])", latex)
+    )
 
 
 def named(formula: Formula) -> Symbol | None:

@@ -17,10 +17,15 @@ from sgaproof.papers.statements import Phrase, Statement
 VARYING = {"PL", "cocoercive", "compressor", "contractive compressor", "contraction"}
 VARYING |= {"weakly convex", "quasi strongly convex"}
 EXPLAINED = (
-    r"(?P<subject>§) (?:(?:is|are|satisf\w+|has|called|said|to|be|an?|the) )*(?:(?P<constant>§)-)?"
-    r"(?P<term>[^\W\d][\w() -]{1,50}?)(?: (?:condition|property|inequality|operator|map))?"
-    r"(?:,? (?:with|for) (?:\w+ )*(?P<later>§))?,? if\b"
+    r"(?:(?P<subject>§)|an? function) (?:(?:is|are|satisf\w+|has|called|said|to|be|an?"
+    r"|the) )*(?:(?P<constant>§)-)?(?P<term>[^\W\d][\w() -]{1,50}?)(?: (?:condition|property"
+    r"|inequality|operator|map))?(?:, or [\w ]+)?(?:,? (?:with|for) (?:\w+ )*(?P<later>§))?,? if\b"
 )
+ALIAS = (
+    r"\b(?:class|family|set) of (?:all )?such\b[^.;]*? (?:by|is|as) (?P<class>§)"
+    r"|\bwrite (?P<short>§) (?:to (?:say|mean|indicate)|if|when|in this case)"
+)
+SUBJECT = r"(§) (?:(?:is|are|be|satisf\w+|has|also|an?|the) )+$"
 KNOWN = 40  # the latest terms that are looked for
 
 Said = list[tuple[Clause, Statement]]
@@ -35,15 +40,27 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self) -> None:
         self.terms: dict[str, Term] = {}
+        self.classes: dict[str, Term] = {}  # the same by a symbol, as in "C in B(alpha)"
 
     def spell_out(self, parse: Parse, said: Said, kind: str) -> Said:
         """The statements of a sentence, with each such word replaced by its formulas."""
         self._learn(parse, said)
-        said = [pair for pair in said if not _is_spelled(*pair, said)]
+        if alias := pattern(ALIAS).search(parse.line.text):
+            written = parse.line.chain(alias["class"] or alias["short"])[0]
+            last = [*self.terms.values()][-1:] * (kind != "assumption") or [Term("", "", [])]
+            self.classes[written.right or written.left] = last[0]
+        said = [
+            part for pair in said if not _is_spelled(*pair, said) for part in self._member(*pair)
+        ]
         for words, term in list(self.terms.items())[-KNOWN:]:
             for use in re.finditer(rf"(?:(⟦\d+⟧)-)?\b{re.escape(words)}", parse.line.text, re.I):
                 _, mood, _, cue = mood_at(parse.moods, use.start())
-                stands = mood in ("plain", "where") and (kind == "assumption" or parse.reach)
+                told = (
+                    kind == "assumption"
+                    or parse.reach
+                    or has(SUBJECT, parse.line.text[: use.start()])
+                )
+                stands = mood in ("plain", "where") and told and kind != "theorem"
                 near = [pair for pair in said if -40 < pair[0].at - use.start() < len(use[0])]
                 stock = [s.says.name for _, s in near if isinstance(s.says, Phrase)]
                 if kind != "proof" and (mood in HYPOTHETICAL or stands) and {*stock} <= VARYING:
@@ -52,6 +69,15 @@ class Terms:
                     vague = [(c, s) for c, s in near if found and not c.chain]
                     said = [pair for pair in said if pair not in vague] + found
         return sorted(said, key=lambda pair: pair[0].at)
+
+    def _member(self, clause: Clause, statement: Statement) -> Said:
+        says = statement.says
+        if not isinstance(says, Formula) or says.displayed or statement.role != "assumption":
+            return [(clause, statement)]
+        if (term := self.classes.get(says.right)) is None:
+            return [(clause, statement)]
+        names = {term.subject: says.left} if sy.lone(says.left) else {}
+        return [(clause, said) for said in _copies(term, names, statement)]
 
     def _learn(self, parse: Parse, said: Said) -> None:
         found = pattern(EXPLAINED).search(parse.line.text) if " if" in parse.line.text else None
@@ -90,27 +116,31 @@ def _is_spelled(clause: Clause, statement: Statement, said: Said) -> bool:
 def _renamed(term: Term, parse: Parse, use: re.Match[str]) -> list[Statement]:
     """The formulas of a term for the symbols at hand; none if those cannot be put in."""
     text = parse.line.text
-    subject = pattern(r"(§) (?:(?:is|are|be|satisf\w+|has|also|an?|the) )+$").search(
-        text, 0, use.start()
+    subject = pattern(SUBJECT).search(text, 0, use.start()) or pattern(r"s? (§)").match(
+        text, use.end()
     )
     later = pattern(r"[\w ]{0,12}? with (?:\w+ )*(§)").match(text, use.end())
     constant = use[1] or (later[1] if later else None)
-    names = {
-        term.subject: _name(parse, subject and subject[1]),
-        term.constant: _name(parse, constant),
-    }
+    names = {term.subject: _name(parse, subject[1] if subject else None)}
+    names[term.constant] = _name(parse, constant)
     names = {old: new for old, new in names.items() if old and new and old != new}
     used = sy.keys(*(piece for statement in term.formulas for piece in sy.pieces(statement)))
-    if not all(
-        not re.search("[_^]", old) and sy.lone(new) and not sy.keys(new) <= used
-        for old, new in names.items()
+    fits = all(sy.lone(new) and not sy.keys(new) <= used for new in names.values())
+    if (
+        not fits
+        or has("[_^]", "".join(names))
+        or has(r"\b(not|non)\b.{0,16}$", text[: use.start()])
     ):
         return []
     here = Statement(parse.line.place, parse.sentence.region, "assumption", None, parse.words)
-    found = [assumed(statement, here) for statement in term.formulas]
+    return _copies(term, names, here)
+
+
+def _copies(term: Term, names: dict[str, str], at: Statement) -> list[Statement]:
+    found = [assumed(statement, at) for statement in term.formulas]
     for says in (s.says for s in found if isinstance(s.says, Formula)):
         says.left, says.right = (_put(names, side) for side in (says.left, says.right))
-    return [] if has(r"\b(not|non)\b", text[max(0, use.start() - 20) : use.start()]) else found
+    return found
 
 
 def _put(names: dict[str, str], latex: str) -> str:
