@@ -183,13 +183,14 @@ class Trial:
         claim = self.claim
         failures = list(filter(still_stands, self.evidence.failures(claim, kind, self.goal)))
         if failures and kind == "step":
-            # After an edit. A new fact may prove suspect, and one inside a chain adds little.
+            # After an edit. A new fact inside a chain adds little, and any may prove suspect.
             tried = {*failures[0]["offered"]}
-            new = [c for c in (*claim.cited, *claim.earlier) if digest(c.fact.formula) not in tried]
+            ends = (*claim.cited, *(other for other in claim.earlier if not other.inner))
+            new = [other for other in ends if digest(other.fact.formula) not in tried]
             if PENDING in [self.findings[other] for other in kept(new)]:
                 return None
-            if kept(new) and all(other.inner for other in kept(new)):
-                return self._failure("shortcut", keep) and failures[0]
+            if not kept(new):
+                return failures[0]
         facts = kept(claim.cited), kept(claim.earlier)
         return self.evidence.outcome(claim, kind, self.goal, failures, *facts)
 

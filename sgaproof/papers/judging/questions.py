@@ -20,6 +20,7 @@ from sgaproof.setting import Result, Setting
 
 SECONDS = 20  # of processor time for one question. It is a backstop: the searches count their work
 DIAGNOSING = 10  # of those seconds
+AT_A_GLANCE = 40_000  # work
 BRIEFLY = 2 * tactics.CHEAP  # work for a proof that is not a step's first
 Kind = Literal["step", "shortcut", "hypotheses", "instance"]
 NOT_FOUND: Entry = {"status": "unknown"}
@@ -104,6 +105,10 @@ def _diagnose(reading: Reading, question: Question) -> diagnosis.Diagnosis:
 
 
 def _step(reading: Reading, question: Question) -> Entry:
+    # Half of all steps are plain algebra, which is shown sooner than an instance is found.
+    alone = question._replace(cited=(), earlier=())
+    if result := _prove(reading, alone, AT_A_GLANCE, reading.setting, question.goal):
+        return written(result.proof)
     found = _diagnose(reading, question) if _fails(reading, question.goal) else None
     # What fails as read may yet follow from an earlier step that does so too.
     if found is None or (found.status != "suspect" and (question.cited or question.earlier)):
