@@ -13,7 +13,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subter
 from sgaproof.language.elaborator.nodes import alike
 from sgaproof.language.inference.counting import counts
 from sgaproof.language.inference.lexicon import Lexicon
-from sgaproof.language.inference.scripts import Stem, constant, leaf
+from sgaproof.language.inference.scripts import Stem, constant, leaf, nodes
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.inference.terms import Terms
 from sgaproof.language.tokens import ReadError, Token
@@ -158,6 +158,12 @@ class Builder(Terms):
 
     def as_comparison(self, tree: Token, *trees: Token) -> Token:
         series, sign, end, *rest = trees
+        # A function that is defined here is so for all values of its arguments.
+        arguments = (x for part in series.parts if series.kind == "use" for x in nodes(part))
+        self.free = [
+            *self.free,
+            *(self.term(x) for x in arguments if x.kind == "use" and not x.parts),
+        ]
         endless = series.kind == "binder" and series.value == "sum"
         endless &= not series.parts[3:] or series.parts[3].value == "infinity"
         if rest or not endless or end.value != "infinity" or sign.value not in ("<", "="):

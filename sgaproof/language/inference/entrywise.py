@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sgaproof.language.inference.naming import use
 from sgaproof.language.inference.scripts import Stem, leaf, node
-from sgaproof.language.inference.sorts import NUMBER, VECTOR, Sorts
+from sgaproof.language.inference.sorts import MATRIX, NUMBER, VECTOR, Sorts
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import Token
 
@@ -24,7 +24,7 @@ def entrywise(tree: Token, sorts: Sorts, inner: bool = False) -> Token:
         key = Key(Stem(f"{name}_{letters}"), arguments=len(arguments), role="entrywise")
         return use(key, tree, *arguments)
 
-    match tree.kind, [sorts.sort_of(part) == VECTOR for part in parts]:
+    match tree.kind, [sorts.sort_of(part) in (VECTOR, VECTOR | MATRIX) for part in parts]:
         case ("root", [_, True]) | ("prefixed", [_, True]):
             return unknown(parts[0].value, parts[1])
         case "call", [_, _, True, _]:

@@ -26,7 +26,7 @@ _LEAST = ("star", "min", "inf", "opt")
 _RESERVED = ("past", "filtration", "trivial")
 # The roles whose meaning a setting can state.
 _KNOWN = {"sample", "pick", "coin", "operator", "projection", "prox", "subdifferential"}
-_KNOWN |= {"bregman", "dual", "domain"}
+_KNOWN |= {"bregman", "dual", "domain", "least"}
 
 
 class Lexicon(Counting):

@@ -52,7 +52,8 @@ def _is_all_draws(script: Token) -> bool:
     """Whether a subscript lists the draws so far, with dots, as xi_{[k]} or as xi_{0:k}."""
     if name := lone(script):
         return any(inside(x, "[") or x.kind == "span" for x in name.parts)
-    return any(map(scripts.is_dots, listed(script)))
+    parts = listed(script)
+    return any(map(scripts.is_dots, parts)) or (len(parts) > 1 and any(map(_is_all_draws, parts)))
 
 
 def _averaged(names: Naming, script: Token) -> Token:
@@ -62,7 +63,7 @@ def _averaged(names: Naming, script: Token) -> Token:
     name = lone(drawn)
     if name and _is_a_field(name):
         return _given(names, [drawn])
-    if name and (names.seen("drawn", name.value, 0) or not names.is_counter(letter(drawn))):
+    if name and (names.is_drawn(name.value) or not names.is_counter(letter(drawn))):
         if name.value.letter in usage.POINTS - {"g", "z", "v", "u"} or script.kind == "listing":
             raise ReadError("it is not clear what this mean is given", script)
         return _step_of(names, "over", name)

@@ -73,6 +73,10 @@ class Naming(ABC):
             return self.seen("counter", name) or self.seen("in a script", name)
         return name in INDICES or self.seen("counter", name)
 
+    def is_drawn(self, stem: Stem) -> bool:
+        """Whether a plain letter is drawn. The i of E_i is the time, if there is an x_{i+1}."""
+        return self.seen("drawn", stem, 0) and not self.seen("stepped", stem.letter)
+
     def is_function(self, stem: Stem) -> bool:
         return self.seen("function", stem) or self.seen("called", stem)
 
@@ -94,8 +98,7 @@ class Naming(ABC):
         """Whether a subscript is an index, as in x_k, and not a label, as in L_f or beta_1."""
         usual = ("indexed", stem, count, place)
         if name := letter(script):
-            other = stem.letter not in usage.POINTS and self.seen("alone", Stem(name), 0)
-            return self.is_counter(name) or (name in COUNTERS and self.seen(*usual) and not other)
+            return self.is_counter(name)
         if (value := scripts.constant(script)) is not None:
             point = stem.letter in usage.POINTS and self.seen("elsewhere", *usual)
             return self.seen(*usual) or point or value.denominator != 1
@@ -125,7 +128,7 @@ class Naming(ABC):
             return seen("raised", stem.letter) and not (followed and alone)
         counts = may_be_whole(script) and any(map(self.is_counter, letters(script)))
         first = any(script is x for x in item.above[:1]) or bool(letter(script))
-        return counts and first and stem.letter not in INDICES - {"i", "j"}
+        return counts and first and stem.letter not in ("k", "t", "n")
 
     def sample_in(self, script: Token, also: Collection[str] = ()) -> Item | None:
         """The sample that a subscript or an argument is, such as xi^k."""
@@ -188,7 +191,7 @@ class Naming(ABC):
             scripted = (x.below + x.above for x in scripts.nodes(self.whole) if isinstance(x, Item))
             if not any(name in letters(script) for each in scripted for script in each):
                 raise ReadError(f"{name} is a real number in one place, and an index too", value)
-        if name in MEMBERS and name not in self.bound and self.seen("drawn", key.stem, 0):
+        if name in MEMBERS and name not in self.bound and self.is_drawn(key.stem):
             return use(Key(key.stem, 1, role="pick"), value, leaf("now", None, value))
         return value
 

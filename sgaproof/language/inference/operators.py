@@ -23,13 +23,24 @@ def operator(run: Run, item: Item) -> Token | None:
     if event := _event(run, item):
         return node("indicator", None, run.resolve(event))
     sized = not item.above and not stem.labels and {*map(letter, item.below)} <= {*"dnmpN"}
-    if name in ("I", "Id") and sized and not (run.seen("counter", "I") or run.seen("called", stem)):
+    if (
+        name in ("I", "Id")
+        and sized
+        and not any(run.seen(x, stem) for x in ("batch", "called"))
+        and not run.seen("counter", "I")
+    ):
         return leaf("identity", None, item)
     if name == "nabla" and _function_is_next(run):  # an estimate, such as a gradient with a tilde
         of = run.waiting.popleft()
         merged = of.value._replace(letter=f"{stem}_{of.value.letter}")
         value, exponents = run.names.name(replace(of, value=merged, below=item.below + of.below))
         return run.closed(run.call(value, exponents, sampled=True), exponents)
+    plain = stem._replace(labels=stem.labels[:-1])
+    if stem.labels[-1:] == ("^prime",) and run.next_is("(") and _is_a_gradient(run, plain):
+        run.waiting.appendleft(replace(item, value=plain))
+        return derivative(
+            run, Item("thing", leaf("FUNCTION", "grad", item), item.start, item.start)
+        )
     if name == "dom" and (run.name_is_next() or run.next_is("(")):
         after = run.waiting.popleft()
         if (
@@ -48,11 +59,18 @@ def operator(run: Run, item: Item) -> Token | None:
     onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
     if name not in _PROJECTIONS or not onto or onto.value.letter[0].islower():
         return None
-    if name in ("P", "pi") and run.seen("counter", str(onto.value)):
+    counts = usage.may_be_whole(run.waiting[0].value.parts[1])
+    if name in ("P", "pi") and (counts or run.seen("counter", str(onto.value))):
         return None
     where = indexed(run.names.name(onto)[0])
     key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
     return run.closed(run.call(use(key, item, *where.parts), []))
+
+
+def _is_a_gradient(run: Run, f: Stem) -> bool:
+    """f' is the gradient of a smooth cost, unless the paper has another sign for that."""
+    signs = run.seen("grad") or run.seen("partial") or run.seen("elsewhere", "grad")
+    return f.letter in ("f", "F") and run.seen("smooth", f) and not signs
 
 
 def _event(run: Run, item: Item) -> Token | None:

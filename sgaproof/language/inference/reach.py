@@ -90,6 +90,8 @@ def summation(names: Naming, tree: Token) -> Token:
     sign, _, below, *above, body = tree.parts
     if sign.value == "int":
         return _integral(names, tree, below, above, body)
+    if sign.value in ("min", "inf") and (least := _least_value(names, tree)):
+        return least
     if sign.value not in ("sum", "prod") and names.is_of_functions(body):  # as in `min_C f`
         x = use(Key(Stem("point")), tree)
         where = [] if below.value == "blank" else [names.resolve(_within(below))]
@@ -120,6 +122,27 @@ def summation(names: Naming, tree: Token) -> Token:
     finally:
         names.bound = outer
     return value
+
+
+def _least_value(names: Naming, tree: Token) -> Token | None:
+    """`inf f` and `inf_x f(x)` are the least value of f, unless they are being given a name."""
+    below, rest = tree.parts[2], scripts.items_of(tree.parts[-1])
+    if not rest or (name := rest.pop(0)).kind != "name" or not names.is_function(name.value):
+        return None
+    sides = names.whole.parts if names.whole.kind == "comparison" else ()
+    if any(x is tree for x in sides) and sides[1].value == "=":
+        return None
+    space = lone(below.parts[-1]) if below.kind == "comparison" else None
+    x = below.parts[0] if space and space.value == Stem("R", "", ("bb",)) else below
+    at = [
+        letter(item.value.parts[1]) for item in rest if item.bracket == "(" and not item.parts[1:]
+    ]
+    if (len(rest), at) != ((0, []) if below.value == "blank" else (1, [letter(x) or None])):
+        return None
+    function, exponents = names.name(name)
+    key = (function := indexed(function)).value
+    least = key._replace(stem=key.stem.labelled("^inf"), role="least", of=key._replace(arguments=1))
+    return None if exponents or key.role else use(least, tree, *function.parts)
 
 
 def _own(names: Naming, below: Token) -> list[Token]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sgaproof.language.inference import reach, scripts
-from sgaproof.language.inference.naming import Naming, applied, indexed, keys_in, use
+from sgaproof.language.inference.naming import Naming, applied, indexed, is_member, keys_in, use
 from sgaproof.language.inference.scope import has_free, variables
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, listed, lone, node
 from sgaproof.language.inference.symbols import Key
@@ -51,7 +51,23 @@ def comparison(names: Naming, tree: Token) -> Token:
         if lone(left) and names.is_of_functions(left) and scripts.stems(left)[0].letter != "g":
             raise ReadError("this class of functions is not known", right)
         return _membership(names, names.resolve(left), right)
-    return replace(tree, parts=(names.resolve(left), relation, names.resolve(right)))
+    left, right = names.resolve(left), names.resolve(right)
+    value = left.parts[0] if left.kind == "gradient" else left
+    if value.kind == "use" and value.value.role == "sample" and value.parts[0].kind == "now":
+        right = _at_this_step(right, value.value.drawn)
+        if relation.value == "=" and not any(x.kind == "now" for x in scripts.nodes(right)):
+            raise ReadError("it is not written how this depends on the sample", right)
+    return replace(tree, parts=(left, relation, right))
+
+
+def _at_this_step(tree: Token, sample: Stem) -> Token:
+    """In f(x, xi) = g(x - xi), the last xi is that of the present step too."""
+    if not tree.parts and tree.kind != "use":
+        return tree
+    parts, key = tuple(_at_this_step(part, sample) for part in tree.parts), tree.value
+    if tree.kind == "use" and sample in (key.stem, key.drawn) and all(map(is_member, parts)):
+        parts, key = (leaf("now", None, tree), *parts), key._replace(below=key.below + 1)
+    return replace(tree, value=key, parts=parts)
 
 
 def _is_a_cost(names: Naming, side: Token) -> bool:

@@ -96,7 +96,11 @@ class Resolver(Naming):
             if len(sides := listed(within)) != 2:
                 raise ReadError("an inner product has two sides", tree)
             return Token("dot", None, tree.start, tree.end, tuple(map(self.resolve, sides)))
-        if opening.value == "|" and (name := lone(within)) and _is_a_batch(name):
+        if (
+            opening.value == "|"
+            and (name := lone(within))
+            and (_is_a_batch(name) or self.seen("batch", name.value))
+        ):
             indices = indexed(self.resolve(within)).parts
             return use(
                 Key(Stem("size"), len(indices), role="size", drawn=name.value), tree, *indices

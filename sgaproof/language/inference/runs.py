@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
-from sgaproof.language.inference.naming import CONSTANTS, Naming, applied, indexed, use
+from sgaproof.language.inference.naming import CONSTANTS, Naming, applied, indexed, keys_in, use
 from sgaproof.language.inference.scripts import (
     Item,
     Stem,
@@ -25,6 +25,7 @@ from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
 BRACKETS = ("(", "[", "\\{")
 _ORDERS = {"O", "o", "Omega", "Theta"}
 _DATA = ("z", "s", "omega", "S", "B", "I", "D", "Z")  # samples, where the last argument must be one
+_ESTIMATES = {("Q", ("cal",)), *((x, (accent,)) for x in "gG" for accent in ("tilde", "hat"))}
 _MIRRORS = FUNCTION_LETTERS | {"omega", "w", "R", "d"}
 
 
@@ -125,7 +126,7 @@ class Run(ABC):
             raise ReadError("an order of magnitude has no value to check", function)
         if "|" in commas:
             raise ReadError("only a mean or a probability can be conditional", within)
-        usual = key.stem.letter.startswith("nabla_") or key.stem == Stem("Q", "", ("cal",))
+        usual = key.stem.letter.startswith("nabla_") or key.stem[::2] in _ESTIMATES
         usual = (usual and not commas) or self.seen("elsewhere", "random map", key.stem)
         if (usual and self.seen("mean")) or self.seen("random map", key.stem):
             now = [leaf("now", None, function)] * (not self.names.is_timed(function))
@@ -151,7 +152,8 @@ class Run(ABC):
             return value
         name = key.stem.labels[-1][1:] if key.stem.labels else ""
         h = Stem(name, "var") if self.seen("function", Stem(name, "var")) else Stem(name)
-        if name not in _MIRRORS and not self.seen("function", h):
+        constants = all(x.stem.letter in CONSTANTS - usage.POINTS for x in keys_in(value.parts[1]))
+        if constants or (name not in _MIRRORS and not self.seen("function", h)):
             return value
         return replace(value, value=key._replace(role="bregman", of=Key(h, arguments=1)))
 

@@ -36,7 +36,7 @@ _ROLES = {"projection": (VECTOR, VECTOR), "prox": (VECTOR, VECTOR), "bregman": (
 _ROLES |= {"subdifferential": (SET, VECTOR), "dual": (NUMBER, VECTOR), "norm": (NUMBER, LINEAR)}
 _ROLES |= {"partial": (LINEAR, VECTOR), "entry": (LINEAR, VECTOR | MATRIX), "domain": (SET, ANY)}
 _ROLES |= {"entrywise": (VECTOR, LINEAR)}
-_ROLES |= dict.fromkeys(("pick", "size", "count", "coin"), (NUMBER, ANY))
+_ROLES |= dict.fromkeys(("pick", "size", "count", "coin", "least"), (NUMBER, ANY))
 
 
 class Conflict(Exception):

@@ -29,7 +29,7 @@ class Key(NamedTuple):
         return self.below + self.above
 
     def __str__(self) -> str:
-        named = self.role in ("sample", "bregman", "dual")
+        named = self.role in ("sample", "bregman", "dual", "least")
         parts = self.stem, self.drawn, None if named or not self.of else self.of.stem
         return "_".join(str(x) for x in parts if x)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial, reduce
@@ -33,6 +33,12 @@ from sgaproof.language.symbol_table import SymbolTable
 from sgaproof.language.tokens import ReadError, Token
 
 _ORDERS = {"⪯": "<=", "⪰": ">="}
+
+
+def _is_at_a_point(field: Token, timed: Sequence[Token]) -> bool:
+    """Whether a mean is given only the x of an estimate g(x), and so is over that estimate."""
+    points = field.kind == "join" and all(x.kind == "use" and not x.parts for x in field.parts)
+    return points and bool(timed) and all(x.parts[0].kind == "now" for x in timed)
 
 
 def fields(name: str) -> Term:
@@ -204,7 +210,7 @@ class Terms(Dispatcher):
             both = any(y.value == x.value and y.parts[0].kind != "now" for y in timed)
             if both or (later and self.lexicon.seen("in a batch", stem, "")):
                 raise ReadError(f"this {stem} may be that of the present step, or a new one", x)
-        if field is not None:
+        if field is not None and not _is_at_a_point(field, timed):
             return self.term(field)
         if not timed or any(x.parts[0].kind != "now" for x in timed):
             return TRIVIAL
@@ -217,6 +223,9 @@ class Terms(Dispatcher):
     def _over(self, tree: Token, index: Token) -> Term:
         stem, keys = tree.value.stem, self.lexicon.keys
         drawn = [x for x in keys if x.drawn == stem and x.role == "sample"]
+        if not drawn and stem.letter in ("D", "P"):  # a law, which is that of the only sample
+            samples = [x for x in keys if x.role in ("sample", "pick")]
+            drawn = samples if len({x.drawn or x.stem for x in samples}) == 1 else []
         own = (x for x in keys if x.stem == stem)
         drawn += sorted(own, key=lambda x: (not x.role, not x.indices))
         return fields(f"{tree.kind}_{keys[drawn[0]].name if drawn else stem}")(self.index(index))
@@ -224,6 +233,9 @@ class Terms(Dispatcher):
     _after = _over
 
     def _join(self, _: Token, *known: Token) -> Term:
+        for x in (x for x in known if x.kind == "use" and x.value.stem.letter[0].isupper()):
+            if not self.lexicon.keys[x.value].random:
+                raise ReadError("it is not clear what this mean is given", x)
         return reduce(syntax.join, map(self.quantity, known), TRIVIAL)
 
     def _probability(self, _: Token, event: Token, *given: Token) -> Term:

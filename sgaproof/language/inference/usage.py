@@ -28,8 +28,15 @@ MEMBERS = frozenset({*"ijlmb", "ell"})  # customary for workers, components and 
 POINTS = frozenset({*"xyzuvwg", "theta"})  # customary for vectors
 DRAWS = frozenset({"xi", "zeta"})  # customary for samples
 _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argument
+_COSTS, _SAMPLES = ("f", "F", "ell"), ("v", "z", "s", "u", "omega")
+_ROUNDS = frozenset({*"rsml", "ell", "tau"})  # as an index of a point, these count something
+_STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
+
+
+def is_point(stem: Stem) -> bool:
+    return stem.letter in POINTS or stem.font == "bold"
 
 
 def letters(tree: Token) -> set[str]:
@@ -96,16 +103,15 @@ def _in_run(items: list[Item]) -> Iterator[Seen]:
         if item.kind != "name":
             yield from [("prime transposes",)] * ("prime" in map(scripts.word, item.above))
             continue
-        stem, is_point = item.value, item.value.letter in POINTS or item.value.font == "bold"
-        if is_point or not bracket or stem.letter in ("f", "F", "ell"):
-            indices = item.parts if is_point else item.below
+        if is_point(stem := item.value) or not bracket or stem.letter in _COSTS:
+            indices = item.parts if is_point(stem) else item.below
             yield from (("in a script", x) for index in indices for x in letters(index))
         if sign in ("grad", "partial"):
-            yield from [("function", stem)] * bool(bracket)
+            yield from [("function", stem), (sign,)] * bool(bracket)
         elif after and bracket == "(" and not any(map(scripts.is_transpose, item.above)):
             yield from [("called", stem)] * (is_single(after.value.parts[1]) and not after.above)
         elif not any(map(may_be_whole, item.above)) or (
-            scripts.constant(item.above[0]) and not is_point
+            scripts.constant(item.above[0]) and not is_point(stem)
         ):
             yield "alone", stem, len(item.below)
 
@@ -150,25 +156,28 @@ def _in_means(whole: Token, items: list[Item]) -> Iterator[Seen]:
 def _in_name(name: Item) -> Iterator[Seen]:
     stem = name.value
     for place, script in enumerate(name.below):
+        below = lone(script)
         if letter(script):
             yield "beneath", stem, len(name.below), place, letter(script)
         elif may_be_whole(script) and (found := letters(script)):
             yield "indexed", stem, len(name.below), place
             yield from (("counter", x) for x in found if script.kind == "total")
+        elif below and below.parts and stem.letter in _COSTS and below.value.letter in _SAMPLES:
+            yield "drawn", below.value, len(below.parts)  # the v of f_{v^k}
+    shifted = (x for x in name.parts if x.kind == "total" and x.parts[-1].kind == "NUMBER")
+    yield from (("stepped", letter(x.parts[0])) for x in shifted if is_point(stem))
     members = [
         x for script in name.parts if (x := letter(inside(script, "(") or script)) in MEMBERS
     ]
     if name.parts and len(members) < len(name.parts) < 3:
         yield "in a batch", stem, members[0] if members else ""
     for script in name.above[:1]:
-        shifted = script.kind == "total" and scripts.constant(script.parts[-1]) == 1
-        stepped = shifted and script.parts[-2].value == "+" and stem.letter in POINTS
-        if inside(script, "(") or stepped:
-            yield from (("counter", x) for x in letters(script) & {*"rsml", "ell", "tau"})
+        if inside(script, "(") or (is_point(stem) and may_be_whole(script)):
+            yield from (("counter", x) for x in letters(script) & _ROUNDS)
         if inside(script, "(") or scripts.constant(script) == 0:
             yield "iterated", stem
         if may_be_whole(script) and letter(script) != "T" and not scripts.constant(script):
-            yield from [("raised", stem), ("raised", stem.letter)] * (stem.letter not in INDICES)
+            yield from [("raised", stem), ("raised", stem.letter)] * (stem.letter not in "ijktn")
 
 
 def font_of_mean(text: str, sign: Item) -> str:
@@ -206,8 +215,13 @@ def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
     space = lone(right) if relation.value == "in" and not name.parts else None
     if space and space.value.letter == "R" and not space.parts:
         yield "real", name.value.letter
-    if relation.value == "in" and letter(right) == "I":
-        yield "counter", "I"  # and so no identity
+    if space and name.value.letter in MEMBERS:
+        yield "batch", space.value
+    if relation.value in ("=", "in") and is_point(name.value) and name.above:
+        # In the update of x^{k+1}, gamma^k is the step size and no power.
+        steps = (x for x in nodes(right) if isinstance(x, Item) and x.kind == "name")
+        steps = (x for x in steps if x.value.letter in _STEP_SIZES and any(map(letter, x.above)))
+        yield from (("iterated", x.value) for x in steps if name.above[0].kind == "total")
     if relation.value == "~":
         yield "drawn", name.value, len(name.parts)
     elif (
@@ -223,8 +237,9 @@ def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
 
 
 def with_consequences(seen: set[Seen]) -> set[Seen]:
-    """The observations, and which places beneath a name hold an index somewhere."""
-    beneath = (x for x in seen if x[0] == "beneath")
-    return seen | {
-        ("indexed", *x[1:4]) for x in beneath if x[4] in INDICES or ("counter", x[4]) in seen
-    }
+    """The observations, and which places beneath a name hold an index, and which letters count."""
+    beneath = [x for x in seen if x[0] == "beneath"]
+    seen |= {("indexed", *x[1:4]) for x in beneath if x[4] in INDICES or ("counter", x[4]) in seen}
+    points = (x for x in beneath if isinstance(x[1], Stem) and is_point(x[1]))
+    named = (x for x in points if x[4] in COUNTERS - {*"bdhpq"})
+    return seen | {("counter", x[4]) for x in named if ("indexed", *x[1:4]) in seen}

@@ -30,11 +30,13 @@ def random_keys(
     What has a value is random if that is. Of the others, an iterate is, and a parameter is not.
     """
     said = {key for name in _subjects(phrases, _RANDOM) for key in new if _may_mean(name, key)}
-    said -= lexicon.integers
+    said -= {key for key in lexicon.integers if key == lexicon.time or lexicon.is_member(key)}
     constants = {(x.value, len(x.parts)) for x in _subjects(phrases, {"deterministic", "constant"})}
     fixed = {key for key in new if (key.stem, key.indices) in constants}
     random = {key for key, symbol in lexicon.keys.items() if symbol.random}
+    samples = {key.drawn for key in (*lexicon.keys, *new) if key.role == "sample"}
     random |= {key for key in new if key.role in _DRAWN or key in said}
+    random |= {key for key in new if "time" in new[key] and samples & {key.stem, key.drawn}}
     means = [x for tree in trees.values() for x in nodes(tree) if x.kind in _MEANS]
     if not (random or means):
         return set()

@@ -108,6 +108,18 @@ def test_a_quantity(latex):
             "*norm(v) + dot(grad(f)(u), v)",
         ),
         ([r"\nabla f(u)  =  0", r"f  \ge  f_*"], "f_star <= f(point)"),
+        ([r"f(x, \xi)  =  \|x - \xi\|"], "f_xi(k, x) == norm(x - xi(k))"),
+        (
+            [r"!x^{k+1}  =  x^k - \gamma^k \nabla f_{v^k}(x^k) + \gamma u"],
+            "gamma_k(k)*grad(f_v(k))",
+        ),
+        ([r"\mathbb{E}_D f(x_k, \xi_k)  \le  1"], "| over_f_xi(k)]"),
+        ([r"\|x^r - x^{r-1}\|  \le  T^r + \gamma_b + \gamma_r"], "T(r) + gamma_b + gamma(r)"),
+        (["@smooth|f|L", r"f'(u)  =  v"], "grad(f)(u) == v"),
+        (["@convex|f", r"f'(u)  =  v"], "f_prime(u) == v"),
+        ([r"f(u) - \inf f  \le  f(v) - \min_x f(x)"], "f(u) - f_inf <= f(v) - f_inf"),
+        ([r"\mathbb{E}_i \|w_{i+1}\|  \le  \|w_i\|"], "E[norm(w(i + 1)) | past(i)]"),
+        ([r"\nabla h(u)  =  0", r"M(u, a)  =  \min_y a h(y - u)"], "min_y(a, u)"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
@@ -128,6 +140,8 @@ def test_use_decides_between_readings(texts, expected):
         (r"\frac{d}{dt} V(t)  \le  0", "derivative"),
         (r"\eta \sum_{t=1}^T f(x_t) - f^*  \le  1", "ambiguous"),
         (r"\mathbb{E}_\xi f(x_{k+1}, \xi)  =  f(x_k, \xi_k)", "or a new one"),
+        (r"f(x, \xi)  =  \|x - a\|", "depends on the sample"),
+        (r"\mathbb{E}[\|x_k\| \mid W_k]  \le  1", "what this mean is given"),
         (r"a  \approx  b", r"\approx"),
         (r"x  \gets  x - g", "overwritten"),
         (r"a_1 + a_3 + \dots + b_n  =  1", "dots"),
@@ -138,7 +152,7 @@ def test_use_decides_between_readings(texts, expected):
         ("(" * 500 + "a" + ")" * 500 + "  =  a", "limit"),
         ("{" * 400 + "a" + "}" * 400 + "  =  a", "limit"),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:
