@@ -53,8 +53,9 @@ def comparison(names: Naming, tree: Token) -> Token:
         return _membership(names, names.resolve(left), right)
     left, right = names.resolve(left), names.resolve(right)
     value = left.parts[0] if left.kind == "gradient" else left
-    if value.kind == "use" and value.value.role == "sample" and value.parts[0].kind == "now":
-        right = _at_this_step(right, value.value.drawn)
+    drawn = value.kind == "use" and value.value.role in ("sample", "operator")
+    if drawn and value.parts[0].kind == "now":
+        right = _at_this_step(right, value.value.drawn) if value.value.drawn else right
         if relation.value == "=" and not any(x.kind == "now" for x in scripts.nodes(right)):
             raise ReadError("it is not written how this depends on the sample", right)
     return replace(tree, parts=(left, relation, right))
