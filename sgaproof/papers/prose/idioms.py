@@ -37,6 +37,7 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{CONTAINS}{A}", r"\in", "a it"),
     (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
     (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),
+    (rf"{A},? (?:each )?with probability {B}", "uniform index", "a b"),
     (rf"{A} projects onto {B}", "projection", "a b"),
     (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
     (
@@ -67,7 +68,11 @@ def read(line: Line, match: re.Match[str], name: str, parts: str, topic: Topic) 
         next((known[k] for k in p.split("|") if k in known), "") for p in parts.split()
     )
     at = match.start("a" if "a" in chains else "b")
-    if name in PHRASES:
+    if name == "uniform index":
+        drawn, last = chains["a"][0], re.search(r"(\w)\\?[}\]]$", chains["a"][0].right)
+        if drawn.relation == r"\in" and last and re.sub(r"\\frac|\W", "", second) == f"1{last[1]}":
+            yield Found(at, phrase(name, first, drawn.right), first)
+    elif name in PHRASES:
         first = names_in(chains["b"], topic)[0] if parts[0] == "b" and "b" in chains else first
         if name == "Lipschitz" and first.startswith(r"\nabla"):
             name, first = "smooth", first.removeprefix(r"\nabla").strip()

@@ -47,7 +47,19 @@ class Layout:
         for theorem in self.theorems:
             _premises(list(self.within(theorem)))
         for algorithm in self.algorithms:
+            self._hoist(algorithm)
             _blocks(list(self.within(algorithm)), self.indices - {self.topic.time})
+
+    def _hoist(self, algorithm: Region) -> None:
+        """The only method of a section is that of all its results, wherever its float stands."""
+        siblings = self.children[algorithm.parent]
+        regions = [child for child in siblings if isinstance(child, Region)]
+        chains = (c for p in siblings if isinstance(p, Parse) for c in p.line.chains)
+        alone = [r for r in regions if r.kind == "algorithm"] == [algorithm]
+        first = next((r for r in regions if r.kind in ("theorem", "algorithm")), algorithm)
+        if alone and first is not algorithm and not any(sy.is_recursion(c[0]) for c in chains):
+            siblings.remove(algorithm)
+            siblings.insert(siblings.index(first), algorithm)
 
     def _place(self, region: Region | None) -> None:
         if region and region not in self.kinds:

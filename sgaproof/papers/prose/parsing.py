@@ -136,7 +136,8 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
         return
     # "f \in C^{1,1}, i.e., ..." is spelled out, and "s = s(f, D)" says what s depends on.
     spelled = first.relation == r"\in" and has(r"^§,? \(?(i\.e|that is)\W+§", text[clause.at :])
-    if not first.displayed and (spelled or first.right.startswith(f"{first.left}(")):
+    history = "[" in first.left and has(r"^\(.*dots.*\)$", first.right)
+    if not first.displayed and (spelled or history or first.right.startswith(f"{first.left}(")):
         clause.mood, clause.ranging = "notion", True
     clause.unsure = kind == "text" and has(SOMETIMES, text[: clause.at])
     some = has(r"\bsome (\w+ )?$", text[: clause.at])
@@ -287,6 +288,9 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []
     words += [EXISTS] if claims and kind in ("theorem", "proof") else []
     words += [TWO_WAYS] if claims and kind == "theorem" else []
+    drawn = pattern(r"(§),? (each )?with probability").search(text)
+    if drawn and line.chain(drawn[1])[0].relation == r"\in":  # it is the law of an index
+        words = [each for each in words if each != qu.CHANCE]
     found = [pattern(each).search(text, start, end) for each in words]
     found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
     found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))

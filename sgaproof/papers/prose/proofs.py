@@ -111,6 +111,10 @@ class Proof:
             (c, g) for c, g in taken.givens if has(SUPPOSING, c.cue) or c.mood == "provided"
         ]
         supposed = [(c, g) for c, g in supposed if g.statement.role == "assumption"]
+        free = [g for c, g in supposed if c.cue == "for" and not any(map(scope.mentions, g.keys))]
+        supposed = [
+            (c, g) for c, g in supposed if not (g in free and g.declares)
+        ]  # "for any c > 0"
         pending = [(c, g) for c, g in taken.givens if not g.declares or (c, g) in supposed]
         scope.add(*(g for c, g in taken.givens if (c, g) not in pending))
         needed = [s for c, s in claims if c.mood == "provided"]  # it may be a further hypothesis

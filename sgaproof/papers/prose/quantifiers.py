@@ -76,6 +76,14 @@ def ranging(
     chain: list[Formula], indices: Collection[str], every: bool = True
 ) -> Quantifier | None:
     """The names that a chain lets range. A bound on a parameter lets none."""
+    pair = re.fullmatch(r"\\\{(.*)\\\}|\((.*)\)", chain[0].left)
+    if pair and len(spaces := set(chain[0].right.replace(" ", "").split(r"\times"))) == 1:
+        within = pair[1] or r"\times" in chain[0].right  # as in "for all (x, y) in X times X"
+        chain = (
+            [Formula(pair[1] or pair[2], r"\in", min(spaces), chain[0].place, False)]
+            if within and chain[0].relation
+            else chain
+        )
     first = chain[0]
     if first.previous or (first.displayed and not every):
         return None

@@ -240,8 +240,7 @@ def is_recursion(formula: Formula) -> bool:
     if symbol is None or formula.relation == "=:":
         return False
     ahead = any(re.fullmatch(r"[a-z]\+.+", index) for index in symbol.indices)
-    own = any(s.family == symbol.family for s in symbols(formula.right)) and bool(symbol.indices)
-    steps = (
-        ahead or own or "^+" in symbol.name or (formula.relation == r"\gets" and not symbol.indices)
-    )
-    return steps and not symbol.is_start
+    terms = [s for s in symbols(formula.right) if s.family == symbol.family]
+    assigns = formula.relation == r"\gets" and (terms or not symbol.indices)
+    steps = ahead or assigns or "^+" in symbol.name or any(term != symbol for term in terms)
+    return bool(steps) and not symbol.is_start

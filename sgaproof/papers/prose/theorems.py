@@ -168,6 +168,7 @@ def _ensure_claim(region: Region, takens: list[Taken]) -> None:
     for taken, clause in formulas[-1:] if len(formulas) > 1 else ():
         ends = has(r"^§\W*$", taken.parse.line.text[clause.at :]) and clause.mood != "provided"
         shown += [(taken, clause)] * ends
+    shown = [] if has(r"^then\b[^⟦]*$", last.parse.line.text) else shown
     for taken, clause in shown[-1:]:
         taken.givens = [pair for pair in taken.givens if pair[0] is not clause]
         for statement in (s for c, s in taken.said if c is clause):

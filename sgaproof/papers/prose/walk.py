@@ -48,6 +48,7 @@ class Walk:
     def _region(self, region: Region, context: Context) -> None:
         kind = self.layout.kinds[region]
         if region.kind == "theorem":
+            self._ahead(region, context)
             self.theorems.read(region, context.scope, self.text.last)
             self.text.after(region)
         elif region.kind == "proof":
@@ -130,11 +131,22 @@ class Walk:
         scope.doubt(*self.ledger.hypotheses[theorems[0]])
         return scope
 
-    def _environment(self, region: Region, outer: Context) -> None:
-        """An assumption, an algorithm or a definition."""
+    def _ahead(self, theorem: Region, context: Context) -> None:
+        """Reads what a theorem names before it is stated: a float may stand anywhere."""
+        for parse in self.layout.within(theorem):
+            for _, _, target, *_ in self.layout.references.within(parse.line.text):
+                kinds = ("assumption", "algorithm")
+                if isinstance(target, Region) and self.layout.kinds.get(target) in kinds:
+                    self._read(target, context)
+
+    def _read(self, region: Region, outer: Context) -> list[Given]:
+        """What an assumption, an algorithm or a definition gives."""
         kind, ledger = self.layout.kinds[region], self.ledger
         context = Context(kind, outer.scope.copy(), set(outer.seen))
         parses, company = list(self.layout.within(region)), list[Given]()
+        if any(parse in ledger.taken for parse in parses):
+            read = (ledger.taken.get(parse) or ledger.take(parse, context) for parse in parses)
+            return [given for taken in read for _, given in taken.givens]
         for parse in parses:
             invoked = direct(ledger, parse, context.scope, kind)
             taken = ledger.take(parse, context)
@@ -148,12 +160,15 @@ class Walk:
         claims = [statement for statement in said if statement.role == "claim"]
         used = sy.keys(*(piece for claim in claims for piece in sy.pieces(claim)))
         ledger.memory.recall(context.scope, used, set())
-        context.scope.doubt(
-            *(ledger.enrol(assumed(claim)) for claim in claims)
-        )  # it may be meant so
+        meant = [claim for claim in claims if claim.says]  # a consequence may be meant as assumed
+        context.scope.doubt(*(ledger.enrol(assumed(claim)) for claim in meant))
         ledger.settle(context.scope, said)
-        ledger.memory.keep(company)
         outer.seen |= context.seen if kind != "definition" else set()
+        return company
+
+    def _environment(self, region: Region, outer: Context) -> None:
+        kind, company = self.layout.kinds[region], self._read(region, outer)
+        self.ledger.memory.keep(company)
         self.text.passing = []
         if kind == "assumption" and not self._stands(region, company):
             self.theorems.offered.append((region, company))
