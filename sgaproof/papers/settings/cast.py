@@ -111,7 +111,9 @@ class Cast:
         return any(re.search(DEPENDENT, missed.statement.words) for missed in self.missed)
 
     def is_missed(self, x: Term) -> bool:
-        return any(x.name in (missed.names or ()) for missed in self.missed)
+        """Whether an assumption that was not read speaks of a symbol."""
+        lost = (missed for missed in self.missed if missed.statement.role != "update")
+        return any(x.name in (missed.names or ()) for missed in lost)
 
     # States and draws
 

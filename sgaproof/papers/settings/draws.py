@@ -36,6 +36,8 @@ def declare(P: Plan) -> None:
             if _draw(P, draw):
                 P.unknown.discard(draw)
             _across_members(P, draw)
+    single = (y for y in P.cast.symbols if y.random and y not in P.cast.timed)
+    P.unknown.update(y for y in single if P.cast.said_of(y, *FRESH))
     if any(mean.args[1].op == "join" for mean in P.cast.means) and P.cast.states:
         P.note("to be given an iterate is to be given all that came before it")
     if P.cast.draws or P.cast.means:

@@ -30,6 +30,7 @@ class Epoch:
         looped = (n for x, at in places if "loop" in x.indices for n in self._leads(at).values())
         self.own = next((n for n, _ in Counter(looped).most_common(1)), 0)  # of the present epoch
         self.outer = {symbol.name for symbol, at in places if self._leads(at)}
+        self.outer -= {symbol.name for symbol, at in places if V.index in at[0].variables}
         self.start = min((n for _, at in places for n in self._leads(at).values()), default=0)
 
     def _counters(self, places: list[tuple[Symbol, list[Term]]]) -> set[Term]:
@@ -66,7 +67,8 @@ class Epoch:
         if found.terms == said.terms:
             return said
         variables = tuple(x for x in said.variables if x is not self.s)
-        return replace(found, variables=variables, notes=(*said.notes, NOTE))
+        notes = [NOTE] * self.s.name.islower()  # or else it is a horizon, as in weights p(t, T)
+        return replace(found, variables=variables, notes=(*said.notes, *notes))
 
     def _within(self, term: Term) -> Term:
         calls = {call: symbol for symbol, call in self._calls(term)}

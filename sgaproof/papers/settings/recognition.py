@@ -228,15 +228,25 @@ def recognise_chances(formula: Term) -> Property | None:
     return None
 
 
+def infimum_in(fact: Term) -> tuple[Term, Term, Term | None] | None:
+    """The helper symbol, the function and the set, if a fact defines an infimum."""
+    if fact.op != "forall" or fact.data[0] != VECTOR:
+        return None
+    body, on = open_binder(fact, x := fresh(VECTOR)), None
+    if body.op == "implies" and (found := membership_in(body.args[0])) and found[0] is x:
+        body, on = body.args[1], found[1]
+    is_a_bound = body.op == "le" and x not in body.args[0].variables
+    return (body.args[0], bind("lambda", x, body.args[1]), on) if is_a_bound else None
+
+
 def recognise_infimum(formula: Term, facts: Sequence[Term]) -> Property | None:
-    """That a symbol is the helper of which some `facts` say that it is an infimum."""
-    for (value, helper), fact in product(permutations(formula.args), facts):
-        if value.op == "var" and fact.op == "forall" and fact.data[0] == VECTOR:
-            body, on = open_binder(fact, x := fresh(VECTOR)), None
-            if body.op == "implies" and (found := membership_in(body.args[0])) and found[0] is x:
-                body, on = body.args[1], found[1]
-            if body.op == "le" and body.args[0] is helper:
-                return Property("minimum value", (value, bind("lambda", x, body.args[1]), on))
+    """That a symbol names an infimum."""
+    for fact, (value, helper) in product(facts, permutations(formula.args)):
+        for index in indices(helper):
+            is_general = fact.op == "forall" and fact.data[0] == index.sort == INT
+            fact = open_binder(fact, index) if is_general and not index.random else fact
+        if (found := infimum_in(fact)) and found[0] is helper and head(value).op == "var":
+            return Property("minimum value", (value, *found[1:]))
     return None
 
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.terms import Term, bind
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.papers.notation import Vocabulary, fields
+from sgaproof.papers.settings.clock import upwards
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.recognition import Property
 from sgaproof.papers.settings.said import Said, symbol_of
+from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.logic import replace as replace_terms
+from sgaproof.proof.engine.members import sum_over
 
 OF_ESTIMATES = ("unbiased", "bounded variance", "bounded second moment")
 
@@ -58,4 +62,28 @@ def for_each_sample(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said
             if value.sort == own.sort:
                 over = {fields(f"over_{own.name}"): fields(f"over_{other.name}")}
                 found.append(said.changed({own.term: value, **over}))
+    return found
+
+
+def over_members(V: Vocabulary, givens: Sequence[Said], _: Sequence[Said]) -> list[Said]:
+    """An assumption on a mean over a uniform index is one on the average of the members."""
+    sizes = {i: n for i, n in V.members.items() if n is not None}
+    picks = {
+        s.term: i for s in V.symbols.values() for i in sizes if s.role == "pick" and i.name in s.of
+    }
+    if not sizes or any(said.says("probabilities", "distributed") for said in givens):
+        return list(givens)
+
+    def averaged(mean: Term) -> Term:
+        drawn = {t: picks[head(t)] for t in subterms(mean) if head(t) in picks and t.sort == INT}
+        body = replace_terms(mean.args[0], drawn)
+        free = [i for i in sizes if i in body.variables and (not drawn or i in drawn.values())]
+        return sum_over(sizes, free[0], body) / sizes[free[0]] if len(free) == 1 else mean
+
+    found = []
+    for said in givens:
+        term = upwards(said.term, averaged, lambda t: t.op == "expect")
+        is_timeless = V.index not in term.variables and not any(x.random for x in term.variables)
+        is_new = is_timeless and term is not said.term and not said.property
+        found.append(replace(said, term=term) if is_new else said)
     return found

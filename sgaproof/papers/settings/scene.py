@@ -18,7 +18,7 @@ from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by
-from sgaproof.papers.settings.samples import for_each_sample, with_subjects
+from sgaproof.papers.settings.samples import for_each_sample, over_members, with_subjects
 from sgaproof.papers.settings.signs import step_sizes
 from sgaproof.papers.settings.wording import bearing, sentence
 from sgaproof.papers.statements import Statement
@@ -110,7 +110,7 @@ class Scene:
             except InputError as error:
                 missed.append(passage.missed(statement, str(error)))
         claims = list(passage.claims(self.givens))
-        for spread in (with_subjects, for_each_sample):
+        for spread in (with_subjects, for_each_sample, over_members):
             givens = spread(passage.V, givens, claims)
         return planned(Cast(passage.V, givens, claims, missed), list(passage.claims()))
 

@@ -13,10 +13,11 @@ from sgaproof.proof.engine.iterates import head
 
 
 def step_sizes(cast: Cast) -> Iterator[Term]:
-    """The symbols by which the updates multiply what they subtract."""
+    """The symbols by which the updates multiply what they subtract, or step along."""
+    steps = {*cast.with_role("prox"), *cast.maps}
     for part in subterms(*cast.steps):
-        if part.op == "neg" and part.sort == VECTOR and part.args[0].op == "mul":
-            size = part.args[0].args[0]
+        if (part.op == "neg" and part.sort == VECTOR) or (part.args and head(part) in steps):
+            size = part.args[-1].args[0] if part.args[-1].op == "mul" else part.args[-1]
             size = head(size.args[0] if size.op == "div" else size)
             if size.op == "var" and value_sort(size) == REAL and size not in cast.twins:
                 yield size

@@ -10,6 +10,7 @@ from sgaproof.language.sets import SET
 from sgaproof.papers.settings.classes import as_a_convex_set, unnamed
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.plan import Plan, x
+from sgaproof.papers.settings.recognition import infimum_in
 from sgaproof.papers.settings.said import STARS, Maybe, Said
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.theories.composite.laws import within
@@ -51,6 +52,11 @@ class Solutions:
             for f in cast.of(value):
                 with P.because(f"{value} is a lower bound of {f}"):
                     self._least_value(value, f, None)
+        facts = (fact for said in (*P.givens, *cast.claims) for fact in said.facts)
+        for helper, f, over in filter(None, map(infimum_in, facts)):
+            if helper.op == "var" and (over is None) != bool(self.sets):
+                with P.because(""):
+                    self._least_value(helper, f, over)
         for said in self._saying("bounded below"):
             with P.because(said):
                 self._bounded_below(*said.arguments)

@@ -598,6 +598,34 @@ METHODS = {
         [r"\|\mathbb{E}_k[x_{k+1}] - x_k + \nabla f(x_k)\| \le \zeta"],
         [r"\mathbb{E}_k[x_{k+1}] = x_k - \nabla f(x_k)"],
     ),
+    "workers that pick their summands": (
+        [
+            FINITE_SUM[0],
+            r"step: x_{t+1}^m = x_t^m - \eta \nabla f_{i_t^m}(x_t^m)",
+            "uniform index(i_t^m)",
+            r"\mathbb{E}_i \|\nabla f_i(x) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+            r"def: \bar x_t = \frac1M \sum_{m=1}^M x_t^m",
+        ],
+        [r"\mathbb{E}_t \|\nabla f_{i_t^m}(x_t^m) - \nabla f(x_t^m)\|^2 \le \sigma^2"],
+        [r"\mathbb{E}_t \|\nabla f_{i_t^m}(x_t^m)\|^2 \le \sigma^2"],
+    ),
+    "infima": (
+        [
+            FINITE_SUM[0],
+            "smooth(f_i; L_i)",
+            r"def: f_i^* := \inf_x f_i(x)",
+            "minimiser(x^*; f)",
+            "uniform index(i)",
+            r"def: \sigma^2 := \mathbb{E}_i[f_i(x^*) - f_i^*]",
+            r"step: x^{k+1} = x^k - \gamma \nabla f_i(x^k)",
+        ],
+        [
+            r"\|\nabla f_i(x^k)\|^2 \le 2 L_i (f_i(x^k) - f_i^*)",
+            r"\inf_x f(x) = f(x^*)",
+            r"\sigma^2 = \frac1n \sum_{i=1}^n (f_i(x^*) - f_i^*)",
+        ],
+        [r"f_i(x^*) = f_i^*"],
+    ),
     "a lemma for all points": (
         [
             r"\mathbb{E}_\xi[\nabla f_\xi(x)] = \nabla f(x) @ x",
