@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -10,10 +9,8 @@ from typing import NamedTuple
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.settings import classes, constructions, draws, formulas, signs
-from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.declaring import Declaration
 from sgaproof.papers.settings.plan import Plan
-from sgaproof.papers.settings.said import Said
 from sgaproof.papers.settings.solutions import PHRASES, RELATIVE, Solutions
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
@@ -29,9 +26,9 @@ SHAPING = {
 }  # fmt: skip
 
 
-def planned(cast: Cast, nearby: Sequence[Said]) -> Plan:
-    P = Plan(cast, nearby)
-    (solutions := Solutions(P)).declare()
+def completed(solutions: Solutions) -> Plan:
+    """All the declarations. Those of solutions have been made, since they decide what f^* is."""
+    P, cast = solutions.P, solutions.cast
     formulas.declare_symbols(P)
     # A variance is taken about the mean that another given states.
     for said in sorted(cast.definitions.rest, key=lambda said: said.says("bounded variance")):

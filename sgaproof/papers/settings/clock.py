@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from sgaproof.kernel.normal import canonical, normal
@@ -42,6 +43,7 @@ def lead_in(latex: str, k: Term) -> int | None:
     return next((int(n.replace(" ", "") or 0) - bool(less) for less, n in found), None)
 
 
+@lru_cache(maxsize=1 << 12)
 def tidy(term: Term) -> Term:
     """A term with its indices in one canonical form, and with k + 1 - 1 as k everywhere."""
 
@@ -112,7 +114,7 @@ class Clock:
             term = upwards(term, lambda part: self._rebound(part, by), self._is_over_time)
         used = (x for x in term.variables if self.offsets.get(x))
         values = {x: _later(x, -sign * self.offsets[x]) for x in used}
-        return tidy(substitute(term, values))
+        return tidy(substitute(term, values) if values else term)
 
     def _is_over_time(self, part: Term) -> bool:
         if part.op != "sum":

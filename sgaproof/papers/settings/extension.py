@@ -47,7 +47,7 @@ class Paper:
         """A quantity or a formula in the paper's notation. A formula is for all its free points."""
         term = self._scene.passage.V.term(latex)
         if term.sort != FORMULA:
-            return self._scene.plan.translation.term(term)
+            return self._scene.translation.term(term)
         return self._for_all(Said(self._scene.passage.statements[0], term))
 
     def within(self, label: str) -> bool:

@@ -92,12 +92,12 @@ class Reading:
         if not isinstance(statement.says, Formula):
             raise InputError(f"only a formula is checked, and not words: {statement.words}")
         [said] = self._scene.passage.said(statement, given=False)
-        return self._scene.plan.translation.restricted(said)
+        return self._scene.translation.restricted(said)
 
     @cached_property
     def _goal(self) -> tuple[Term | None, set[Term], str]:
         try:
-            return *self._scene.plan.translation.goal(self._claim(self.statement)), ""
+            return *self._scene.translation.goal(self._claim(self.statement)), ""
         except (InputError, Rejected) as error:
             return None, set(), str(error)
 
@@ -117,7 +117,7 @@ class Reading:
             return ""
         if self.statement.role != "claim":
             return sentence(self._scene.plan, self._claim(self.statement))
-        translation, said = self._scene.plan.translation, self._claim(self.statement)
+        translation, said = self._scene.translation, self._claim(self.statement)
         text = translation.as_claimed(said)
         is_limited = goal.op == "implies" and said.term.op != "implies"
         parts = (
@@ -140,7 +140,7 @@ class Reading:
     def read(self, other: Statement) -> Term:
         """Another statement, as a goal here. Raises `InputError` if it cannot be read."""
         try:
-            return self._scene.plan.translation.goal(self._claim(other))[0]
+            return self._scene.translation.goal(self._claim(other))[0]
         except Rejected as error:
             raise InputError(str(error)) from None
 
@@ -187,7 +187,7 @@ class Reading:
 
     def text(self, term: Term) -> str:
         """A term of the setting, in the paper's own names and indices."""
-        return self._scene.plan.translation.text(term)
+        return self._scene.translation.text(term)
 
     def first(self, symbol: Term) -> int:
         """The paper's number for the value 0 of a sequence, or of the index."""

@@ -12,7 +12,7 @@ from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place
 from sgaproof.papers.notation import Vocabulary, infer
-from sgaproof.papers.settings.building import Built, Made, planned
+from sgaproof.papers.settings.building import Built, Made, completed
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.epochs import Epoch
@@ -20,6 +20,8 @@ from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by
 from sgaproof.papers.settings.samples import for_each_sample, over_members, with_subjects
 from sgaproof.papers.settings.signs import step_sizes
+from sgaproof.papers.settings.solutions import Solutions
+from sgaproof.papers.settings.translation import Translation
 from sgaproof.papers.settings.wording import bearing, sentence
 from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head
@@ -102,7 +104,7 @@ class Scene:
         self.added: dict[Term, Place] = {}  # by the user's own setting
 
     @cached_property
-    def plan(self) -> Plan:
+    def _solutions(self) -> Solutions:
         passage, givens, missed = self.passage, list[Said](), list[Missed]()
         for statement in self.givens:
             try:
@@ -112,7 +114,18 @@ class Scene:
         claims = list(passage.claims(self.givens))
         for spread in (with_subjects, for_each_sample, over_members):
             givens = spread(passage.V, givens, claims)
-        return planned(Cast(passage.V, givens, claims, missed), list(passage.claims()))
+        solutions = Solutions(Plan(Cast(passage.V, givens, claims, missed), [*passage.claims()]))
+        solutions.declare()
+        return solutions
+
+    @property
+    def translation(self) -> Translation:
+        """All that it takes to read a claim."""
+        return self._solutions.P.translation
+
+    @cached_property
+    def plan(self) -> Plan:
+        return completed(self._solutions)
 
     @cached_property
     def _built(self) -> tuple[Setting, list[tuple[Entry, Made]]]:
@@ -149,7 +162,7 @@ class Scene:
         if names is None:
             return None
         cast = self.plan.cast
-        meanings = cast.definitions.meanings | self.plan.translation.values
+        meanings = cast.definitions.meanings | self.translation.values
         behind = (meaning.variables for x, meaning in meanings.items() if x.name in names)
         return names.union(*({y.name for y in symbols if y is not cast.k} for symbols in behind))
 
@@ -224,7 +237,7 @@ class Scene:
         said = {f"{words} (by convention)" for _, words in found}
         here = self.passage.statements[0].place
         found += [(s.place if s else here, words) for s, words in unsaid if words not in said]
-        found += [(place, self.plan.translation.text(h)) for h, place in self.added.items()]
+        found += [(place, self.translation.text(h)) for h, place in self.added.items()]
         return [item for item in dict.fromkeys(found) if item[1]]
 
 

@@ -31,8 +31,8 @@ class Translation:
     def _plain(self, term: Term, keep: Collection[Term] = ()) -> Term:
         term = self.cast.definitions.expand(term, keep)
         for values in (self.values, self.cast.twins):
-            used = {x: values[x] for x in term.variables if x in values}
-            term = substitute(term, used, pathwise=True)
+            used = {x: values[x] for x in term.variables if values.get(x, x) is not x}
+            term = substitute(term, used, pathwise=True) if used else term
         return self.clock.inward(term)
 
     def hypothesis(self, said: Said) -> Term:

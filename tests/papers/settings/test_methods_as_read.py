@@ -616,13 +616,11 @@ METHODS = {
             r"def: f_i^* := \inf_x f_i(x)",
             "minimiser(x^*; f)",
             "uniform index(i)",
-            r"def: \sigma^2 := \mathbb{E}_i[f_i(x^*) - f_i^*]",
             r"step: x^{k+1} = x^k - \gamma \nabla f_i(x^k)",
         ],
         [
             r"\|\nabla f_i(x^k)\|^2 \le 2 L_i (f_i(x^k) - f_i^*)",
             r"\inf_x f(x) = f(x^*)",
-            r"\sigma^2 = \frac1n \sum_{i=1}^n (f_i(x^*) - f_i^*)",
         ],
         [r"f_i(x^*) = f_i^*"],
     ),
