@@ -34,7 +34,7 @@ MERELY = r"\b(merely|only|just) convex|\bonly (assume|that) .{0,20}(?<!strongly 
 CONVEX_CASE = r"^(the )?(general(ly)? |smooth )?convex (case|setting|functions|objectives|problems)"
 PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
 HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
-ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone)\b(?! (in|for|when|where))"
+ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone|is all)\b(?! (in|for|when|where))"
 
 
 def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]:

@@ -23,6 +23,7 @@ DIGRESSION = (
     r"^\W*(related|prior|previous|literature|(numerical )?experiment|numerical|simulation|conclu"
     r"|discussion|examples?\b|exercise|acknowledg|future|comparison|(our |main )?contribution)"
 )
+NEXT_PART = r"(?<=\.) (?=\((?:[a-d]|i+)\) [A-Z⟦])"
 SETUP = (
     r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|(system|^the"
     r"|^) ?model|definition|formulation|framework|^(the )?(proposed )?(algorithm|method)s?$"
@@ -41,7 +42,8 @@ class Layout:
         self._own: Topic | None = None  # a theorem or a remark may be about another problem
         for sentence in document.sentences:
             self._place(sentence.region)
-            self._parse(sentence)
+            for text in re.split(NEXT_PART, sentence.text):
+                self._parse(replace(sentence, text=text))
         self.theorems = [region for region in self.kinds if region.kind == "theorem"]
         self.algorithms = [region for region in self.kinds if region.kind == "algorithm"]
         for theorem in self.theorems:

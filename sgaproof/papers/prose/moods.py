@@ -74,7 +74,9 @@ DISOWNED = (
     r"(assum\w+|requir\w+|need\w*|impos\w+|ask|imply|have|expect|guarantee|satisfy|suppos\w+)\b"
     r"|\b(instead of|in place of|rather than|unlike|without(?= the| §))\b"
 )
-LEADS = r"(^|[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
+LEADS = (
+    r"(^|\(\w{1,3}\) |[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
+)
 
 
 class Stretch(NamedTuple):

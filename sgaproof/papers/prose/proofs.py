@@ -11,11 +11,12 @@ from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.quantifiers import Quantifier
+from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Stated
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
 
 CASE = (
@@ -39,6 +40,12 @@ CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§
 SUPPOSING = "assum|suppos|if|when|case"
 OPPOSITE = {"<": r"\ge", r"\ge": "<", ">": r"\le", r"\le": ">", "=": r"\ne", r"\ne": "="}
 ALL_STEPS = r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*"  # a range that leaves out none
+PART = (
+    rf"\W*(?:\w+,? ){{0,4}}?(?:the ({ORDINAL}) (?:claim|part|statement|assertion|item)"
+    r"|the (second),|(?:part|item|claim|statement) \(?([a-d1-4]|i+)\b)"
+    r"|(?:(?:for|proof of|to prove) )?\(([a-d]|i+)\)(?! (?:follows|holds|is|uses))"
+)
+COUNTS = (["i", "ii", "iii"], list("abcd"), list("1234"))
 NEAR = 30  # sentences ahead in which the next case is looked for
 
 
@@ -50,7 +57,10 @@ class Proof:
         self.ranges: list[Quantifier] = []  # as in "fix k >= 1"
         self.case: list[Given] = []
         self.closed: list[Given] = []  # the case before
-        scope.doubt(*stated.branches if stated else ())
+        self.parts = stated.parts if stated else []
+        self.branches = list(dict.fromkeys(given for part in self.parts for given in part.givens))
+        self.begun = False
+        scope.doubt(*self.branches)
         for quantifier in stated.ranges if stated else ():
             self._fix(quantifier, region)
 
@@ -75,8 +85,7 @@ class Proof:
             self._close(doubt=False)
         if has(r"remains to (prove|show|verify|check|establish)", text):  # what was supposed, maybe
             self._close(doubt=True)
-        branches = self.stated.branches if self.stated else []
-        scope.add(*(given for given in branches if _taken_up(given, parse, branches)))
+        self._turn(parse, later)
         supposed = self._supposed(parse)
         self.context.ahead = set().union(*(each.keys for each in later[:NEAR]))
         taken = self.ledger.take(parse, self.context)
@@ -96,6 +105,17 @@ class Proof:
             self._close(doubt=True)
         elif has(ARGUMENT_END, text) and not case:
             self._close(doubt=False)
+
+    def _turn(self, parse: Parse, later: list[Parse]) -> None:
+        """Takes up the hypotheses of the part of the theorem that a sentence turns to."""
+        number = _part(parse)
+        if number is None and not self.begun and any(_part(each) == 1 for each in later):
+            number = 0
+        self.begun = True
+        if number is not None and self.branches and -1 <= number < len(self.parts):
+            self.scope.remove(*self.branches)
+            self.scope.add(*self.parts[number].givens)
+        self.scope.add(*(g for g in self.branches if _taken_up(g, parse, self.branches)))
 
     def _settle(self, taken: Taken) -> list[Given]:
         """A hypothesis holds from where it stands. Returns those that open a case."""
@@ -190,6 +210,16 @@ class Proof:
             if quantifier.keys & sy.keys(latex) and not quantifier.keys & set(statement.for_all):
                 statement.for_all += quantifier.names
                 statement.conditions += quantifier.conditions
+
+
+def _part(parse: Parse) -> int | None:
+    """Which part of its theorem a sentence opens, counted from 0."""
+    said = pattern(PART).match(parse.line.text)
+    if not said:
+        return None
+    word = next(group for group in said.groups() if group).lower()
+    counts = [ORDINALS.get(word), *(row.index(word) for row in COUNTS if word in row)]
+    return next((count for count in counts if count is not None), None)
 
 
 def _spelled(quantifier: Quantifier) -> str:

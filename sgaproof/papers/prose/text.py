@@ -9,11 +9,14 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.directives import direct
 from sgaproof.papers.prose.ledger import Taken
+from sgaproof.papers.prose.parts import FURTHER
+from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
+from sgaproof.papers.prose.references import ONLY
 from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
-from sgaproof.papers.prose.theorems import FURTHER, Theorems
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.theorems import Theorems
+from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
 
 GOES_ON = (
@@ -58,6 +61,7 @@ class Text:
     def sentence(self, parse: Parse, context: Context) -> None:
         ledger, scope, text = self.ledger, context.scope, parse.line.text
         invoked = direct(ledger, parse, scope, context.kind) + self._this_assumption(parse, scope)
+        self._only_where_named(parse, scope)
         taken = ledger.take(parse, context)
         supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
         supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
@@ -123,6 +127,17 @@ class Text:
         scope.doubt(*self.passing, *ledger.hypotheses.get(self.last, ()))
         self.waiting += [statement for _, statement in taken.claims]
         return scope
+
+    def _only_where_named(self, parse: Parse, scope: Scope) -> None:
+        """As in "the first two hold throughout, and the third only where we say so"."""
+        which = rf"\bthe ({ORDINAL}|latter)\b(?! two)[^,;]*?({ONLY})"
+        if said := pattern(which).search(parse.line.text):
+            here = [g for g in scope.givens if self.ledger.is_numbered(g)]
+            regions = list(dict.fromkeys(given.statement.region for given in here))
+            for region in regions[ORDINALS.get(said[1].lower(), -1) :][:1]:
+                company = [given for given in here if given.statement.region is region]
+                scope.remove(*company)
+                self.theorems.offered.append((region, company))
 
     def _this_assumption(self, parse: Parse, scope: Scope) -> list[Given]:
         """As in "this assumption is made for the rest of the section"."""

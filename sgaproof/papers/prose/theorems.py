@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
 from sgaproof.papers.prose.directives import PREMISES, direct
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.parts import Part, divide
 from sgaproof.papers.prose.phrases import WORDS
 from sgaproof.papers.prose.quantifiers import EVERY, Quantifier
 from sgaproof.papers.prose.references import Target
@@ -20,7 +21,6 @@ from sgaproof.papers.prose.stock import LEAST
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement
 
-FURTHER = r"\b(moreover|further\w*|addition\w*|also|particular|consequen\w+|hence|thus|therefore)\b"
 SAME = r"\b(same|previous|preceding|above|before|last|these|those|our)\b"
 OFFERED = 20  # of the assumptions that theorems name, the latest that another may mean
 
@@ -32,7 +32,7 @@ class Stated:
     scope: Scope
     around: Scope  # what was in force before it
     seen: set[str]
-    branches: list[Given]  # the hypotheses of single parts
+    parts: list[Part]
     ranges: list[Quantifier]  # of its conclusions
     claims: list[Statement]
     order: int  # of the first given after it
@@ -45,7 +45,7 @@ class Theorems:
         self.offered: list[tuple[Region, list[Given]]] = []  # assumptions that hold where named
         self.previous: Region | None = None
         lists = [self._named(theorem) for theorem in self.layout.theorems]
-        self.named = set().union(*lists)
+        self.named = set().union(*lists, *map(self._listed, self.layout.parses))
         lists = [named for named in lists if any(isinstance(t, Region) for t in named)]
         self.always = set.intersection(*lists) if len(lists) > 1 else set()
         parses = (
@@ -53,6 +53,13 @@ class Theorems:
         )
         supposed = (c.says for parse in parses for c in parse.clauses if c.mood in HYPOTHETICAL)
         self.worded = {(p.name, p.arguments[0]) for p in supposed if isinstance(p, Phrase)}
+
+    def _listed(self, parse: Parse) -> set[Target]:
+        """The assumptions that a section names as its own."""
+        if parse.reach < SECTION or self.layout.kinds[parse.sentence.region] != "text":
+            return set()
+        found = self.layout.references.directives(parse, "text")
+        return {m.target for m in found if not m.dropped and isinstance(m.target, Region)}
 
     def _named(self, theorem: Region) -> set[Target]:
         references, kinds = self.layout.references, self.layout.kinds
@@ -90,7 +97,7 @@ class Theorems:
         takens = [ledger.taken[parse] for parse in parses]
         _ensure_claim(region, takens)
         _one_step(takens, self.layout.topic.time)
-        common, parts = _branches(takens, invoked, region)
+        common, parts = divide(takens, invoked, region)
         listed = [g for givens in invoked.values() for g in givens if ledger.is_numbered(g)]
         scope.explicit = scope.explicit or bool(listed)
         scope.add(*common)
@@ -98,30 +105,38 @@ class Theorems:
         proof = [p for each in self.layout.proofs[region] for p in self.layout.within(each)]
         if listed:
             self._unlisted(scope, listed, parses + proof)
-        self.complete(scope, parses + proof, (defined_in(proof) - context.seen) | general)
         if last and self._serves(region, last):
-            free = [
-                g
-                for g in ledger.hypotheses[last]
-                if not any(g.subjects & h.subjects for h in common)
-            ]
-            scope.doubt(*(given for given in free if not given.declares))
-        for taken in takens:
-            inner = scope.copy() if parts[taken.parse] else scope
-            inner.add(*parts[taken.parse])
-            ledger.settle(inner, taken.statements)
+            self._inherit(
+                scope, common, last, parses + proof if has("corollar", region.name) else []
+            )
+        self.complete(scope, parses + proof, (defined_in(proof) - context.seen) | general)
+        ledger.settle(scope, [statement for taken in takens for statement in taken.statements])
+        for part in (part for part in parts if part.givens):
+            inner = scope.copy()
+            inner.add(*part.givens)
+            ledger.settle(inner, part.claims)
         ledger.memory.keep(g for g in common if g.declares and (g.defines or g.name in LEAST))
         claims = [pair for taken in takens for pair in taken.claims]
         self.stated[region] = Stated(
             scope,
             around.copy(),
             context.seen,
-            list(dict.fromkeys(given for part in parts.values() for given in part)),
+            parts,
             [q for clause, _ in claims for q in clause.ranges if q.names and q.conditions],
             [statement for _, statement in claims],
             len(ledger.given),
         )
         ledger.hypotheses[region], self.previous = common, region
+
+    def _inherit(self, scope: Scope, own: list[Given], last: Region, parses: list[Parse]) -> None:
+        """A corollary that cites its theorem and states no assumptions is under the same."""
+        mentions = self.layout.references.within(" ".join(map(_words, parses)))
+        same = any(m.target is last for m in mentions) and not any(g.restricts for g in own)
+        for given in self.ledger.hypotheses[last]:
+            if same and (given.restricts or self.ledger.is_numbered(given)):
+                scope.add(given)
+            elif not given.declares and not any(given.subjects & other.subjects for other in own):
+                scope.doubt(given)
 
     def _unlisted(self, scope: Scope, listed: list[Given], parses: list[Parse]) -> None:
         """A theorem that names some assumptions may not mean a later one that none names."""
@@ -207,43 +222,6 @@ def _one_step(takens: list[Taken], time: str) -> None:
 
 def _squeezed(latex: str) -> str:
     return re.sub(r"[\s{}]", "", latex)
-
-
-def _branches(
-    takens: list[Taken], invoked: dict[Parse, list[Given]], region: Region
-) -> tuple[list[Given], dict[Parse, list[Given]]]:
-    """The hypotheses of the whole theorem, and the further ones of each sentence."""
-    parts = {t.parse.sentence.region for t in takens if t.claims} - {region}
-    first = next((i for i, taken in enumerate(takens) if taken.claims), len(takens))
-    rivalled = any(
-        any(c.mood in HYPOTHETICAL and not g.declares for c, g in taken.givens)
-        for taken in takens[first + 1 :]
-        if not has(FURTHER, taken.parse.line.text)
-    )
-    common: list[Given] = []
-    current: list[Given] = []
-    found: dict[Parse, list[Given]] = {}
-    for index, taken in enumerate(takens):
-        parse, text, before = taken.parse, taken.parse.line.text, takens[max(0, index - 1)]
-        own = [*invoked[parse], *(given for _, given in taken.givens)]
-        late = _late(taken, rivalled)
-        if parse.sentence.region is not before.parse.sentence.region:
-            current = []
-        if parse.sentence.region not in parts:
-            early = index <= first or (not taken.claims and has(r"^(here|where|with)\b", text))
-            common += [g for g in own if g.declares or (early and g not in late)]
-        if further := [given for given in own if given not in common]:
-            current = [*(current if has(FURTHER, text) or not before.claims else ()), *further]
-        found[parse] = current
-    return common, found
-
-
-def _late(taken: Taken, rivalled: bool) -> list[Given]:
-    """The hypotheses in a sentence that are for one conclusion, as in "A, and if B then C"."""
-    claims = [clause.at for clause, _ in taken.claims]
-    start = -1 if rivalled else min(claims, default=0)
-    chosen = [(c.at, g) for c, g in taken.givens if c.mood in ("if", "choose")]
-    return [given for at, given in chosen if start < at < max(claims, default=0)]
 
 
 def _called(title: str, text: str) -> str:
