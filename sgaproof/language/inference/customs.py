@@ -26,6 +26,8 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
     usual_for((key for key in keys if key.stem.letter.lower() == "diag"), MATRIX)
     usual_for((key for key in keys if key.role in ("partial", "entry")), NUMBER)
     usual_for((key for key in keys if elsewhere[key] == MATRIX), MATRIX)
+    for key in (key for key in keys if key.stem.letter in ("norm_F", "norm_op")):
+        sorts.prefer(sorts.slot((key, 0)), MATRIX)
     usual_in("norm", VECTOR)
     for key in keys:
         sorts.prefer(sorts.slot(key), elsewhere[key])
@@ -35,6 +37,11 @@ def settle(sorts: Sorts, keys: Sequence[Key], elsewhere: Mapping[Key, int]) -> s
     usual_for(points, VECTOR)
     # A capital before a vector may be a matrix, and what holds of those holds of numbers.
     acting = {x for where, x, on in sorts.hints if where == "before" and sorts.masks[on] == VECTOR}
+    pairs = [{x, y} for where, x, y in sorts.hints if where == "before"]
+    has_matrices = MATRIX in map(sorts.masks.__getitem__, sorts.slots.values())
+    acting.update(
+        *(pair for pair in pairs if has_matrices and all(sorts.masks[x] & MATRIX for x in pair))
+    )
     factors = [key for key in keys if sorts.slot(key) in acting]
     usual_for((key for key in factors if key.stem.letter.islower()), NUMBER)
     guessed = usual_for((key for key in factors if not sorts.mask(key) & VECTOR), MATRIX)

@@ -31,6 +31,8 @@ def entrywise(tree: Token, sorts: Sorts, inner: bool = False) -> Token:
             return unknown(
                 parts[0].value, *parts[2].parts[::2] if parts[2].kind == "listing" else parts[2:3]
             )
+        case "positive", [True]:
+            return unknown("positive", *parts)
         case "power", [True, False]:
             return unknown("power", *parts)
         case "fraction", [_, _, True]:

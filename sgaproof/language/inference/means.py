@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
-from sgaproof.language.inference.naming import Naming, indexed, is_member
+from sgaproof.language.inference.naming import Naming, indexed, is_member, keys_in
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import (
     Item,
@@ -53,7 +53,20 @@ def _is_all_draws(script: Token) -> bool:
     if name := lone(script):
         return any(inside(x, "[") or x.kind == "span" for x in name.parts)
     parts = listed(script)
-    return any(map(scripts.is_dots, parts)) or (len(parts) > 1 and any(map(_is_all_draws, parts)))
+    return (any(map(scripts.is_dots, parts)) and not _is_one_step(script)) or any(
+        _is_all_draws(x) for x in parts if lone(x)
+    )
+
+
+def _is_one_step(script: Token) -> bool:
+    """Whether a list runs over the members at one step, as xi_1^t, ..., xi_n^t does."""
+    first, last = (lone(listed(script)[at]) for at in (0, -1))
+    shared = {*map(scripts.shape, first.parts if first else ())}
+    return any(
+        scripts.shape(x) in shared
+        for x in (last.parts if last else ())
+        if usage.letters(x) & {*"ktrs"}
+    )
 
 
 def _averaged(names: Naming, script: Token) -> Token:
@@ -64,7 +77,9 @@ def _averaged(names: Naming, script: Token) -> Token:
     if name and _is_a_field(name):
         return _given(names, [drawn])
     if name and (names.is_drawn(name.value) or not names.is_counter(letter(drawn))):
-        if name.value.letter in usage.POINTS - {"g", "z", "v", "u"} or script.kind == "listing":
+        if name.value.letter in usage.POINTS - {"g", "z", "v", "u"} or (
+            script.kind == "listing" and not _is_one_step(script)
+        ):
             raise ReadError("it is not clear what this mean is given", script)
         return _step_of(names, "over", name)
     if not usage.may_be_whole(script):
@@ -81,6 +96,7 @@ def _step_of(names: Naming, kind: str, name: Item) -> Token:
     """The step at which something is drawn."""
     value = indexed(names.name(name)[0])
     steps = [x for x in value.parts if not is_member(x)] if names.is_timed(value) else []
+    steps.sort(key=lambda x: any(str(key) in ("k", "t") for key in keys_in(x)))
     key = value.value._replace(stem=name.value)
     return node(kind, key, steps[-1] if steps else leaf("now", None, name))
 

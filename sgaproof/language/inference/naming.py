@@ -125,7 +125,8 @@ class Naming(ABC):
             point = seen("raised", stem) and stem.letter in usage.POINTS
             return value in (0, 1) or (not alone and (seen("iterated", stem) or point))
         if letter(script) == "T":
-            return seen("raised", stem.letter) and not (followed and alone)
+            is_whole = alone or "^star" in stem.labels or script is not item.above[0]
+            return seen("raised", stem.letter) and not (followed and is_whole)
         counts = may_be_whole(script) and any(map(self.is_counter, letters(script)))
         first = any(script is x for x in item.above[:1]) or bool(letter(script))
         return counts and first and stem.letter not in ("k", "t", "n")

@@ -29,7 +29,7 @@ def operator(run: Run, item: Item) -> Token | None:
         and not any(run.seen(x, stem) for x in ("batch", "called"))
         and not run.seen("counter", "I")
     ):
-        return leaf("identity", None, item)
+        return run.names.point or leaf("identity", None, item)
     if name == "nabla" and _function_is_next(run):  # an estimate, such as a gradient with a tilde
         of = run.waiting.popleft()
         merged = of.value._replace(letter=f"{stem}_{of.value.letter}")
@@ -56,13 +56,19 @@ def operator(run: Run, item: Item) -> Token | None:
         return mean(run, item, "probability")
     if name.lower() == "prox" and item.below and (item.parts[1:] or not _is_a_step(item.below[0])):
         return _proximal(run, item)
-    onto = lone(item.below[0]) if len(item.below) == 1 and not item.above else None
+    alone = run.waiting[0].value.parts[1].kind != "listing"
+    onto = lone(item.below[0]) if len(item.below) == 1 and alone else None
     if name not in _PROJECTIONS or not onto or onto.value.letter[0].islower():
         return None
     counts = usage.may_be_whole(run.waiting[0].value.parts[1])
     if name in ("P", "pi") and (counts or run.seen("counter", str(onto.value))):
         return None
     where = indexed(run.names.name(onto)[0])
+    if item.above:  # in another norm or divergence
+        stem = Stem("proj").labelled(*(f"_{x}" for y in item.parts for x in scripts.stems(y)[:1]))
+        weights = [run.resolve(x) for x in item.above if not letter(x)]
+        key = Key(stem, len(where.parts), 0, len(weights), "unknown")
+        return run.closed(run.call(use(key, item, *where.parts, *weights), []))
     key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
     return run.closed(run.call(use(key, item, *where.parts), []))
 

@@ -201,6 +201,8 @@ def _limits(names: Naming, below: Token, variable: Token, above: Sequence[Token]
         return (
             [below if below.kind == "NUMBER" else start, names.resolve(above[-1])] if above else []
         )
+    if signs[0] == ":" and not above:  # as in y : |y| <= R
+        return [names.resolve(replace(below, parts=below.parts[2:]))]
     if above and signs == ["="]:
         return [names.resolve(sides[1]), names.resolve(above[-1])]
     if above:

@@ -26,6 +26,7 @@ BRACKETS = ("(", "[", "\\{")
 _ORDERS = {"O", "o", "Omega", "Theta"}
 _DATA = ("z", "s", "omega", "S", "B", "I", "D", "Z")  # samples, where the last argument must be one
 _ESTIMATES = {("Q", ("cal",)), *((x, (accent,)) for x in "gG" for accent in ("tilde", "hat"))}
+_OUTCOMES = ("z", "s", "X", "Y", "Z", "U")  # samples, in an estimate such as H(x, Z)
 _MIRRORS = FUNCTION_LETTERS | {"omega", "w", "R", "d"}
 
 
@@ -133,8 +134,16 @@ class Run(ABC):
             key = key._replace(below=key.below + len(now), role="operator")
             function = replace(function, parts=(*now, *function.parts))
         data = _DATA if sampled or commas[-1:] == [";"] else ()
+        data = (*data, "omega", *_OUTCOMES * (key.stem.letter in ("g", "G", "H")))
+        if commas and (first := lone(trees[0])) and first.value.letter in ("xi", "omega"):
+            trees.append(trees.pop(0))
         sample = self.names.sample_in(trees[-1], data) if commas else None
-        if data and commas and (last := lone(trees[-1])) and last.value in (Stem("i"), Stem("j")):
+        if (
+            (sampled or commas[-1:] == [";"])
+            and commas
+            and (last := lone(trees[-1]))
+            and last.value in (Stem("i"), Stem("j"))
+        ):
             index = self.resolve(trees.pop())  # f(x; i) is f_i(x)
             key, sample = key._replace(below=key.below + 1), None
             function = replace(function, parts=(index, *function.parts))

@@ -7,6 +7,8 @@ from sgaproof.language.tokens import Token
 def bound_by(below: Token) -> list[Token]:
     """The variables in what stands beneath a sum or a least value."""
     if below.kind == "comparison":
+        if below.parts[1].value == ":":
+            return [below.parts[0]]
         if {*map(letter, below.parts[::2])} == {"i", "j"}:  # perhaps pairs, as in i != j
             return list(below.parts[::2])
         side = below.parts[2] if len(below.parts) == 5 else below.parts[0]

@@ -31,6 +31,7 @@ _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argumen
 _COSTS, _SAMPLES = ("f", "F", "ell"), ("v", "z", "s", "u", "omega")
 _ROUNDS = frozenset({*"rsml", "ell", "tau"})  # as an index of a point, these count something
 _STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
+_VARIANCES = (("V", ("bb",)), ("Var", ()))
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
@@ -97,9 +98,13 @@ def _seen(text: str, tree: Token) -> Iterator[Seen]:
 def _in_run(items: list[Item]) -> Iterator[Seen]:
     for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
         sign, bracket = before.function if before else "", after.bracket if after else ""
-        whole = lone(listed(item.value.parts[1])[0]) if item.bracket else None if after else item
-        if sign == "E" and whole and whole.kind == "name" and any(map(letters, whole.above)):
-            yield "iterated", whole.value  # nobody takes the mean of a power of a constant
+        body = listed(item.value.parts[1])[0] if item.bracket else scripts.run([item])
+        summands = body.parts[::2] if body.kind == "total" else [body]
+        for whole in filter(
+            None, map(lone, summands if sign == "E" and not (after and not item.bracket) else ())
+        ):
+            # Nobody takes the mean of a power of a constant.
+            yield from [("iterated", whole.value)] * any(map(letters, whole.above))
         if item.kind != "name":
             yield from [("prime transposes",)] * ("prime" in map(scripts.word, item.above))
             continue
@@ -141,7 +146,11 @@ def _sampled_functions(tree: Token) -> list[Stem]:
 
 def _in_means(whole: Token, items: list[Item]) -> Iterator[Seen]:
     """What must be drawn, for a mean to have anything random in it."""
-    for at in (at for at, item in enumerate(items[:-1]) if item.function == "E"):
+    for at in (
+        at
+        for at, item in enumerate(items[:-1])
+        if item.function == "E" or (item.kind == "name" and item.value[::2] in _VARIANCES)
+    ):
         body = scripts.run(items[at + 1 : at + 2] if items[at + 1].bracket else items[at + 1 :])
         if not letters(body) & {"k", "t", *DRAWS}:
             for i in _sampled_functions(body):

@@ -52,6 +52,7 @@ _STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
 _OF_A_MEAN = re.compile(
     rf"(?:_(?:\\?\w+|{spellings.DEEP}))?\s*(?:\[|\\[|{{]|\\lVert|\\left|\\[bB]ig)"
 )
+_THEN_TRANSPOSED = re.compile(r"(?<=[kt)\d])\s*(?:\\top\s*\}.?|T\s*\}[A-Za-z(])\Z")  # as in y^{kT}r
 _BRACES = re.compile(r"\\.|[{}]", re.S)
 _D = r"(?:d|\\\w+\s*\{d\})"
 _LEXEMES = {
@@ -134,6 +135,8 @@ class TypesetScanner(Scanner):
             self.emit("POWER", "^")
             self.emit("NAME", Name("star", "label"))
             start = star.end()
+        turned = lexeme == "^" and _THEN_TRANSPOSED.search(self.text, start, self.end + 1)
+        end = turned.start() if turned else end
         # In e^{ax} and prox_{th}, the letters are a product.
         owner = f"{self.tokens[-1].value}{lexeme}" if self.tokens else ""
         is_product = (
@@ -149,6 +152,9 @@ class TypesetScanner(Scanner):
             else:
                 self.within(*span)
         self.emit("CLOSE", "{")
+        if turned:
+            self.emit("POWER", "^")
+            self.braced(end, self.end - 1)
 
     def between_commas(self, start: int, end: int) -> list[tuple[int, int]]:
         spans, depth = [], 0

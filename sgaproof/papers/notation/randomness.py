@@ -61,6 +61,8 @@ def random_keys(
     }
     random |= {key for key in inside - beside if "time" in new[key] and _is_no_parameter(key)}
     rests_on = _bounds(trees, new) | values
+    over = {x.parts[1].value.stem for x in means if x.parts[1:] and x.parts[1].kind == "over"}
+    random |= {key for key in free if key.stem in over or _is_an_indicator(key)}
     _spread(random, rests_on)
     for keys in sorted(averaged, key=len):  # each mean has something random in it
         if not keys & random:
@@ -90,6 +92,10 @@ def _subjects(phrases: Sequence[Phrase], kinds: Collection[str]) -> Iterator[Ite
 
 def _may_mean(name: Item, key: Key) -> bool:
     return key.stem == name.value and bool(key.indices or key.arguments or not name.parts)
+
+
+def _is_an_indicator(key: Key) -> bool:
+    return key.stem.letter in ("ones", "chi") and any(x[0] == "_" for x in key.stem.labels)
 
 
 def _is_no_parameter(key: Key) -> bool:
@@ -122,12 +128,10 @@ def _bounds(trees: Mapping[Entry, Token], new: Mapping[Key, Sequence[str]]) -> d
     bounds: dict[Key, set[Key]] = {}
     for tree in (x for x in trees.values() if x.kind == "comparison"):
         for side, other in (tree.parts[0], tree.parts[-1]), (tree.parts[-1], tree.parts[0]):
-            if (
-                side.kind == "use"
-                and "time" in new.get(side.value, ())
-                and not side.value.arguments
-            ):
-                bounds.setdefault(side.value, set()).update(_keys(other))
+            timed = [key for key in _keys(side) if "time" in new.get(key, ()) or key.arguments]
+            if len(timed) == 1 and not (key := timed[0]).arguments:
+                settles = side.kind == "use" or tree.parts[1].value == "=" or _is_no_parameter(key)
+                bounds.setdefault(key, set()).update(_keys(other) if settles else ())
     return bounds
 
 
