@@ -68,11 +68,13 @@ class Lexicon(Counting):
         self.defined |= {
             key for e, tree in trees.items() if e.defines and (key := defined_by(tree))
         }
-        used = dict.fromkeys(key for tree in trees.values() for key in _keys(tree))
+        uses = {entry: list(_uses(tree)) for entry, tree in trees.items()}
+        used = dict.fromkeys(indexed(x).value for found in uses.values() for x in found)
         keys = [key for key in used if key not in self.keys]
         self.doubtful |= customs.settle(self.sorts, keys, {x: self.usual_sort(x) for x in keys})
         self.powers |= set(filter(self._is_a_power, keys))
-        trees = {entry: self._chosen(tree) for entry, tree in trees.items()}
+        for entry in (e for e, found in uses.items() if any(x.kind == "either" for x in found)):
+            trees[entry] = self._chosen(trees[entry])
         self.trees |= trees
         self._declare_all(trees)
 
@@ -87,7 +89,7 @@ class Lexicon(Counting):
         return node("typed", entry.kind, tree) if entry.kind and isinstance(tree, Token) else tree
 
     def keys_of(self, entry: Entry) -> set[Key]:
-        return set(_keys(self.tree(entry)))
+        return {x.value for x in _uses(self.tree(entry))}
 
     def usual_sort(self, key: Key) -> int:
         """The sort that a key has elsewhere, or 0."""
@@ -239,10 +241,10 @@ class Lexicon(Counting):
         self.keys[key] = self.symbols[symbol.name] = replace(symbol, of=tuple(names))
 
 
-def _keys(tree: Token) -> Iterator[Key]:
-    """The keys in a tree, with each superscript taken for an index."""
+def _uses(tree: Token) -> Iterator[Token]:
+    """The names in a tree. Of one with two readings, nothing in the second counts."""
     waiting = [tree]
     while waiting:
-        if (part := indexed(waiting.pop())).kind == "use":
-            yield part.value
-        waiting += reversed(part.parts)
+        if (part := waiting.pop()).kind in ("use", "either"):
+            yield part
+        waiting += reversed(indexed(part).parts)

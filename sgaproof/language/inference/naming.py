@@ -77,6 +77,17 @@ class Naming(ABC):
         """Whether a plain letter is drawn. The i of E_i is the time, if there is an x_{i+1}."""
         return self.seen("drawn", stem, 0) and not self.seen("stepped", stem.letter)
 
+    def is_at_a_step(self) -> bool:
+        """Whether a formula has a mean or an iterate, or is like g = f_i(x). If not, i is any i."""
+        items = [x for x in scripts.nodes(self.whole) if isinstance(x, Item)]
+        names = [x for x in items if x.kind == "name"]
+        iterates = (
+            x for x in names if "^plus" in x.value.labels or letters(x) - MEMBERS - {x.value.letter}
+        )
+        means = (x for x in items if x.function in ("E", "Pr") or usage.is_a_variance(x))
+        named = lone(self.whole.parts[0]) if self.whole.kind == "comparison" else None
+        return any(iterates) or any(means) or bool(named and not letters(named) & MEMBERS)
+
     def is_function(self, stem: Stem) -> bool:
         return self.seen("function", stem) or self.seen("called", stem)
 
@@ -123,7 +134,11 @@ class Naming(ABC):
         alone = seen("alone", stem, len(item.below))
         if (value := scripts.constant(script)) is not None:
             point = seen("raised", stem) and stem.letter in usage.POINTS
-            return value in (0, 1) or (not alone and (seen("iterated", stem) or point))
+            return (
+                value in (0, 1)
+                or (value == -1 and point)
+                or (not alone and (seen("iterated", stem) or point))
+            )
         if letter(script) == "T":
             is_whole = alone or "^star" in stem.labels or script is not item.above[0]
             return seen("raised", stem.letter) and not (followed and is_whole)
@@ -192,7 +207,12 @@ class Naming(ABC):
             scripted = (x.below + x.above for x in scripts.nodes(self.whole) if isinstance(x, Item))
             if not any(name in letters(script) for each in scripted for script in each):
                 raise ReadError(f"{name} is a real number in one place, and an index too", value)
-        if name in MEMBERS and name not in self.bound and self.is_drawn(key.stem):
+        if (
+            name in MEMBERS
+            and name not in self.bound
+            and self.is_drawn(key.stem)
+            and self.is_at_a_step()
+        ):
             return use(Key(key.stem, 1, role="pick"), value, leaf("now", None, value))
         return value
 

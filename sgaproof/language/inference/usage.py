@@ -31,13 +31,17 @@ _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argumen
 _COSTS, _SAMPLES = ("f", "F", "ell"), ("v", "z", "s", "u", "omega")
 _ROUNDS = frozenset({*"rsml", "ell", "tau"})  # as an index of a point, these count something
 _STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
-_VARIANCES = (("V", ("bb",)), ("Var", ()))
+
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
 
 def is_point(stem: Stem) -> bool:
     return stem.letter in POINTS or stem.font == "bold"
+
+
+def is_a_variance(item: Item) -> bool:
+    return item.kind == "name" and item.value[::2] in (("V", ("bb",)), ("Var", ()))
 
 
 def letters(tree: Token) -> set[str]:
@@ -147,9 +151,7 @@ def _sampled_functions(tree: Token) -> list[Stem]:
 def _in_means(whole: Token, items: list[Item]) -> Iterator[Seen]:
     """What must be drawn, for a mean to have anything random in it."""
     for at in (
-        at
-        for at, item in enumerate(items[:-1])
-        if item.function == "E" or (item.kind == "name" and item.value[::2] in _VARIANCES)
+        at for at, item in enumerate(items[:-1]) if item.function == "E" or is_a_variance(item)
     ):
         body = scripts.run(items[at + 1 : at + 2] if items[at + 1].bracket else items[at + 1 :])
         if not letters(body) & {"k", "t", *DRAWS}:
