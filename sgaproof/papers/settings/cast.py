@@ -17,7 +17,7 @@ from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
-from sgaproof.papers.settings.said import Missed, Said, is_plain
+from sgaproof.papers.settings.said import Missed, Said, is_plain, symbol_of
 from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head, indices
 
@@ -30,6 +30,7 @@ DRAWN = (
     "coin",
 )  # the roles of draws, in their order in a step
 DEPENDENT = "Markov (chain|process)|without replacement|permutation|shuffl|cyclic"
+POINTED = ("", "sample", "bregman")  # the roles of the functions that are taken at iterates
 FRESH = ("independent", "iid")
 OF_DRAWS = (
     *FRESH, "random", "unbiased", "zero mean", "bounded variance", "bounded second moment",
@@ -86,7 +87,7 @@ class Cast:
         return "coin" if self.said_of(x, "coin") else self._role(x)
 
     def _role(self, x: Term) -> str:
-        return symbol.role if (symbol := self.V.symbols.get(x.name)) else ""
+        return symbol.role if x.op == "var" and (symbol := self.V.symbols.get(x.name)) else ""
 
     def _indices(self, x: Term) -> tuple[str, ...]:
         symbol = self.V.symbols.get(x.name)
@@ -135,8 +136,12 @@ class Cast:
         for says in (m.statement.says for m in self.missed if m.statement.role != "assumption"):
             if isinstance(says, Formula) and x.name in {s.name for s in self.V.names(says.left)}:
                 return "+1" not in says.left.replace(" ", "")
-        calls = (t for t in subterms(*self.terms) if t.op == "call")
-        if any(t.args[1].sort == VECTOR and head(t.args[1]) is x for t in calls):
+        averaged = (t.args[0] for t in subterms(*self.assumed) if t.op == "expect")
+        if any(head(t) is x and t.sort == VECTOR and t.op == "call" for t in averaged):
+            times = (time for _, time in values_in([x], *self.assumed))
+            return len({*times}) == 1  # and not as in E_k x_{k+1} = x_k - ...
+        calls = (t for t in subterms(*self.terms) if t.op == "call" and head(t.args[1]) is x)
+        if any(t.args[1].sort == VECTOR and self._role(symbol_of(t)) in POINTED for t in calls):
             return False
         if any(x in t.variables and t.args[1].op != "trivial" for t in self.means):
             laws = (t for t in self.assumed if any(p.op == "expect" for p in subterms(t)))

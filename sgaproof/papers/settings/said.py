@@ -136,7 +136,8 @@ def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:
     is_general = statement.role == "update" or statement.region.kind not in ("theorem", "proof")
     if len(letters) != 1 or V.index in read.term.variables or statement.local or not is_general:
         return read
-    if (j := letters.pop()).name not in ("k", "t", "n") or j.sort != INT:
+    usual = ("k", "t") if statement.role == "assumption" else ("k", "t", "n")
+    if (j := letters.pop()).name not in usual or j.sort != INT:
         return read
     term, *conditions = (substitute(t, {j: V.index}) for t in (read.term, *read.conditions))
     return read._replace(term=term, conditions=tuple(conditions))

@@ -11,7 +11,7 @@ from sgaproof.papers.settings.classes import as_a_convex_set, unnamed
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.plan import Plan, x
 from sgaproof.papers.settings.recognition import infimum_in
-from sgaproof.papers.settings.said import STARS, Maybe, Said
+from sgaproof.papers.settings.said import STARS, Maybe, Said, latex_in
 from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.theories.composite.laws import within
 from sgaproof.theories.composite.minimisers import CompositeMinimiser
@@ -40,7 +40,8 @@ class Solutions:
         P, cast = self.P, self.cast
         for said in self._saying(*POINTS):
             with P.because(said):
-                self._minimiser(*said.arguments)
+                is_global = said.term.op == "le" or "mathbb" in "".join(latex_in(said.statement))
+                self._minimiser(*said.arguments, is_global=is_global)
         if not self.points and len(points := self._starred()) == 1 and not self.has_operators:
             with P.because(f"{points[0]} is a minimiser"):
                 self._minimiser(points[0])
@@ -87,7 +88,9 @@ class Solutions:
         described |= {said.terms[0] for said in self.P.givens if said.property and said.terms}
         return [p for p in points if p not in described and not self.cast.is_missed(p)]
 
-    def _minimiser(self, point: Maybe, f: Maybe = None, over: Maybe = None) -> None:
+    def _minimiser(
+        self, point: Maybe, f: Maybe = None, over: Maybe = None, is_global: bool = False
+    ) -> None:
         P, definitions = self.P, self.cast.definitions
         if point is None:
             if any(said.arguments[0] is not None for said in self._saying(*POINTS)):
@@ -98,7 +101,12 @@ class Solutions:
                 raise InputError(f"it does not say what {point} solves")
             return
         f = self._objective() if f is None else f
-        if over is None and len(self.sets) == 1 and self._is_constraint(self.sets[0]):
+        if (
+            over is None
+            and not is_global
+            and len(self.sets) == 1
+            and self._is_constraint(self.sets[0])
+        ):
             over = self.sets[0]
             P.note(f"{point} is a minimiser over {over}")
         as_a_convex_set(P, over)

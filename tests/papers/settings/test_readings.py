@@ -247,3 +247,15 @@ def test_a_plain_mean_beside_an_iterate_is_said_to_be_conditional():
     assert reading.as_read == "E[w(t + 1) | past(t)] == w(t)"
     [literal] = readings([*FROM_ONE, UNBIASED], r"\mathbb{E} w_{t+1} = w_t")
     assert literal.as_read == "E[w(t + 1)] == w(t)"
+
+
+def test_a_minimiser_over_the_whole_space_need_not_be_feasible():
+    givens = [r"def: x^* \in \arg\min_{x \in \mathbb{R}^d} f(x)", r"step: x_{k+1} = \Pi_C(x_k)"]
+    [reading] = readings(givens, r"x^* \in C")
+    assert "Minimiser" in classes(reading) and not reading.setting._scope.attempt(reading.goal)
+
+
+def test_a_noise_in_a_dual_norm_is_no_iterate():
+    givens = [*FROM_ONE, UNBIASED, r"\mathbb{E}_t \|g_t\|_*^2 \le G^2"]
+    [reading] = readings(givens, r"\mathbb{E}_t[g_t] = g_t")
+    assert not reading.missed and reading.setting.g in reading.setting._drawn
