@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import CONSTANTS, Naming, applied, indexed, keys_in, use
@@ -97,14 +98,19 @@ class Run(ABC):
         if bracket.bracket != "(":
             return (is_word and not alone) or (single and not bracket.above)
         function = self.names.is_function(stem)
+        counts = usage.may_be_whole(within) and any(
+            map(self.names.is_counter, usage.letters(within))
+        )
         if not function and any(map(is_transpose, item.above)):
             return False
         if single and (function or not (alone and bracket.above)):
             return True
+        if alone and not counts and _has_a_number(within):  # h(1 - L h), even beside a function h
+            return False
         constant = stem.letter in CONSTANTS
         customary = not constant and (stem.letter in FUNCTION_LETTERS or is_word)
         if function and alone and not customary:
-            if constant and not seen("function", stem) and not usage.may_be_whole(within):
+            if constant and not seen("function", stem) and not counts:
                 return False
             name, typed = quoted(self.names.text, item), quoted(self.names.text, within)
             raise ambiguous(bracket, f"the product {name}*({typed})", f"a value of {name}")
@@ -118,41 +124,51 @@ class Run(ABC):
         return customary or not (factor or _has_a_number(within))
 
     def call(self, function: Token, exponents: list[Token], sampled: bool = False) -> Token:
-        """A function at what the next bracket holds. The last argument may be a sample."""
+        """A function at what the next bracket holds. If it is `sampled`, it takes one point."""
         function, within = indexed(function), self.waiting[0].value.parts[1]
-        key, trees, commas = function.value, listed(within), scripts.commas(within)
-        if exponents and exponents[0].kind == "signed":  # f^{-1} is another function
-            key, _ = key._replace(stem=key.stem.labelled("^inv")), exponents.pop(0)
-        if key.stem.letter in _ORDERS and not key.indices and not self.seen("function", key.stem):
+        stem, trees, commas = function.value.stem, listed(within), scripts.commas(within)
+        last = lone(trees[-1])
+        is_order = stem.letter in _ORDERS and not (last and usage.is_point(last.value))
+        if is_order and not function.parts and not self.seen("function", stem):
             raise ReadError("an order of magnitude has no value to check", function)
         if "|" in commas:
             raise ReadError("only a mean or a probability can be conditional", within)
-        usual = key.stem.letter.startswith("nabla_") or key.stem[::2] in _ESTIMATES
-        usual = (usual and not commas) or self.seen("elsewhere", "random map", key.stem)
-        if (usual and self.seen("mean")) or self.seen("random map", key.stem):
+        if exponents and exponents[0].kind == "signed":  # f^{-1} is another function
+            function, _ = _with(function, stem=stem.labelled("^inv")), exponents.pop(0)
+        if self.is_a_random_map(stem) and not (commas and stem.letter.startswith("nabla_")):
             now = [leaf("now", None, function)] * (not self.names.is_timed(function))
-            key = key._replace(below=key.below + len(now), role="operator")
-            function = replace(function, parts=(*now, *function.parts))
-        data = _DATA if sampled or commas[-1:] == [";"] else ()
-        data = (*data, "omega", *_OUTCOMES * (key.stem.letter in ("g", "G", "H")))
-        if commas and (first := lone(trees[0])) and first.value.letter in ("xi", "omega"):
-            trees.append(trees.pop(0))
-        sample = self.names.sample_in(trees[-1], data) if commas else None
-        if (
-            (sampled or commas[-1:] == [";"])
-            and commas
-            and (last := lone(trees[-1]))
-            and last.value in (Stem("i"), Stem("j"))
+            function = _with(function, *now, role="operator")
+        sample, sampled = None, sampled or commas[-1:] == [";"]
+        if commas and sampled and last and last.value in (Stem("i"), Stem("j")):
+            function = _with(function, self.resolve(trees.pop()))  # f(x; i) is f_i(x)
+        elif (
+            stem.letter in ("dist", "d", "diam")
+            and last
+            and str(last.value)[0].isupper()
+            and not last.parts
         ):
-            index = self.resolve(trees.pop())  # f(x; i) is f_i(x)
-            key, sample = key._replace(below=key.below + 1), None
-            function = replace(function, parts=(index, *function.parts))
-        where = lone(trees[-1]) if key.stem.letter in ("dist", "d", "diam") else None
-        if where and where.value.letter[0].isupper() and not where.parts:  # a set is no argument
-            key, trees = key._replace(stem=key.stem.labelled(f"_{where.value}")), trees[:-1]
-        arguments = map(self.resolve, trees[:-1] if sample else trees)
-        value = self.divergence(applied(replace(function, value=key), *arguments))
+            function, _ = (
+                _with(function, stem=stem.labelled(f"_{last.value}")),
+                trees.pop(),
+            )  # a set
+        elif commas:
+            sample = self.sample_among(trees, stem, sampled)
+        value = self.divergence(applied(function, *map(self.resolve, trees)))
         return self.names.sampled(value, sample) if sample else value
+
+    def is_a_random_map(self, stem: Stem) -> bool:
+        usual = stem.letter.startswith("nabla_") or stem[::2] in _ESTIMATES
+        usual = usual or self.seen("elsewhere", "random map", stem)
+        return self.seen("random map", stem) or (usual and self.seen("mean"))
+
+    def sample_among(self, trees: list[Token], function: Stem, sampled: bool) -> Item | None:
+        """Take the sample out of some arguments, if one is."""
+        also = ["omega", *_DATA * sampled, *_OUTCOMES * (function.letter in ("g", "G", "H"))]
+        first = lone(trees[0])
+        at = 0 if first and first.value.letter in ("xi", "omega") else -1
+        if sample := self.names.sample_in(trees[at], also):
+            del trees[at]
+        return sample
 
     def divergence(self, value: Token) -> Token:
         """D_h(x, y) is the Bregman divergence of h."""
@@ -170,6 +186,12 @@ class Run(ABC):
         """A call, with the exponents of its function and the scripts of its bracket."""
         bracket = self.waiting.popleft()
         return self.scripted(self.raised(replace(value, end=bracket.value.end), exponents), bracket)
+
+
+def _with(function: Token, *first: Token, **changes: Any) -> Token:
+    """A function with some indices before its own, and other changes to its key."""
+    key = function.value._replace(below=function.value.below + len(first), **changes)
+    return replace(function, value=key, parts=(*first, *function.parts))
 
 
 def _has_a_number(tree: Token) -> bool:

@@ -1,6 +1,13 @@
 """How the names of some formulas occur: before a bracket or alone, with which scripts, and so on.
 
-Each observation is a tuple, so that those of several formulas add up as sets.
+Each observation is a tuple, so that those of several formulas add up as sets. The main ones:
+
+    "alone"      a name, with its number of subscripts, stands with no bracket after it
+    "called"     it stands before one name in brackets, as in f(x); "function" if it has a gradient
+    "counter"    a letter is bound by a sum, or is part of an index such as k + 1
+    "indexed"    one of the subscripts of a name is an index somewhere
+    "raised"     a name has a superscript that may be an index; "iterated" if that is no exponent
+    "drawn"      a name is a sample; "random map" if it is a function that is drawn at each step
 """
 
 from collections.abc import Iterator
@@ -31,7 +38,6 @@ _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argumen
 _COSTS, _SAMPLES = ("f", "F", "ell"), ("v", "z", "s", "u", "omega")
 _ROUNDS = frozenset({*"rsml", "ell", "tau"})  # as an index of a point, these count something
 _STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
-
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
@@ -102,13 +108,8 @@ def _seen(text: str, tree: Token) -> Iterator[Seen]:
 def _in_run(items: list[Item]) -> Iterator[Seen]:
     for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
         sign, bracket = before.function if before else "", after.bracket if after else ""
-        body = listed(item.value.parts[1])[0] if item.bracket else scripts.run([item])
-        summands = body.parts[::2] if body.kind == "total" else [body]
-        for whole in filter(
-            None, map(lone, summands if sign == "E" and not (after and not item.bracket) else ())
-        ):
-            # Nobody takes the mean of a power of a constant.
-            yield from [("iterated", whole.value)] * any(map(letters, whole.above))
+        if sign == "E" and (item.bracket or not after):
+            yield from (("iterated", stem) for stem in _raised_summands(item))
         if item.kind != "name":
             yield from [("prime transposes",)] * ("prime" in map(scripts.word, item.above))
             continue
@@ -123,6 +124,14 @@ def _in_run(items: list[Item]) -> Iterator[Seen]:
             scripts.constant(item.above[0]) and not is_point(stem)
         ):
             yield "alone", stem, len(item.below)
+
+
+def _raised_summands(body: Item) -> Iterator[Stem]:
+    """Each V of E[V^k + ...]. Nobody takes the mean of a power of a constant."""
+    tree = listed(body.value.parts[1])[0] if body.bracket else scripts.run([body])
+    for name in filter(None, map(lone, tree.parts[::2] if tree.kind == "total" else [tree])):
+        if any(map(letters, name.above)):
+            yield name.value
 
 
 def _unbiased(left: Token, relation: Token, right: Token) -> Stem | None:

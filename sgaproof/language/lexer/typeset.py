@@ -5,75 +5,12 @@ Each letter is a name, and a script is a bracket of its own. Only use can tell w
 
 import re
 from fractions import Fraction
-from functools import cache
 
-from sgaproof.language.lexer import spellings
+from sgaproof.language.lexer import spellings, tex
 from sgaproof.language.lexer.scanner import Name, Scanner
-from sgaproof.language.lexer.spellings import BOLD, DECORATIONS, OPERAND_ENDS, SPELLINGS, STAR
-from sgaproof.language.names import FUNCTIONS, LETTER_NAMES
+from sgaproof.language.lexer.spellings import OPERAND_ENDS, SPELLINGS, STAR
+from sgaproof.language.names import LETTER_NAMES
 from sgaproof.language.tokens import Token
-
-_ACCENTS = DECORATIONS | {word: word for word in ("dot", "ddot", "breve", "acute", "underline")}
-_ACCENTS |= {"mathscr": "scr", "mathfrak": "frak", "mathbb": "bb", "mathds": "bb", "mathbbm": "bb"}
-_FONTS = {*BOLD, "mathbold", "symbf"}
-_UPRIGHT = {*f"{spellings.UPRIGHT}|textsf|texttt|mathtt|textsc|textbf|textup".split("|")}
-_OPERATORS = {word: word for word in ("sum", "prod", "int", "min", "max", "inf", "sup")}
-_OPERATORS |= {"argmin": "argmin", "argmax": "argmax", "Argmin": "argmin", "Argmax": "argmax"}
-_FUNCTIONS = {word: FUNCTIONS[word] for word in ("exp", "log", "ln", "abs")}
-_FUNCTIONS |= dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace")
-_FUNCTIONS |= {"E": "E", "Exp": "E", "Pr": "Pr", "Prob": "Pr", "partial": "partial"}
-_NAMED = {"sin", "cos", "tan", "tanh", "sinh", "cosh", "arctan", "det", "dim", "deg", "ker"}
-_COMMANDS = {
-    **dict.fromkeys(("dots", "ldots", "cdots", "dotsc", "dotsb", "hdots"), ("CONSTANT", "dots")),
-    **dict.fromkeys(("preceq", "preccurlyeq"), ("RELATION", "⪯")),
-    **dict.fromkeys(("succeq", "succcurlyeq"), ("RELATION", "⪰")),
-    **{word: ("TIMES", word) for word in ("odot", "circ", "otimes", "oslash")},
-    **dict.fromkeys(("subseteq", "subset"), ("RELATION", "⊆")),
-    **dict.fromkeys(("bmod", "mod"), ("TIMES", "mod")),
-    **dict.fromkeys(("intercal", "top"), ("CONSTANT", "transpose")),
-    "in": ("RELATION", "in"),
-    "sim": ("RELATION", "~"),
-    "equiv": ("RELATION", "="),
-    "cap": ("TIMES", "∩"),
-}
-_MARKS = {"+": "plus", "++": "plusplus", "-": "minus", r"\prime": "prime", r"\dagger": "dagger"}
-_MARKS |= {r"\prime\prime": "second", r"\infty": "infty", r"\circ": "circ", r"\sharp": "sharp"}
-_MARKS |= {rf"\{word}": word for word in ("min", "max", "inf", "sup", "perp", "natural")}
-_MARKS |= {">0": "gt0", r"\ge0": "ge0", r"\geq0": "ge0"}
-_ONE = re.compile(r"\s*(\\[A-Za-z]+\*?(?<!star\*)|\\.|.)", re.S)
-_LAYOUT = re.compile(r"\\(?:[,;:! ]|(?:q?quad|rm|sf|it|(?:no)?limits|\w+style)(?![A-Za-z]))|[\s~]")
-_DRESS = re.compile(rf"\\(?:{'|'.join(_UPRIGHT)}|mathop)(?![A-Za-z])\*?|[{{}}]")
-_WORD = re.compile(r"(?:[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})")
-_CASE = re.compile(
-    r"[\s,~]*(?:if|when|for|(?P<otherwise>otherwise|else|o\.?/?w)"
-    r"|(?P<chance>with\s+prob(?:ability)?|w\.?[\\, ~]*p))[\s.,~\\]*"
-)
-_STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
-_OF_A_MEAN = re.compile(
-    rf"(?:_(?:\\?\w+|{spellings.DEEP}))?\s*(?:\[|\\[|{{]|\\lVert|\\left|\\[bB]ig)"
-)
-_THEN_TRANSPOSED = re.compile(r"(?<=[kt)\d])\s*(?:\\top\s*\}.?|T\s*\}[A-Za-z(])\Z")  # as in y^{kT}r
-_BRACES = re.compile(r"\\.|[{}]", re.S)
-_D = r"(?:d|\\\w+\s*\{d\})"
-_LEXEMES = {
-    "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
-    "derivative": rf"\\[dt]?frac\s*\{{\s*{_D}[^{{}}]*\}}\s*\{{\s*{_D}\s*[ts]\b",
-    "script": r"[_^]",
-    "primes": r"'+",
-    "braces": r"\{",
-    "dots": r"\.\.\.?",
-    "stop": r"[.?](?=\s*(?:\\end|\\\\|\Z))",
-    "colon": r":(?!=)",
-    "digits": r"[0-9]+(?:\.[0-9]+)?",
-    "letters": r"[A-Za-z]",
-    "arg": r"(?:\\arg|\\(?:mathrm|operatorname|text)\{arg\})(?:\s|\\[,!])*\\(?:min|max)(?![a-z])",
-    "command": r"\\(?!(?:left|right|middle|[bB]igg?[lrm]?|begin|end)(?![A-Za-z]))[A-Za-z]+",
-}
-
-
-@cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _LEXEMES.items()))
 
 
 class TypesetScanner(Scanner):
@@ -82,26 +19,26 @@ class TypesetScanner(Scanner):
         self.latex = True
 
     def lexeme(self, end: int) -> re.Match[str] | None:
-        return _pattern().match(self.text, self.end, end) or super().lexeme(end)
+        return tex.lexeme_pattern().match(self.text, self.end, end) or super().lexeme(end)
 
     def last(self) -> str:
         return super().last() or "RELATION"  # so that cases are a value, even at the start
 
     def argument(self) -> tuple[int, int]:
         """Take in what TeX takes for an argument, and give its place without the braces."""
-        if not (first := _ONE.match(self.text, self.end)) or first[1] in "}^_":
+        if not (first := tex.ONE.match(self.text, self.end)) or first[1] in "}^_":
             raise self.error("expected a letter, a number or braces after this")
         start, self.end = first.span(1)
         if first[1] == "{":
             depth = 1
-            for brace in _BRACES.finditer(self.text, self.end):
+            for brace in tex.BRACES.finditer(self.text, self.end):
                 if not (depth := depth + (brace[0] == "{") - (brace[0] == "}")):
                     self.end = brace.end()
                     return start + 1, brace.start()
             raise self.error("this brace is never closed")
         command = first[1][1:].rstrip("*")
         takes = 2 * command.endswith("frac") + any(
-            command in x for x in (_ACCENTS, _FONTS, _UPRIGHT)
+            command in x for x in (tex.ACCENTS, tex.FONTS, tex.UPRIGHT)
         )
         for _ in range(takes):
             self.argument()
@@ -125,17 +62,17 @@ class TypesetScanner(Scanner):
         return None
 
     def plain(self, start: int, end: int) -> str:
-        return _DRESS.sub("", _LAYOUT.sub("", self.text[start:end]))
+        return tex.DRESS.sub("", tex.LAYOUT.sub("", self.text[start:end]))
 
     def script(self, lexeme: str) -> None:
         start, end = self.argument()
         if not self.plain(start, end):
             return
-        if lexeme == "^" and (star := _STAR_FIRST.match(self.text, start, end)):  # as in x^{*2}
+        if lexeme == "^" and (star := tex.STAR_FIRST.match(self.text, start, end)):  # as in x^{*2}
             self.emit("POWER", "^")
             self.emit("NAME", Name("star", "label"))
             start = star.end()
-        turned = lexeme == "^" and _THEN_TRANSPOSED.search(self.text, start, self.end + 1)
+        turned = lexeme == "^" and tex.THEN_TRANSPOSED.search(self.text, start, self.end + 1)
         end = turned.start() if turned else end
         # In e^{ax} and prox_{th}, the letters are a product.
         owner = f"{self.tokens[-1].value}{lexeme}" if self.tokens else ""
@@ -167,11 +104,11 @@ class TypesetScanner(Scanner):
 
     def label(self, start: int, end: int, place: str) -> str:
         """The word that a script is, such as `star` or `old`. Two letters may be two indices."""
-        plain, upright = self.plain(start, end), "\\" in _LAYOUT.sub("", self.text[start:end])
+        plain, upright = self.plain(start, end), "\\" in tex.LAYOUT.sub("", self.text[start:end])
         if re.fullmatch(STAR, plain):
             return "star"
-        if plain in _MARKS or not (plain.isascii() and plain.isalpha()):
-            return _MARKS.get(plain, "")
+        if plain in tex.MARKS or not (plain.isascii() and plain.isalpha()):
+            return tex.MARKS.get(plain, "")
         upright |= r"\rm" in self.text[start:end]
         indices = re.fullmatch("[ijklmnst]{2,3}|[ijknrst][A-Z]|[A-Z][ijknrst]", plain)
         exponent = place == "^" and not re.fullmatch("[a-z]{3,}|[^ktn]{2}(?<=[a-z]{2})", plain)
@@ -202,7 +139,7 @@ class TypesetScanner(Scanner):
         self.number(lexeme)
 
     def letters(self, lexeme: str) -> None:
-        word = _WORD.match(self.text, self.start)
+        word = tex.WORD.match(self.text, self.start)
         if word and self.text[self.start - 1 : self.start] not in ("_", "^"):
             self.end = word.end()
             self.word(word[0])
@@ -216,10 +153,10 @@ class TypesetScanner(Scanner):
 
     def word(self, lexeme: str, font: str = "") -> None:
         word = lexeme.replace(r"\_", "").replace("-", "").replace("\\m", "m")
-        if word in _OPERATORS:
-            self.big_operator(_OPERATORS[word])
-        elif word in _FUNCTIONS:
-            self.emit("FUNCTION", _FUNCTIONS[word])
+        if word in tex.OPERATORS:
+            self.big_operator(tex.OPERATORS[word])
+        elif word in tex.KNOWN:
+            self.emit("FUNCTION", tex.KNOWN[word])
         elif word == "e":
             self.emit("CONSTANT", "e")
         elif (
@@ -262,13 +199,13 @@ class TypesetScanner(Scanner):
 
     def command(self, lexeme: str) -> None:
         command = lexeme[1:]
-        kind, value = _COMMANDS.get(command) or SPELLINGS.get(lexeme, ("", ""))
-        if command in _ACCENTS or command in _FONTS:
+        kind, value = tex.COMMANDS.get(command) or SPELLINGS.get(lexeme, ("", ""))
+        if command in tex.ACCENTS or command in tex.FONTS:
             self.decorated(command)
-        elif command in _UPRIGHT or command == "mathop":
+        elif command in tex.UPRIGHT or command == "mathop":
             self.skip(r"\*")
             self.set_upright(command, *self.argument())
-        elif command in _OPERATORS or command in _FUNCTIONS or command in _NAMED:
+        elif command in tex.OPERATORS or command in tex.KNOWN or command in tex.NAMED:
             self.word(command)
         elif command == "substack":
             self.grids.append("stack")
@@ -279,9 +216,9 @@ class TypesetScanner(Scanner):
             self.bracketed(self.argument(), self.argument())
         elif command == "underset":
             below, operator = self.argument(), self.plain(*self.argument()).replace("\\", "")
-            if operator not in _OPERATORS:
+            if operator not in tex.OPERATORS:
                 raise self.error("only a sum or a least value can have something set beneath it")
-            self.big_operator(_OPERATORS[operator], below)
+            self.big_operator(tex.OPERATORS[operator], below)
         elif kind == "FRACTION" or (kind == "ROOT" and not self.text.startswith("[", self.end)):
             self.emit(kind, value)
             for _ in range(1 + (kind == "FRACTION")):
@@ -306,7 +243,7 @@ class TypesetScanner(Scanner):
 
     def set_upright(self, command: str, start: int, end: int) -> None:
         inside, plain = self.text[start:end], self.plain(start, end)
-        if self.grids[-1:] == ["cases"] and (case := _CASE.fullmatch(inside)):
+        if self.grids[-1:] == ["cases"] and (case := tex.CASE.fullmatch(inside)):
             self.keyword(*(("ELSE", "else") if case["otherwise"] else ("IF", "if")))
             if case["chance"]:
                 self.emit("NAME", Name("chance", "label"))
@@ -327,7 +264,7 @@ class TypesetScanner(Scanner):
         self.within(*self.argument())
         marked = [token for token in _outermost(self.tokens[at:]) if token.kind != "UNDER"]
         marked = [token for token in marked if token.kind != "POWER"]
-        accent = _ACCENTS.get(command)
+        accent = tex.ACCENTS.get(command)
         if command == "underline" and [x.kind for x in marked] != ["NAME"]:
             return  # it only draws the eye
         if accent and [x.kind for x in marked] == ["FUNCTION", "NAME"]:  # a gradient's estimate
@@ -355,7 +292,7 @@ class TypesetScanner(Scanner):
 
     def takes_a_bracket(self) -> bool:
         """Whether what follows an E shows that it is a mean."""
-        return bool(_OF_A_MEAN.match(self.text, self.end))
+        return bool(tex.OF_A_MEAN.match(self.text, self.end))
 
 
 def _outermost(tokens: list[Token]) -> list[Token]:

@@ -133,6 +133,7 @@ def test_a_quantity(latex):
         ([r"\mathbb{E}_i f_i(u)  =  f(u)", r"f_i(u)  \ge  L_i"], "L(i) <= f_i(i, u)"),
         ([r"\|x^k\|  \le  1", r"x^{-1}  =  x^0"], "x(-1) == x(0)"),
         ([r"\mathbb{E}_i f_i(u)  =  f(u)", r"g  =  \nabla f_i(u)"], "grad(f_i(i_k(k)))(u)"),
+        ([r"h(u) + h  \le  h(1 - L h) + \Omega(u)"], "h_*(1 - L*h_) + Omega(u)"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
