@@ -6,7 +6,6 @@ solved for as formulas, and held against the other samples. Only then is anythin
 
 from __future__ import annotations
 
-import os
 from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -16,7 +15,7 @@ import numpy as np
 from sgaproof.kernel.normal import by_order, gap, normal
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
-from sgaproof.kernel.syntax import ZERO, add_up, eq
+from sgaproof.kernel.syntax import ZERO, add_up, eq, ne
 from sgaproof.kernel.terms import Term, as_term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
@@ -34,8 +33,17 @@ from sgaproof.search import budget
 from sgaproof.search.solvers.highs import cheapest_weights
 from sgaproof.semantics.floating import Array
 
-TRIES, SLACK = 8, 1e-7
+TRIES, SETBACKS = 7, 4  # samples for one combination; combinations that the kernel is asked for
+TOLERANCE = 1e-7
 NOTHING = Polynomial()
+
+
+def _unproved() -> Theorem:
+    """In place of the proof of a column that is not a fact."""
+    raise ProofError(SLACK.formula)
+
+
+SLACK = Candidate(as_term(0) <= 1, _unproved, 0.01)
 
 
 class Column(NamedTuple):
@@ -44,6 +52,9 @@ class Column(NamedTuple):
     source: Candidate
     coefficients: dict[Monomial, Polynomial]
     values: dict[Monomial, Array]
+
+
+Plan = list[tuple[Column, Factored]]
 
 
 class Table:
@@ -77,57 +88,71 @@ def combined(table: Table, goal: Term, candidates: Sequence[Candidate]) -> Theor
     """The goal from some of the candidates, or None."""
     if not (target := table.column(Candidate(goal, _unproved, 0))):
         return None
-    sort = goal.args[0].sort in SCALARS
-    usable = (c for c in candidates if (c.formula.args[0].sort in SCALARS) == sort)
-    usable = (c for c in usable if c.formula not in table.unproved)
-    usable = (c for c in usable if goal.op != "eq" or c.formula.op == "eq")
+    on_scalars = goal.args[0].sort in SCALARS
+    usable = [c for c in candidates if (c.formula.args[0].sort in SCALARS) == on_scalars]
+    usable = [c for c in (*usable, SLACK) if goal.op != "eq" or c.formula.op == "eq"]
     columns = [column for c in usable if (column := table.column(c)) and column.values]
-    if sort:
-        one = Candidate(ZERO["scalar"] <= 1, _unproved, 0.01)
-        columns += filter(None, [table.column(one)] if goal.op == "le" else [])
-    columns = _useful(target, columns)
-    seen: list[int] = []
-    doubted: set[Term] = set()  # those whose multipliers have had the wrong sign
-    if os.environ.get("COLS"):
-        for c in (target, *columns):
-            print(
-                str(c.source.formula)[:200],
-                "\n    ",
-                {m: round(float(x[0]), 3) for m, x in c.values.items()},
-            )
-    sample = next((n for n in range(len(table.samples)) if _is_finite(target, n)), None)
-    for _ in range(TRIES):
-        if sample is None:
+    for _ in range(SETBACKS):
+        columns = _useful(target, [c for c in columns if c.source.formula not in table.unproved])
+        if (plan := _uniform(table.samples, target, columns)) is None:
             return None
-        # The cheapest combination may use a fact only in part, and so hold only for some values.
-        trusted = [c for c in columns if len(seen) % 3 < 2 or c.source.formula not in doubted]
-        plan = _plan(target, trusted, sample, eager=len(seen) % 2 == 1)
-        if plan is None and (
-            len(trusted) == len(columns) or not (plan := _plan(target, columns, sample))
-        ):
-            return None
-        if (failing := _failing(table.samples, target, plan)).any():
-            seen.append(sample)
-            note("the combination fails at another sample")
-            signs = ((c.source, _value(table.samples, m)) for c, m in plan if any(c.values))
-            doubted |= {c.formula for c, x in signs if c.formula.op != "eq" and (x < 0).any()}
-            worst = (int(n) for n in np.argsort(-failing, kind="stable") if failing[n])
-            sample = next((n for n in worst if n not in seen), None)
-            continue
-        facts = []
-        for column, multiplier in plan:
-            if column.source.prove is not _unproved:
-                try:
-                    facts.append((column.source.prove(), multiplier))
-                except ProofError:
-                    note("could not prove {}", column.source.formula)
-                    table.unproved.add(column.source.formula)
-                    columns = [other for other in columns if other is not column]
-                    break
-        else:
+        plan = sorted((pair for pair in plan if pair[0].source is not SLACK), key=_dearest)
+        if not (idle := next((c for c, m in plan if not _has_its_sign(table, c, m)), None)):
+            if (facts := _proved(table, plan)) is None:
+                continue
             with trying("combine them"):
                 return _finished(table, goal, facts)
+            if not (idle := next((c for c, _ in plan if c.source.cost >= 1), None)):
+                return None
+        columns = [column for column in columns if column is not idle]
+    return None
+
+
+def _dearest(pair: tuple[Column, Factored]) -> float:
+    return -pair[0].source.cost
+
+
+def _has_its_sign(table: Table, column: Column, multiplier: Factored) -> bool:
+    """No sample lies on a boundary, where a multiplier may yet have a denominator of 0."""
+    with trying("use {}", column.source.formula):
+        if column.source.formula.op != "eq":
+            sign(table.forms, table.samples, multiplier)
+        return all(on_parameters(table.forms, ne(factor, 0)) for factor in multiplier.below)
+    return False
+
+
+def _proved(table: Table, plan: Plan) -> list[tuple[Theorem, Factored]] | None:
+    facts = []
+    for (source, _, _), multiplier in plan:
+        try:
+            facts.append((source.prove(), multiplier))
+        except ProofError:
+            note("could not prove {}", source.formula)
+            table.unproved.add(source.formula)
             return None
+    return facts
+
+
+def _uniform(samples: Samples, target: Column, columns: Sequence[Column]) -> Plan | None:
+    """A combination that holds at all the samples.
+
+    The cheapest at one of them may use a fact only in part. Then it is sought where that fails, in
+    turn with other costs, and without the facts whose multipliers have changed their signs.
+    """
+    seen, doubted = list[int](), set[Term]()
+    sample = next((n for n in range(len(samples)) if _is_finite(target, n)), None)
+    while sample is not None and len(seen) < TRIES:
+        trusted = [c for c in columns if len(seen) % 3 < 2 or c.source.formula not in doubted]
+        plan = _plan(target, trusted, sample, eager=len(seen) % 2 == 1)
+        if plan is None and len(trusted) < len(columns):
+            plan = _plan(target, columns, sample)
+        if plan is None or not (failing := _failing(samples, target, plan)).any():
+            return plan
+        signs = ((c.source, _value(samples, m)) for c, m in plan if c.source is not SLACK)
+        doubted |= {c.formula for c, x in signs if c.formula.op != "eq" and (x < 0).any()}
+        seen.append(sample)
+        worst = (int(n) for n in np.argsort(-failing, kind="stable") if failing[n])
+        sample = next((n for n in worst if n not in seen), None)
     return None
 
 
@@ -143,10 +168,6 @@ def in_terms_of(table: Table, c: Candidate, quantities: Sequence[Term]) -> Term 
     plan = _plan(target, columns, 0)
     value = add_up(m.term * q.source.formula.args[1] for q, m in plan or ())
     return (eq(0, value) if c.formula.op == "eq" else 0 <= value) if plan else None
-
-
-def _unproved() -> Theorem:
-    raise ProofError(ZERO["scalar"] <= 1)
 
 
 def _is_finite(column: Column, sample: int) -> bool:
@@ -165,9 +186,7 @@ def _useful(target: Column, columns: list[Column]) -> list[Column]:
         columns = kept
 
 
-def _plan(
-    target: Column, columns: Sequence[Column], n: int, eager: bool = False
-) -> list[tuple[Column, Factored]] | None:
+def _plan(target: Column, columns: Sequence[Column], n: int, eager: bool = False) -> Plan | None:
     """The cheapest combination at one sample, with its multipliers as formulas."""
     if not target.values:
         return []
@@ -226,7 +245,7 @@ def _value(samples: Samples, multiplier: Factored) -> Array:
 
 
 @np.errstate(all="ignore")
-def _failing(samples: Samples, target: Column, plan: Sequence[tuple[Column, Factored]]) -> Array:
+def _failing(samples: Samples, target: Column, plan: Plan) -> Array:
     """For each sample, how many multipliers have the wrong sign and how many rows are left over."""
     count = np.zeros(len(samples))
     rest = {m: (x, abs(x)) for m, x in target.values.items()}
@@ -236,7 +255,7 @@ def _failing(samples: Samples, target: Column, plan: Sequence[tuple[Column, Fact
         for m, x in column.values.items():
             total, size = rest.get(m, (0, 0))
             rest[m] = total - value * x, size + abs(value * x)
-    return count + sum(abs(total) > SLACK * size for total, size in rest.values())
+    return count + sum(abs(total) > TOLERANCE * size for total, size in rest.values())
 
 
 def _finished(table: Table, goal: Term, plan: Sequence[tuple[Theorem, Factored]]) -> Theorem:

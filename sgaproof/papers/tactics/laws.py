@@ -71,10 +71,10 @@ class InPlay:
                 self.slots.setdefault(slot, {})[tidy_indices(argument)] = None
             if call.args[1].sort == VECTOR:
                 points[call.args[1]] = None
-        solutions = (a.solution for a in forms.S._assumptions if a.solution is not None)
+        solutions = [a.solution for a in forms.S._assumptions if a.solution is not None]
         vectors = (t for t in subterms(*terms) if t.op in ("var", "call") and t.sort == VECTOR)
         plain = (t for t in vectors if not t.loose and (t.op == "var" or t.args[0].op != "grad"))
-        self.points = self.distinct([*points, *solutions])
+        self.points, self.solutions = self.distinct([*points, *solutions]), {*solutions}
         self.vectors = self.distinct([*self.points, *plain])
 
     def distinct(self, terms: Iterable[Term]) -> list[Term]:
@@ -87,7 +87,11 @@ class InPlay:
         """How many values of functions some calls would bring in."""
         simple = (canonical(self.forms.simple(call)) for call in wanted)
         new = frozenset().union(*map(values_in, simple)) - self.values
-        moving = (call for call in new if any(x.sort == INT for x in call.variables))
+        moving = (
+            t
+            for t in new
+            if t.random or any(x.sort == VECTOR for x in t.variables - self.solutions)
+        )
         return sum(not sums_in(call) for call in moving)  # at an average, a gradient cancels
 
 

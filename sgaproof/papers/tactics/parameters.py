@@ -28,10 +28,12 @@ WORK = 500_000  # for one claim
 
 def on_parameters(forms: Forms, goal: Term) -> Theorem:
     """A claim in normal form, in which sums with a formula are known by their values and bounds."""
+    if goal in forms.proved:
+        return forms.proved[goal]
     if goal not in forms.unproved and (
         found := attempt(forms.S, WORK, partial(_prove, forms, goal))
     ):
-        return found
+        return forms.proved.setdefault(goal, found)
     forms.unproved.add(goal)
     raise ProofError(goal)
 

@@ -85,7 +85,8 @@ class Rewriting:
         self.S, self.scope, self.back, self.parent = S, S._scope, back, parent
         self.signs, self.about = signs, about  # earlier facts on parameters; the terms to come
         self.recursions = parent[0].recursions if parent else _recursions(S)
-        self.unproved: set[Term] = set()  # claims on parameters
+        self.proved: dict[Term, Theorem] = {}  # claims on parameters
+        self.unproved: set[Term] = set()
         self._simple: dict[Term, Term] = {}
         self._polynomials: dict[Term, Polynomial] = {}
         self._rules: dict[Term, tuple[Term, Rule | None]] = {}

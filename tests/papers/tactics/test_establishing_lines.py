@@ -1,0 +1,164 @@
+"""Each kind of line is proved as stated, and its false twin is not."""
+
+from functools import cache
+
+import pytest
+
+import sgaproof as sga
+from sgaproof.kernel import saved
+from sgaproof.papers.tactics import CHEAP, THOROUGH, establish
+from sgaproof.search import budget
+
+GRAD, GAP = "grad(f)(x(k))", "(f(x(k)) - f(x_star))"
+NOW, NEXT, START, END = (f"norm(x({i}) - x_star)**2" for i in ("k", "k + 1", "0", "T"))
+ONE_STEP = f"E[{NEXT} | past] <= (1 - gamma*mu)*{NOW} - gamma*{GAP} + gamma**2*sigma**2"
+
+
+def over_time(term, start=0):
+    return f"sum({term} for {start} <= k < T)"
+
+
+def with_horizon(*hypotheses):
+    S = sga.Setting(*hypotheses)
+    S.assume(S.integer("T") >= 1)
+    return S
+
+
+@cache
+def sgd():
+    S = with_horizon("0 < mu <= L", "0 < gamma <= 1/(2*L)", "sigma >= 0", "a > 0")
+    S.cost("f", smooth="L", strongly_convex="mu", minimiser="x_star")
+    x = S.process("x")
+    S.noise("g", mean=GRAD, variance="sigma**2")
+    S.update(x, "x(k) - gamma*g(k)")
+    S.assume("finite(norm(x(k))**2)")
+    S.assume("finite(norm(g(k))**2)")
+    return S
+
+
+@cache
+def decaying():
+    S = with_horizon("G > 0", "D > 0")
+    S.symbol("eta", (sga.INT, sga.REAL))
+    S.assume("eta(k) == D/(G*sqrt(k + 1))")
+    X, f = S.convex_set("X", diameter="D"), S.cost("f", convex=True)
+    S.minimiser("x_star", of=f, over=X), S.projection("P", onto=X)
+    S.assume(S.for_all("y", "norm(grad(f)(y)) <= G"))
+    x = S.process("x")
+    S.assume("x(0) in X")
+    S.update(x, f"P(x(k) - eta(k)*{GRAD})")
+    return S
+
+
+@cache
+def loopless():
+    S = with_horizon("L > 0", "gamma > 0", "0 < p <= 1")
+    i = S.members("i", size="n")
+    f_i = S.cost("f_i", over=i, smooth="L", convex=True)
+    S.cost("f", mean_of=f_i, minimiser="x_star")
+    x, w, j = S.process("x"), S.process("w"), S.pick("j", i)
+    S.coin("c", "p", after=j)
+    S.sequence("v", "grad(f_i(j(k)))(x(k)) - grad(f_i(j(k)))(w(k)) + grad(f)(w(k))")
+    S.sequence("H", "mean(norm(grad(f_i(i))(w(k)) - grad(f_i(i))(x_star))**2 for i)")
+    S.update(x, "x(k) - gamma*v(k)")
+    S.update(w, "c(k)*x(k) + (1 - c(k))*w(k)")
+    return S
+
+
+@cache
+def workers():
+    S = sga.Setting("sigma >= 0")
+    S.independent(S.noise("s", variance="sigma**2", over=S.members("i", size="n")))
+    return S
+
+
+def put(setting, goal, *earlier, work=THOROUGH):
+    S = setting().branch()
+    facts = [S.assume(fact, automatic=False) for fact in earlier]
+    result = establish(S, S[goal], [], facts, work=work)
+    assert result is None or (result.statement is S[goal] and not result.admitted)
+    return result
+
+
+def line(setting, claim, right, wrong, *earlier, long=False):
+    """A claim that is true with one text in its braces, and false with another."""
+    marks = [pytest.mark.long] * long
+    true, false = (claim.replace("{}", text) for text in (right, wrong))
+    return pytest.param(setting, true, false, earlier, marks=marks, id=true[:70])
+
+
+LINES = [
+    line(sgd, f"{NEXT} == {NOW} {{}} 2*gamma*dot(g(k), x(k) - x_star) + gamma**2*norm(g(k))**2", "-", "+"),
+    line(sgd, f"E[norm(g(k))**2 | past] <= norm({GRAD})**2 + {{}}*sigma**2", "1", "1/2"),
+    line(sgd, f"2*dot(g(k), {GRAD}) <= a*norm(g(k))**2 + {{}}*norm({GRAD})**2", "1/a", "a"),
+    line(sgd, f"E[{NEXT}] <= (1 - gamma*mu)*E[{NOW}] + {{}}*gamma**2*sigma**2", "1", "1/2", ONE_STEP),
+    line(sgd, f"{over_time(f'E[{NOW}] - E[{NEXT}]')} == {START} - E[norm(x({{}}) - x_star)**2]", "T", "T - 1"),
+    line(sgd, f"E[norm(g(k) + x(k))**2] <= (1 + a)*E[norm(g(k))**2] + (1 + {{}})*E[norm(x(k))**2]", "1/a", "a"),
+    line(sgd, f"E[dot(g(k) - {GRAD}, x({{}}))] == 0", "k", "k + 1"),
+    line(sgd, f"{over_time(f'E[{GAP}]')}/T <= {START}/({{}}*gamma*T) + gamma*sigma**2", "1", "9", ONE_STEP, long=True),
+    line(sgd, f"E[f({over_time('x(k)')}/T)] <= {over_time('E[f(x(k))]')}/{{}}", "T", "(T + 1)", long=True),
+    line(sgd, f"E[{END}] <= (1 - gamma*mu)**T*{START} + {{}}*sigma**2/mu", "gamma", "gamma**2", ONE_STEP, long=True),
+    line(sgd, f"E[{END}] <= exp(-{{}}*gamma*mu*T)*{START} + gamma*sigma**2/mu", "1", "3", ONE_STEP, long=True),
+    line(sgd, f"E[norm(g(k) - {GRAD})] <= {{}}", "sigma", "sigma**2", long=True),
+    line(sgd, f"sqrt(E[norm({GRAD})**2])*sqrt(E[{NOW}]) <= {{}}*E[{NOW}]", "L", "mu", long=True),
+    line(sgd, f"{over_time('(1 - gamma*mu)**k')} == (1 - (1 - gamma*mu)**({{}}))/(gamma*mu)", "T", "T - 1", long=True),
+    line(sgd, f"{over_time('1/(k + 1)')} <= {{}} + log(T)", "1", "0", long=True),
+    line(sgd, f"norm(x(T) - x(0))**2 <= {{}}*{over_time('norm(x(k + 1) - x(k))**2')}", "T", "1", long=True),
+    line(decaying, f"{NEXT} <= {NOW} - 2*eta(k)*{GAP} + {{}}*G**2", "eta(k)**2", "eta(k)**2/2", long=True),
+    line(decaying, f"{over_time(f'({NOW} - {NEXT})/eta(k)')} <= D**2/eta({{}})", "T - 1", "0", f"{NOW} <= D**2", long=True),
+    line(decaying, f"{over_time('eta(k)')} <= {{}}*D*sqrt(T)/G", "2", "1", long=True),
+    line(loopless, "E[v(k) | past] == grad(f)({}(k))", "x", "w", long=True),
+    line(loopless, f"E[H(k + 1) | past] <= (1 - p)*H(k) + {{}}*p*L*{GAP}", "2", "1", long=True),
+    line(workers, "E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/{}", "n", "n**2", long=True),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("setting", "true", "false", "earlier"), LINES)
+def test_a_true_line_is_proved_and_its_false_twin_is_not(setting, true, false, earlier):
+    assert put(setting, true, *earlier)
+    assert put(setting, false, *earlier, work=CHEAP / 2) is None
+
+
+def test_a_line_rests_on_no_earlier_fact_that_it_can_do_without():
+    S = sgd().branch()
+    idle, used = (S.assume(fact, automatic=False) for fact in (f"{GAP} <= a", ONE_STEP))
+    goal = S[f"E[{NEXT} | past] <= {NOW} + gamma**2*sigma**2 - gamma*{GAP}"]
+    rests = establish(S, goal, [used], [idle]).proof.hypotheses
+    assert used.proof.hypotheses <= rests and not idle.proof.hypotheses <= rests
+
+
+def test_a_lemma_for_all_points_serves_at_the_iterate():
+    lemma = sgd().for_all("y", "f(y) - f(x_star) <= a*norm(y)")
+    assert put(sgd, f"2*{GAP} <= 2*a*norm(x(k))", lemma)
+
+
+def test_a_claim_of_the_form_of_an_update_is_not_written_out_unasked():
+    result = put(sgd, "x(k + 1) - x(k) == -gamma*g(k)", "x(k + 1) == x(k)")
+    assert result.proof.hypotheses <= set(sgd()._scope.declared)
+
+
+def test_an_undefined_line_is_not_proved():
+    assert put(sgd, f"{NOW}/(1 - a) == {NOW}/(1 - a)", work=CHEAP) is None
+
+
+def test_the_work_is_kept_to_and_running_out_spoils_nothing():
+    S, goal = sgd().branch(), sgd()[f"f(x(k + 1)) <= f(x(k)) + dot({GRAD}, x(k + 1) - x(k)) + L*gamma**2*norm(g(k))**2"]
+    before = budget.used()
+    assert establish(S, goal, work=3000) is None
+    assert budget.used() - before < 10_000
+    assert establish(S, goal)
+
+
+def test_the_proof_is_one_that_the_kernel_can_replay():
+    theorem = put(sgd, f"E[dot(g(k), x(k))] == E[dot({GRAD}, x(k))]").proof
+    assert saved.load(saved.dump({"line": theorem}))[0]["line"].statement is theorem.statement
+
+
+@pytest.mark.long
+def test_strong_convexity_is_below_expected_smoothness():
+    S = sga.Setting("mu > 0", "A > 0", "0 < gamma <= 1/A")
+    S.sampled_cost("F", mean=S.cost("f", strongly_convex="mu", minimiser="x_star"))
+    spread = "E[norm(grad(F(k))(y) - grad(F(k))(x_star))**2 | past]"
+    S.assume(S.for_all("y", f"{spread} <= 2*A*(f(y) - f(x_star))"))
+    assert establish(S, S["gamma*mu <= 1"])
+    assert establish(S, S["gamma*mu <= 1/2"], work=CHEAP) is None
