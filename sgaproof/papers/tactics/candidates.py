@@ -54,6 +54,7 @@ def candidates(
 ) -> list[Candidate]:
     """What bears on the `stated` terms, which are a line's own, and on some terms `beside` them."""
     j, summed = forms.parent[1].index if forms.parent else None, list[Candidate]()
+    given = len(beside)
     for member, inner, own, others in (
         _ranges(forms, stated, beside) if depth < 1 + stock.offers else ()
     ):
@@ -62,20 +63,26 @@ def candidates(
         if is_over_time(inner):
             lines = (gap(c.formula) for c in sorted(termwise, key=_rank) if c.cost > ASSUMED)
             beside = [*beside, *_at_the_ends(member, [*own, *islice(lines, MAX_ENDS)])]
-    play = InPlay(forms, [*stated, *beside])
-    found = [c for law in stock.results for c in law.instances(play, stock.allowed, plainly=True)]
+    # A sum over time, and what stands beside it, is mostly made of the author's own lines.
+    allowed = max(stock.allowed - (is_over_time(forms) or len(beside) > given), 0)
+    play, plainly = InPlay(forms, [*stated, *beside]), len(beside) == given or stock.offers
+    found = [c for law in stock.results for c in law.instances(play, allowed, plainly)]
     found += [c for law in stock.others for c in law.instances(play, 0)][:MAX_OTHERS]
     if stock.allowed:
         play = InPlay(forms, [*stated, *beside, *(gap(c.formula) for c in found[:MAX_ENDS])])
-    allowed = max(stock.allowed - is_over_time(forms), 0)  # such a sum is of the author's lines
     found += [c for law in stock.laws for c in law.instances(play, allowed)]
     found += _offered(forms, [*stated, *beside]) if stock.offers else ()
     found += list(signs.from_bounds(forms, found, stated))
-    found += signs.signs(forms, stated, [*beside, *(gap(c.formula) for c in found if allowed)])
+    used = [gap(c.formula) for c in found]
+    found += signs.signs(forms, stated, [*beside, *used] if allowed else beside, used)
     found = [c for c in found if j is None or j in c.formula.variables] + summed
+    found += (
+        list(_products(forms, found, play))
+        if stated[0].sort in SCALARS and (j is None or stock.offers)
+        else []
+    )
     fields = [G for G in fields_in(*stated, *beside) if j is None or j in G.variables]
     found += [mean for G in fields for c in found for mean in _averaged(forms, c, G)]
-    found += _products(forms, found, play) if stated[0].sort in SCALARS else []
     return list({c.formula: c for c in sorted(found, key=lambda c: -c.cost)}.values())
 
 

@@ -112,9 +112,12 @@ class Forms(WithMeans):
         """The sum of the members of a family of costs, or of their gradients, by their mean."""
         if term.op != "call" or term.args[1].sort != VECTOR or j in term.args[1].variables:
             return
-        patterns = (p for p in self.scope.patterns if [x.sort for x in p.variables] == [VECTOR])
-        laws = (rules.specialize(p.theorem, term.args[1]) for p in patterns if p.kinds == {"eq"})
-        for law in (f for whole in laws for f in conjuncts(whole) if f.statement.op == "eq"):
+        given = (f for f in self.scope.declared if f.data == (VECTOR, True) and f.op == "forall")
+        averages = (
+            f for f in given if f.args[0].op == "eq" and f.variables & term.args[0].variables
+        )
+        laws = (rules.specialize(rules.assume(f), term.args[1]) for f in averages)
+        for law in laws:
             name, value = law.statement.args
             share = normal(value).split({summed}.__contains__).get((summed,))
             if share and name.op == "call" and same(value, to_term(share) * summed):

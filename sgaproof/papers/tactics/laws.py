@@ -15,7 +15,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET, membership_in
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.samples import on_numbers
-from sgaproof.proof.engine.logic import conjuncts, tidy_indices
+from sgaproof.proof.engine.logic import at, conjuncts, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
@@ -92,7 +92,16 @@ class InPlay:
             for t in new
             if t.random or any(x.sort == VECTOR for x in t.variables - self.solutions)
         )
-        return sum(not sums_in(call) for call in moving)  # at an average, a gradient cancels
+        return sum(map(self._weight, moving))
+
+    def _weight(self, call: Term) -> int:
+        """At an average a gradient cancels, and nothing is known of a draw at a later point."""
+        ((function, _), time), *_, (_, point) = _arguments(call) * 2
+        if function.random and time.sort == INT and point.sort == VECTOR:
+            after = canonical(at(self.forms.S.past, self.forms.S.index, time))
+            if not self.forms.scope.later and not self.forms.knows(point, after):
+                return MAX_POINTS
+        return not sums_in(call)
 
 
 class Law:
@@ -150,14 +159,14 @@ class Law:
             if len({*points}) < len(points):
                 continue
             budget.charge(40 + 25 * len(self.calls))
-            at = partial(_at, values)
+            there = partial(_at, values)
             if any(x.random and x not in play.picks for x in chosen if x.sort == INT):
                 continue  # beneath a mean, the sum over the members serves
-            if any(_fails(scope, at(condition)) for condition in self.conditions):
+            if any(_fails(scope, there(condition)) for condition in self.conditions):
                 continue
             plain = plainly and all(x.op == "var" and x.sort == INT for x in chosen)
-            if plain or play.missing(map(at, self.calls)) <= allowed:
-                for part in map(at, self.parts):
+            if plain or play.missing(map(there, self.calls)) <= allowed:
+                for part in map(there, self.parts):
                     yield Candidate(part, partial(self._prove, scope, values, part), self.cost)
 
     def _prove(self, scope: Scope, values: Mapping[Term, Term], part: Term) -> Theorem:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, product
 
 from sgaproof.kernel import axioms, expectation, rules
+from sgaproof.kernel.expectation import Knowledge
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, REAL, SCALARS
@@ -45,7 +46,8 @@ class WithMeans(Rewriting):
     def knows(self, term: Term, field: Term) -> bool:
         if term.random and (term, field) not in self._known:
             budget.charge(100)
-            self._known[term, field] = expectations.knows(self.scope, term, field)
+            facts = expectations.premises(self.scope, term, field, moments=False)
+            self._known[term, field] = Knowledge(field, [f.statement for f in facts]).knows(term)
         return not term.random or self._known[term, field]
 
     def _spread(self, term: Term, field: Term) -> tuple[Term, Term, list[Term]]:

@@ -8,6 +8,7 @@ from functools import partial
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.terms import subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
@@ -79,7 +80,7 @@ def _termwise(line: Line) -> Iterator[tuple[float, Move]]:
 
 def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
     (first, second), spans = _depths(line), recursions.spans(line)
-    if spans or not line.has_quantities:
+    if spans or not line.has_quantities or any(t.op == "power" for t in subterms(line.goal)):
         line = replace(line, earlier=[*orders(line), *line.earlier])
     plainly, engine = partial(_by, _combinations), partial(remainders.by_the_engine, line)
     compares = line.goal.op in ("le", "eq") and line.has_quantities

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from sgaproof.kernel.normal import gap, normal
-from sgaproof.kernel.signature import FIELD, INT, SCALARS
+from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import membership_in
@@ -15,6 +15,7 @@ from sgaproof.papers.tactics.candidates import ASSUMED, Stock, candidates
 from sgaproof.papers.tactics.combination import Table, combined
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.laws import COMPARISONS, Candidate, Law
+from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import Samples, on_numbers, sampled
 from sgaproof.papers.tactics.textbook import consequences
 from sgaproof.proof.context import Context
@@ -122,6 +123,12 @@ class Line:
         return [self.law(fact, ASSUMED) for fact in consequences(self.S)]
 
     @cached_property
+    def _updates(self) -> list[Law]:
+        """Where they are not written out, the updates may yet be added up."""
+        has_sums = any(summed.sort == VECTOR for summed in sums_in(self.goal))
+        return [self.law(update, ASSUMED) for update in self.S._scope.unfoldings if has_sums]
+
+    @cached_property
     def _earlier(self) -> list[Law]:
         return [self.law(fact, EARLIER + n / 10) for n, fact in enumerate(self.related)]
 
@@ -158,6 +165,7 @@ class Line:
         near = NEAR if level < EVERYTHING else 3 * NEAR
         results = bounds([*(self.law(fact, CITED) for fact in self.cited), *earlier[:near]])
         given = bounds([*self.hypotheses, *(self._consequences if level > AS_CITED else ())])
+        given += self._updates if back is FOLDED and level > AS_CITED else []
         stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
         beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not on_numbers(f)]

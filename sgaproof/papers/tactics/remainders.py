@@ -122,11 +122,11 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
     if not table or goal.args[0].sort not in SCALARS:
         return None
     monomials = table.forms.polynomial(gap(goal)).split(table.is_quantity)
-    inside = (atom.args[0] if atom.op == "expect" else atom for m in monomials for atom in m)
-    if all(len(m) < 2 for m in monomials) and not any(t.op in NONLINEAR for t in inside):
+    bent = any(x.op in NONLINEAR or written.is_size(x) for m in monomials for x in m)
+    if not bent and all(len(m) < 2 for m in monomials):
         return None
     blocks = list({canonical(x): x for x in _blocks(gap(goal))}.values())
-    sizes = [x for x in blocks if x.op == "norm" or (x.op == "expect" and x.args[0].op == "norm")]
+    sizes = list(filter(written.is_size, blocks))
     blocks += [E(x.args[0] ** 2, x.args[1]) for x in sizes if x.op == "expect"]
     basis = [*blocks, *(a * b for a, b in combinations_with_replacement(sizes, 2))]
     facts: dict[Term, Theorem] = {}

@@ -21,7 +21,7 @@ from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.laws import Candidate
 from sgaproof.papers.tactics.samples import on_numbers
-from sgaproof.papers.tactics.written import Item, cancelled, fields_in, items, vectors_in
+from sgaproof.papers.tactics.written import Item, cancelled, fields_in, is_size, items, vectors_in
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import both_sides, follows
 from sgaproof.proof.engine.means import expectations_in
@@ -36,8 +36,10 @@ MAX_PAIRED = 6
 ONE = Fraction(1)
 
 
-def signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Iterator[Candidate]:
-    """Those on the vectors of a line, and of some terms `beside` it."""
+def signs(
+    forms: Forms, stated: Sequence[Term], beside: Sequence[Term], used: Sequence[Term]
+) -> Iterator[Candidate]:
+    """Those on the vectors of a line and of some terms `beside` it; of the `used`, mere squares."""
     own, atoms = vectors_in(*stated), forms.atoms(*stated)
     plain, fields = [*own, *vectors_in(*beside)], fields_in(*stated, *beside)
     summands = [v for whole in own for _, v in items(whole) if v is not whole]
@@ -57,7 +59,10 @@ def signs(forms: Forms, stated: Sequence[Term], beside: Sequence[Term]) -> Itera
         for v in (v for v in (plain if averaged else own) if member.index in v.variables):
             if averaged or not sums_in(*forms.atoms(member.total(v))):
                 mixed.append(v - member.total(v) / (member.stop - member.start))
-    costs = dict.fromkeys(mixed, MIXED) | dict.fromkeys([*vectors_in(*atoms), *plain], PLAIN)
+        for q in (q for term in stated for _, q in items(term) if is_size(q)):
+            size = q.args[0] if q.op == "expect" else q
+            mixed.append(size - member.total(q) / (member.stop - member.start))
+    costs = dict.fromkeys(mixed, MIXED) | dict.fromkeys([*vectors_in(*atoms, *used), *plain], PLAIN)
     distinct = {to_term(forms.polynomial(v), v.sort): v for v in costs}
     yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
     yield from _of_atoms(forms, [*stated, *(mean.args[0] for mean in expectations_in(*stated))])

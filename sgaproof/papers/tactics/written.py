@@ -48,6 +48,11 @@ def cancelled(term: Term, inside_means: bool = False) -> list[Item]:
     return [(c, quantity) for c, quantity in sums if not vanishes(normal(c))]
 
 
+def is_size(term: Term) -> bool:
+    """Whether a term is a norm, or a mean or a sum of such."""
+    return is_size(term.args[0]) if term.op in ("expect", "sum", "lambda") else term.op == "norm"
+
+
 def total_of(some: Iterable[Item]) -> Term:
     return add_up(c if quantity is ONE else c * quantity for c, quantity in some)
 
