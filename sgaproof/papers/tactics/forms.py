@@ -33,6 +33,7 @@ from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums import factors, ranges
 from sgaproof.proof.engine.sums.forms import Forms as SumForms
 from sgaproof.proof.engine.termwise import in_order
+from sgaproof.theories.functions.finite_sums import MeanOf
 
 
 class Forms(WithMeans):
@@ -112,11 +113,8 @@ class Forms(WithMeans):
         """The sum of the members of a family of costs, or of their gradients, by their mean."""
         if term.op != "call" or term.args[1].sort != VECTOR or j in term.args[1].variables:
             return
-        given = (f for f in self.scope.declared if f.data == (VECTOR, True) and f.op == "forall")
-        averages = (
-            f for f in given if f.args[0].op == "eq" and f.variables & term.args[0].variables
-        )
-        laws = (rules.specialize(rules.assume(f), term.args[1]) for f in averages)
+        averages = (a for a in self.S._assumptions if isinstance(a, MeanOf))
+        laws = (rules.specialize(r.proof, term.args[1]) for a in averages for r in a.assumed)
         for law in laws:
             name, value = law.statement.args
             share = normal(value).split({summed}.__contains__).get((summed,))

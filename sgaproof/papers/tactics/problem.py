@@ -165,7 +165,7 @@ class Line:
         near = NEAR if level < EVERYTHING else 3 * NEAR
         results = bounds([*(self.law(fact, CITED) for fact in self.cited), *earlier[:near]])
         given = bounds([*self.hypotheses, *(self._consequences if level > AS_CITED else ())])
-        given += self._updates if back is FOLDED and level > AS_CITED else []
+        results += self._updates if back is FOLDED and level > AS_CITED else []
         stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
         beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not on_numbers(f)]
