@@ -20,6 +20,8 @@ from sgaproof.proof.context import Context
 from sgaproof.proof.engine.logic import follows, replace, transitive
 from sgaproof.proof.engine.relevance import symbols
 from sgaproof.proof.engine.scope import Facts, Scope
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.termwise import sign_of_power
 from sgaproof.proof.errors import ProofError, trying
 from sgaproof.search import budget
 
@@ -39,16 +41,7 @@ def attempt(S: Context, work: float, job: Callable[[], T]) -> T | None:
         if isinstance(error, budget.OutOfBudget):  # what was under way has not failed
             scope.failed.clear()
             scope._instances = {key: facts for key, facts in scope._instances.items() if facts}
-        if DEBUG and not isinstance(error, (ProofError, budget.OutOfBudget)):
-            import traceback
-
-            traceback.print_exc(limit=-4)
         return None
-
-
-import os
-
-DEBUG = os.environ.get("DEBUG")
 
 
 def remembered(S: Context, goal: Hashable, prove: Callable[[], Theorem]) -> Theorem:
@@ -86,14 +79,15 @@ def joined(first: Theorem, second: Theorem) -> Theorem:
 
 def by_hypotheses(scope: Scope, goal: Term, signs: Facts, most: int = 2) -> Theorem:
     """A claim on numbers: from the hypotheses, or else with some earlier facts on its symbols."""
-    near = [fact for fact in signs if symbols(fact.statement) & symbols(goal)]
-    special = any(t.op in SPECIAL for t in subterms(goal, *(fact.statement for fact in near)))
-    ways = [((), 0), (near, 0), ((), 1), (near, 1)] if near else [((), 0), ((), 1)]
-    for using, effort in (
-        way for way in ways if way[1] <= most and not (special and way == ((), 1))
-    ):
-        with trying("prove {}", goal), budget.limit(QUICK if special else budget.left() / 2):
-            return scope.show(goal, using, effort)
+    near = [f for f in signs if symbols(f.statement) & symbols(goal) and not sums_in(f.statement)]
+    parts = [t for t in subterms(goal) if t.op in SPECIAL and not t.loose]
+    plain = [sign for t in parts if t.op in ("power", "exp") for sign in sign_of_power(scope, t)]
+    special = parts or any(t.op in SPECIAL for t in subterms(*(f.statement for f in near)))
+    ways = [(plain, 0), ([*plain, *near], 0), ((), 1), ([*plain, *near], 1)]
+    for using, effort in dict.fromkeys(((*using,), effort) for using, effort in ways):
+        if effort <= most and (using or not effort or not parts):
+            with trying("prove {}", goal), budget.limit(QUICK if special else budget.left() / 2):
+                return scope.show(goal, using, effort)
     if most < 2:
         raise ProofError(goal)
     return scope.show(goal, near)

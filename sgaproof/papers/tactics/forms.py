@@ -12,18 +12,21 @@ from functools import partial
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.signature import VECTOR
-from sgaproof.kernel.syntax import E, eq, total
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.syntax import E, eq, ne, total
+from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.equations import (
     congruent,
     joined,
 )
+from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.means import WithMeans
 from sgaproof.papers.tactics.rewriting import Rule, offset
+from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine import sum_laws
 from sgaproof.proof.engine.logic import (
+    at,
     both_sides,
     conjuncts,
     follows,
@@ -71,7 +74,8 @@ class Forms(WithMeans):
         ahead = offset(stop) > 0 and any(t.args[1].variables & stop.variables for t in powers)
         if ahead and self.scope.attempt(start <= stop - 1, effort=0):
             yield self._moved(summed, start, canonical(stop - 1))  # r**(k - j) is r*r**(k - 1 - j)
-        for lowered in factors.of_powers(member.scope, term, j):
+        exponentials = any(t.op == "exp" for t in subterms(term)) and not powers
+        for lowered in factors.of_powers(member.scope, term, j) if exponentials else ():
             whole = congruent(term, {lowered.statement.args[0]: lowered})
             if not same(*whole.statement.args):
                 yield Rule.of(member.summed(whole))
@@ -79,12 +83,31 @@ class Forms(WithMeans):
         if law := ranges.shift(summed):
             value = law.statement.args[1].args[1]
             yield Rule(value, lambda: rules.modus_ponens(law, ordered()))
+        yield from self._geometric(summed, term) if powers and on_numbers(term) else ()
         key = terms, *(canonical(end - offset(end)) for end in (start, stop))
         first, last = self._ranges.setdefault(key, (start, stop))
         if start is not first:
             yield self._moved(summed, canonical(start + _sign(first - start)), stop)
         if stop is not last:
             yield self._moved(summed, start, canonical(stop + _sign(last - stop)))
+
+    def _geometric(self, summed: Term, term: Term) -> Iterator[Rule]:
+        """A sum whose terms have a constant ratio, other than 1, telescopes."""
+        member, inner = self.member(*summed.args[1:])
+        j, following = member.index, at(term, member.index, member.index + 1)
+        change = fractions.factored(normal(inner.simple(following) / term - 1))
+        if j in change.term.variables or not change.number:
+            return
+        if all(self.scope.attempt(ne(factor, 0)) for factor in (*change.above, *change.below)):
+            F = Factored(1 / change.number, change.below, change.above).term * term
+            law = sum_laws.telescoped("eq", summed, bind("lambda", j, F))
+
+            def prove() -> Theorem:
+                step = inner.proof(at(F, j, j + 1) - F)
+                termwise = joined(step, inner._identity(step.statement.args[1], term))
+                return member.by(law, reverse(termwise))
+
+            yield Rule(law.statement.args[1].args[1], prove)
 
     def _moved(self, summed: Term, start: Term, stop: Term) -> Rule:
         """A sum, as that over a range with one term more or less."""

@@ -17,6 +17,7 @@ from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.search import budget
 
 Ratio = tuple[fmpq_mpoly, fmpq_mpoly]
@@ -162,7 +163,7 @@ def in_partial_fractions(term: Term, j: Term) -> Term:
     """A term with its quotients in an index j split and cancelled, so that its sum splits too."""
     polynomial = normal(term)
     with budget.uncharged():
-        for atom in [a for a in atoms_in(polynomial) if a.op == "div" and j in a.variables]:
+        for atom in [a for a in atoms_in(polynomial) if a.op == "div" and _moves(a, j)]:
             value = normal(factored(Polynomial.of(atom)).term)
             parts = polynomial.split({atom}.__contains__).items()
             polynomial = Polynomial.sum(c * value ** len(m) for m, c in parts)
@@ -175,6 +176,10 @@ def in_partial_fractions(term: Term, j: Term) -> Term:
     return to_term(polynomial, term.sort)
 
 
+def _moves(atom: Term, j: Term) -> bool:
+    return j in atom.variables and on_numbers(atom)
+
+
 def _reduced(monomial: Monomial, j: Term) -> Polynomial | None:
     """One step of long division, or of partial fractions; None if there is none to take."""
     powers = Counter(monomial)
@@ -182,7 +187,7 @@ def _reduced(monomial: Monomial, j: Term) -> Polynomial | None:
     def without(*atoms: Term) -> Polynomial:
         return Polynomial.of(*(powers - Counter(atoms)).elements())
 
-    moving = sorted((atom for atom in powers if j in atom.variables), key=by_order)
+    moving = sorted((atom for atom in powers if _moves(atom, j)), key=by_order)
     for root in (atom for atom in moving if atom.op == "root" and powers[atom] >= atom.data):
         return without(*[root] * root.data) * normal(root.args[0])
     inverses = [atom for atom in moving if atom.op == "div"]

@@ -111,7 +111,9 @@ class Law:
         self.theorem, self.cost, self.using = theorem, cost, using
         body = theorem.statement
         indices = (scope.index, *scope.running)
-        special = [h for h in theorem.hypotheses if not on_numbers(h)]  # as in an induction
+        special = [
+            h for h in theorem.hypotheses if [*calls(h)] or not on_numbers(h)
+        ]  # as in an induction
         self.free = [
             k for k in indices if k in body.variables and not any(k in h.variables for h in special)
         ]

@@ -17,8 +17,7 @@ from sgaproof.papers.tactics.problem import EVERYTHING, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
-from sgaproof.proof.errors import ProofError, note
-from sgaproof.search import budget
+from sgaproof.proof.errors import ProofError
 
 Move = Callable[[], Theorem | None]
 Prove = Callable[[Line], Theorem]
@@ -39,12 +38,7 @@ def _by(moves: Callable[[Line], Iterator[tuple[float, Move]]], line: Line) -> Th
         inner._scope.suppose(condition)
         return rules.discharge(_by(moves, line.asking(goal.args[1], S=inner)), condition)
     for work, move in moves(line):
-        start = budget.used()
-        found = attempt(S, work, move)
-        note(
-            f"{'  ' * (moves is not _all_moves)}{move.func.__name__} {move.args[-2:] if move.func.__name__ == 'by_combination' else ''}: {budget.used() - start} {bool(found)}"
-        )
-        if found:
+        if found := attempt(S, work, move):
             return found
     raise ProofError(goal)
 
@@ -87,7 +81,10 @@ def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
     yield from _combinations(line)
     if compares:
         yield SEARCHING, partial(remainders.by_certificate, line, first)
-        yield COMBINING, partial(line.by_combination, first, EVERYTHING)
+    if (nonlinear := remainders.is_nonlinear(line)) and (compares or not spans):
+        yield INDUCTION, engine
+    if compares:
+        yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
     if compares and second is FURTHER:
         yield SEARCHING, partial(line.by_combination, second, NEAREST)
     if line.goal.op in ("le", "eq") and (spans or recursions.is_invariant(line)):
@@ -98,10 +95,8 @@ def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
     if compares and spans:
         yield INDUCTION, partial(recursions.with_its_last_term, line, plainly)
         yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
-    if nonlinear := remainders.is_nonlinear(line):
-        yield COMBINING, engine
     if compares:
         inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
         yield from ((SEARCHING, move) for move in inside)
-    if not nonlinear:
+    if not nonlinear or (spans and not compares):
         yield SEARCHING, engine

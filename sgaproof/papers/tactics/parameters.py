@@ -9,13 +9,16 @@ from functools import partial
 from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.signature import INT, REAL
 from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.equations import attempt, by_hypotheses
 from sgaproof.papers.tactics.forms import Forms
-from sgaproof.papers.tactics.fractions import Factored
+from sgaproof.papers.tactics.fractions import Factored, factored
+from sgaproof.papers.tactics.powers import N, R, at_most_one
 from sgaproof.papers.tactics.samples import Samples
+from sgaproof.proof.engine.lemmas import applied
 from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -42,7 +45,7 @@ def _prove(forms: Forms, goal: Term) -> Theorem:
     scope, sums = forms.scope, sums_in(goal)
     if not sums:
         return by_hypotheses(scope, goal, [*forms.signs, *_on_powers(forms, goal)])
-    facts = [*forms.signs, *(fact for summed in sums for fact in _signs(forms, summed))]
+    facts = [*forms.signs, *(fact for summed in sums for fact in sign_of_sum(forms, summed))]
     for law in (None, closed_forms.geometric, closed_forms.harmonic):
         before = len(facts)
         for summed in sums if law else ():
@@ -63,7 +66,7 @@ def in_normal_form(forms: Forms, fact: Theorem) -> Theorem:
     return rewrite(sign, [forms.proof(difference)])
 
 
-def _signs(forms: Forms, summed: Term) -> Iterator[Theorem]:
+def sign_of_sum(forms: Forms, summed: Term) -> Iterator[Theorem]:
     """The sign of a sum whose terms are positive, or not negative."""
     member, _ = forms.member(*summed.args[1:])
     term = member.term(summed)
@@ -75,20 +78,25 @@ def _signs(forms: Forms, summed: Term) -> Iterator[Theorem]:
 def _on_powers(forms: Forms, *formulas: Term) -> Iterator[Theorem]:
     """0 <= (1 - x)**n <= exp(-n*x), of which the second is wanted only beside an exp."""
     parts = [t for t in subterms(*formulas) if not t.loose]
-    for r, n in (t.args for t in parts if t.op == "power" and t.args[1].sort == "integer"):
-        with trying("bound the power {} of {}", n, r):
-            signs = [by_hypotheses(forms.scope, 0 <= x, forms.signs) for x in (r, n)]
-            law = power_below_exp(
-                forms.S, canonical(1 - r), n, using=[forms.result(s) for s in signs]
-            )
-            low, high = conjuncts(law.proof)
-            yield from [low, high] if any(t.op == "exp" for t in parts) else [low]
+    exponents = [t.args[0] for t in parts if t.op == "exp"]
+    for r, own in (t.args for t in parts if t.op == "power" and t.args[1].sort == INT):
+        others = (canonical(factored(normal(x / (r - 1))).term) for x in exponents)
+        for n in (own, canonical(own - 1)):
+            if all(met := [forms.scope.attempt(h, effort=0) for h in (0 <= n, r <= 1)]):
+                with trying("bound the power {} of {} by 1", n, r):
+                    given = [by_hypotheses(forms.scope, 0 <= r, forms.signs, 1), *filter(None, met)]
+                    yield in_normal_form(forms, applied(at_most_one(), {R: r, N: n}, *given))
+        for n in dict.fromkeys([own, *(x for x in others if x.sort == INT)]):
+            with trying("bound the power {} of {}", n, r):
+                signs = [by_hypotheses(forms.scope, 0 <= x, forms.signs, 1) for x in (r, n)]
+                law = power_below_exp(forms.S, canonical(1 - r), n, [*map(forms.result, signs)])
+                bounds = list(conjuncts(law.proof))[: 1 + bool(exponents)]
+                yield from (in_normal_form(forms, bound) for bound in bounds)
 
 
 def _with_sums_whole(scope: Scope, goal: Term, facts: Facts, effort: int) -> Theorem:
     names = {
-        canonical(s): fresh("scalar", s.random)
-        for s in sums_in(goal, *(f.statement for f in facts))
+        canonical(s): fresh(REAL, s.random) for s in sums_in(goal, *(f.statement for f in facts))
     }
 
     def whole(formula: Term) -> Term:

@@ -15,6 +15,7 @@ from sgaproof.papers.tactics.candidates import ASSUMED, Stock, candidates
 from sgaproof.papers.tactics.combination import Table, combined
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.laws import COMPARISONS, Candidate, Law
+from sgaproof.papers.tactics.parameters import sign_of_sum
 from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import Samples, on_numbers, sampled
 from sgaproof.papers.tactics.textbook import consequences
@@ -91,11 +92,15 @@ class Line:
         limits = [h for f in self.S._scope.facts if on_numbers(h := conclusion(f.statement))]
         barred = {x for h in limits for x in h.variables if x.sort in SCALARS or h.op != "le"}
         barred |= {x for a in atoms if a.op not in ("var", "call", "sum") for x in a.variables}
-        heads = {head(a) for a in atoms if a.op in ("var", "call") and a.sort != INT}
+        named = (a.args[0] if a.op == "sum" else a for a in atoms if a.sort != INT)
+        heads = {head(a) for a in named if a.op in ("var", "call")}
         found: set[Term] = set()
         for x in sorted(heads - barred, key=lambda x: (x.sort in SCALARS, x.order)):
-            own = (m for m in products if any(head(atom) is x for atom in m))
-            if all(sum(not on_numbers(a) or head(a) in {x, *found} for a in m) == 1 for m in own):
+            own = (m for m in products if any(x in atom.variables for atom in m))
+            if all(
+                sum(not on_numbers(a) or bool(a.variables & {x, *found}) for a in m) == 1
+                for m in own
+            ):
                 found.add(x)
         return frozenset(found)
 
@@ -146,6 +151,13 @@ class Line:
         given = [f.statement for f in self.S._scope.about(sequences, ARITHMETIC)]
         given = list(filter(self._limits, given))
         claimed = [f.statement for f in self.signs if not sums_in(f.statement)]
+        weights = (
+            s
+            for s in sums_in(self.goal)
+            if s.sort in SCALARS and self._limits(0 <= s) and len(forms.atoms(s)) > 1
+        )
+        summed = [sign for s in weights for sign in sign_of_sum(forms, s)]
+        forms.signs, given = [*self.signs, *summed], [*given, *(f.statement for f in summed)]
         for formulas in dict.fromkeys([(*given, *claimed), (*given,)]):
             if len(samples := sampled(tuple(dict.fromkeys(map(forms.simple, formulas))))) > 3:
                 break
@@ -168,7 +180,7 @@ class Line:
         results += self._updates if back is FOLDED and level > AS_CITED else []
         stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
-        beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not on_numbers(f)]
+        beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not self._limits(f)]
         return candidates(self._tables[back].forms, [gap(self.goal)], beside, stock)
 
 

@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
-from sgaproof.kernel import axioms, rules
+from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import INT, LINEAR, SCALARS, VECTOR, Sort
+from sgaproof.kernel.signature import LINEAR, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import E, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.tactics import fractions
+from sgaproof.papers.tactics import fractions, powers
 from sgaproof.papers.tactics.equations import (
     by_hypotheses,
     congruent,
@@ -29,7 +29,6 @@ from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import (
     both_sides,
-    conjuncts,
     follows,
     occurrences,
     reverse,
@@ -42,7 +41,7 @@ from sgaproof.theories.declaring import U
 
 ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "dot", "matmul", "transpose", "trace"})
 FOLDED, UNFOLDED, FURTHER = None, 0, -1  # the earliest step, beside the index, that is written out
-MAX_STEPS, MAX_EXPONENT = 3, 8
+MAX_STEPS = 3
 WORK = {"sum": 500, "expect": 400, "call": 100}  # for one term of each kind
 SCALE = variable("_scale", random=True)
 
@@ -208,7 +207,7 @@ class Rewriting:
         """What may be done with an atom whose arguments are in normal form."""
         if atom.op == "call":
             yield from self._of_a_call(atom)
-        elif atom.op == "power" and not self.parent:
+        elif atom.op == "power":
             yield from self._of_a_power(*atom.args)
         elif atom.op == "norm":
             yield from self._of_a_norm(atom.args[0])
@@ -258,17 +257,14 @@ class Rewriting:
         return joined(both_sides(norm, self._identity(v, law.statement.args[0].args[0])), law)
 
     def _of_a_power(self, r: Term, n: Term) -> Iterator[Rule]:
-        if (
-            n.sort == INT
-            and not n.random
-            and (not n.variables or offset(n) > 0)
-            and offset(n) <= MAX_EXPONENT
-        ):
-            first, step = conjuncts(axioms.power_means(r, canonical(n - 1)))
-            if n is as_term(0):
-                yield Rule.of(first)
-            elif sign := self.scope.attempt(step.statement.args[0], effort=0):
-                yield Rule.of(rules.modus_ponens(step, sign))
+        if self.parent and self.parent[1].index in r.variables:
+            return
+        others = (t.args[1] for t in subterms(*self.about) if t.op == "power" and not t.loose)
+        lower = offset(n) > 0 or any(same(x, n - 1) for x in others) or self.parent is not None
+        yield from map(
+            Rule.of,
+            powers.split(self.scope, self._owner(r).scope, r, n, lower and offset(n) > -MAX_STEPS),
+        )
 
     def _by_an_equation(self, atom: Term) -> Iterator[Rule]:
         for law in self.scope.about([atom], ["eq"]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -16,6 +17,11 @@ T = TypeVar("T")
 SECONDS = 10.0
 # These print a status, and the search for the instance behind it has a budget of its own.
 REPORTS = ("text", "latex", "report")
+
+
+def once(prove: Callable[..., T]) -> Callable[..., T]:
+    """Cache a lemma. Its proof is charged to no step, so that none depends on which came first."""
+    return cache(budget.uncharged()(prove))
 
 
 def take_step(method: Callable[..., T], args: Sequence[Any], named: Mapping[str, Any]) -> T:

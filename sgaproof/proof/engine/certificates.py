@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate, Multiple, Summand
@@ -12,6 +11,7 @@ from sgaproof.kernel.signature import COMPARISONS
 from sgaproof.kernel.terms import Term, as_term, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import budget
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.expansion import Expansion
 from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -89,6 +89,6 @@ def squared(S: Scope, x: Term, y: Term, using: Facts, effort: int = 2) -> Theore
     return S.reuse(_squares_keep_order(), {_X: x, _Y: y}, using, effort=effort)
 
 
-@cache
+@once
 def _squares_keep_order() -> Theorem:
     return by_certificate(_X**2 <= _Y**2, [rules.assume(0 <= _X), rules.assume(_X <= _Y)])

@@ -1,6 +1,5 @@
 """The dimension is at least 1. So `mu*norm(a)**2 <= L*norm(a)**2`, for any a, gives `mu <= L`."""
 
-from functools import cache
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import by_order
@@ -8,6 +7,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import IDENTITY, exists, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, open_binder
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.scope import Facts, Scope
 
@@ -26,7 +26,7 @@ def by_a_nonzero_vector(S: Scope, goal: Term, using: Facts) -> Theorem | None:
     return None
 
 
-@cache
+@once
 def _some_vector() -> Theorem:
     """Were every vector 0, the identity would have a negative norm."""
     x, any_x, none = fresh(VECTOR), fresh(VECTOR, True), rules.assume(~SOME_VECTOR)

@@ -1,7 +1,6 @@
 """Two integers are equal or at least 1 apart, which a certificate does not know."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import islice
 
 from sgaproof.kernel import rules
@@ -10,6 +9,7 @@ from sgaproof.kernel.signature import COMPARISONS, INT
 from sgaproof.kernel.syntax import any_of
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import ARITHMETIC, by_certificate, certified
 from sgaproof.proof.engine.logic import follows, tidy_indices
 from sgaproof.proof.engine.relevance import linked, objects
@@ -35,7 +35,7 @@ def gap_at(n: Term) -> Theorem:
     return rules.specialize(_gap(), tidy_indices(n))
 
 
-@cache
+@once
 def _gap() -> Theorem:
     """For n >= 0 this takes induction."""
     claim, zero = (_N <= 0) | (1 <= _N), as_term(0)

@@ -1,15 +1,15 @@
 """Small lemmas on bare variables: each is proved once, and then used by substitution."""
 
-from functools import cache
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts
 
 
-@cache
+@once
 def lemma(*formulas: Term) -> Theorem:
     """The last formula follows from the others, by a certificate that is sought once."""
     *conditions, claim = formulas

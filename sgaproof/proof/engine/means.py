@@ -4,7 +4,7 @@ The variances that stage 4 may ask for are here too.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, reduce
+from functools import reduce
 from itertools import combinations
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -28,6 +28,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import events, expectations, logic, picks, quotients
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.expectations import knowing, knowledge, knows, mean, monotone
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import both_sides, rewrite, rewritten, transitive
@@ -305,7 +306,7 @@ def by_a_coin(term: Term, flip: Term, two_valued: Theorem) -> Theorem:
     return rules.modus_ponens(law, two_valued, tails, heads)
 
 
-@cache
+@once
 def _mixture(sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
     """The lemma t == c*t1 + (1 - c)*t0 for a coin c, with its variables c, t, t0 and t1."""
     c, (t, t0, t1) = variable("c", REAL, True), (variable(n, sort, True) for n in ("t", "t0", "t1"))

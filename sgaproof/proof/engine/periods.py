@@ -5,7 +5,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from math import lcm
 
 from sgaproof.kernel import rules
@@ -16,6 +16,7 @@ from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import Term, as_term, make, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.notation import remainder
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.integers import by_cases, gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
@@ -59,7 +60,7 @@ def remainders(S: Scope, *terms: Term) -> Iterator[Theorem]:
                 yield from conjuncts(rules.modus_ponens(sign, signed))
 
 
-@cache
+@once
 def _in_range() -> Theorem:
     r, q, given = remainder(A, B), quotient(A, B), rules.assume(1 <= B)
     low, strict = (by_certificate(claim, [given]) for claim in (0 <= r, r < B))
@@ -69,7 +70,7 @@ def _in_range() -> Theorem:
     return rules.restate(low.statement & high.statement & sign.statement, low, high, sign)
 
 
-@cache
+@once
 def _unique() -> Theorem:
     """The quotient is the one m for which a - b*m is a remainder."""
     q, rest = quotient(A, B), A - B * M
@@ -78,7 +79,7 @@ def _unique() -> Theorem:
     return by_certificate(eq(q, M), [*near, gap_at(q - M), gap_at(M - q)])
 
 
-@cache
+@once
 def _next() -> Theorem:
     """The quotient stays as it is, unless the remainder is back at 0."""
     r, following = remainder(A + 1, B), quotient(A + 1, B)

@@ -4,7 +4,6 @@ At each outcome, u(j) is the sum over i of [j == i] u(i). So it has each moment 
 and if these are known, its mean is the sum of P(j == i) u(i).
 """
 
-from functools import cache
 
 from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.signature import INT, REAL, Sort
@@ -24,6 +23,7 @@ from sgaproof.kernel.syntax import (
 from sgaproof.kernel.terms import Term, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, transitive
@@ -37,7 +37,7 @@ def is_picked(j: Term, i: Term) -> Term:
     return if_else(eq(j, i), 1, 0)
 
 
-@cache
+@once
 def by_cases(op: str, order: int, sort: Sort) -> tuple[Theorem, tuple[Term, ...]]:
     p, u, v = variable("p", REAL, True), variable("u", sort, True), variable("v", sort, True)
     never = implies(p <= 0, make(op, [ZERO[sort], v][::order]))
@@ -64,7 +64,7 @@ def _selects(v: Term) -> Theorem:
     return sum_laws.inductive(eq(summed, inside * v(PLACE)), finish=finish)
 
 
-@cache
+@once
 def picked_out(sort: Sort) -> Theorem:
     """At each outcome, the sum of [j == i] u(i) is u(j)."""
     u, v, among = family("u", sort, True), family("v", sort), rules.assume(within(START, J, STOP))
@@ -75,7 +75,7 @@ def picked_out(sort: Sort) -> Theorem:
     return _supposing(value, among.statement)
 
 
-@cache
+@once
 def selected(sort: Sort) -> Theorem:
     """If each u(i) has a finite mean, then so has u(j): the sum of the means of [j == i] u(i)."""
     u, i = family("u", sort, True), fresh(INT)
@@ -90,7 +90,7 @@ def selected(sort: Sort) -> Theorem:
     return _supposing(rewrite(law, [value]), *supposed)
 
 
-@cache
+@once
 def weighted(sort: Sort) -> Theorem:
     """If each u(i) is known, the mean of u(j) is the sum of p(i) u(i)."""
     u, p, i = family("u", sort, True), family("p", REAL, True), fresh(INT)

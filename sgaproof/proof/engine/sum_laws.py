@@ -5,7 +5,6 @@ for constants, and so they serve random terms and random ends as well.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from itertools import chain
 
 from sgaproof.kernel import axioms, expectation, rules
@@ -28,6 +27,7 @@ from sgaproof.kernel.syntax import (
 )
 from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gap_at
 from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
@@ -129,7 +129,7 @@ def compared(op: str, left: Term, right: Term) -> Theorem:
     return _at(_compared(op, u, v), u, left, {v: right.args[0]})
 
 
-@cache
+@once
 def _compared(op: str, u: Term, v: Term) -> Theorem:
     a, b = total(u, START, END), total(v, START, END)
     if op == "eq":
@@ -148,7 +148,7 @@ def telescoped(op: str, summed: Term, partial: Term) -> Theorem:
     return _at(_telescoped(op, u, F), u, summed, {F: partial})
 
 
-@cache
+@once
 def _telescoped(op: str, u: Term, F: Term) -> Theorem:
     compare = {"le": Term.__le__, "ge": Term.__ge__, "eq": eq}[op]
     claim = compare(total(u, START, END), F(END) - F(START))
@@ -162,7 +162,7 @@ def above_a_term(summed: Term, place: Term) -> Theorem:
     return _at(_above_a_term(u), u, summed, {PLACE: place})
 
 
-@cache
+@once
 def _above_a_term(u: Term) -> Theorem:
     summed = total(u, START, END)
     facts = [axioms.congruence(u, END, PLACE), gap_at(END - PLACE)]
@@ -179,7 +179,7 @@ def apart_from(place: Term, left: Term, right: Term) -> Theorem:
     return _at(_apart_from(u, v), u, left, {v: right.args[0], PLACE: place})
 
 
-@cache
+@once
 def _apart_from(u: Term, v: Term) -> Theorem:
     jump = if_else(within(START, PLACE, END), u(PLACE) - v(PLACE), ZERO[u(END).sort])
     facts = [axioms.congruence(f, END, PLACE) for f in (u, v)]
@@ -194,7 +194,7 @@ def _apart_from(u: Term, v: Term) -> Theorem:
 # Linearity
 
 
-@cache
+@once
 def linear(body: Term, value: Term) -> Theorem:
     """The sum of a `body`, which is linear in its calls at END, is `value` at END = STOP."""
     return inductive(eq(total(bind("lambda", END, body), START, END), value), finish=by_rewriting)
@@ -210,7 +210,7 @@ def split(summed: Term, place: Term) -> Theorem:
     return instance(_split(u), {u: terms, PLACE: start, START: place, STOP: stop})
 
 
-@cache
+@once
 def _split(u: Term) -> Theorem:
     claim = eq(total(u, PLACE, END), total(u, PLACE, START) + total(u, START, END))
     return inductive(claim, finish=by_rewriting, conditions=[PLACE <= START])
@@ -223,7 +223,7 @@ def written_out(summed: Term, count: int) -> Theorem:
     return rules.restate(eq(summed, law.statement.args[1]), law)
 
 
-@cache
+@once
 def _written_out(u: Term, count: int) -> Theorem:
     last = START + (count - 1) if count > 1 else START
     empty, step = conjuncts(axioms.sum_means(u, START, last))
@@ -251,7 +251,7 @@ def cauchy_schwarz(summed: Term, first: Term, second: Term) -> Theorem:
     return _at(_cauchy_schwarz(z, u, v), z, summed, {u: first.args[0], v: second.args[0]})
 
 
-@cache
+@once
 def _cauchy_schwarz(z: Term, u: Term, v: Term) -> Theorem:
     def bounded(z: Term, u: Term, v: Term) -> Term:
         return (0 <= u) & (0 <= v) & (square(z) <= u * v)
@@ -277,7 +277,7 @@ def triangle(summed: Term) -> Theorem:
     return _at(_triangle(u), u, summed)
 
 
-@cache
+@once
 def _triangle(u: Term) -> Theorem:
     return inductive(norm(total(u, START, END)) <= total(lambda j: norm(u(j)), START, END))
 
@@ -291,7 +291,7 @@ def stays_known(summed: Term, field: Term) -> Theorem:
     return _at(_stays_known(u), u, summed, {GIVEN: field})
 
 
-@cache
+@once
 def _stays_known(u: Term) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
         return expectation.measurable(goal.args[0], GIVEN, *facts[:2])
@@ -310,7 +310,7 @@ def has_moment(summed: Term, order: int, field: Term) -> Theorem:
     return _at(_has_moment(u, order), u, summed, {GIVEN: field})
 
 
-@cache
+@once
 def _has_moment(u: Term, order: int) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
         return expectation.integrable(goal.args[0], GIVEN, *facts[:2])
@@ -325,7 +325,7 @@ def mean_of(summed: Term, field: Term) -> Theorem:
     return _at(_mean_of(u), u, summed, {GIVEN: field})
 
 
-@cache
+@once
 def _mean_of(u: Term) -> Theorem:
     def finish(goal: Term, facts: Facts) -> Theorem:
         exists, equation = goal.args
@@ -349,7 +349,7 @@ def uncorrelated(summed: Term, field: Term) -> Theorem:
     return _at(_uncorrelated(u), u, summed, {GIVEN: field})
 
 
-@cache
+@once
 def _uncorrelated(u: Term) -> Theorem:
     so_far = total(u, START, END)
     crossed = product(so_far, u(END))

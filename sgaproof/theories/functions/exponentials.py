@@ -1,7 +1,7 @@
 """Inequalities for exp, log and real powers, and the laws that a step tries unasked."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, wraps
+from functools import wraps
 from inspect import signature
 from typing import Any, cast
 
@@ -11,6 +11,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.boundary import Step, user_step
 from sgaproof.proof.context import Context, Result, Text, Using
 from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import is_arithmetic
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -29,7 +30,7 @@ def lemma(*hypotheses: str) -> Callable[[Step], Step]:
     def decorate(proof: Step) -> Step:
         arguments = signature(proof)
 
-        @cache
+        @once
         def general() -> Result:
             S = Context(index="m")
             names = [name for name in arguments.parameters if name not in ("S", "using")]

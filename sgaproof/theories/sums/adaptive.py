@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import chain
 
 from sgaproof.kernel import rules
@@ -13,6 +12,7 @@ from sgaproof.kernel.syntax import all_of, eq, log
 from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import at, both_sides, conjuncts, occurrences
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -119,7 +119,7 @@ def _primitive(x: Term, q: Term) -> Term:
     return log(x) if q is ONE else x ** canonical(1 - q) / canonical(1 - q)
 
 
-@cache
+@once
 def _strip(op: str, q: Term, small: bool) -> Theorem:
     """(y - x)/y**q is at most the integral from x to y, and at least y**(1 - q) - x**(1 - q)."""
     x, y, number = _X, _Y, q.op == "number"

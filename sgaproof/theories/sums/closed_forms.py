@@ -5,7 +5,6 @@ Each telescopes, exactly or between the two integrals of a monotone term.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import chain
 
 from sgaproof.kernel import axioms, rules
@@ -17,12 +16,13 @@ from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import at, replace
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import ProofError, trying
-from sgaproof.search import budget, elementary
+from sgaproof.search import elementary
 from sgaproof.search.elementary import lemmas
 
 ONE = as_term(1)
@@ -114,8 +114,7 @@ def _primitive(x: Term, p: Term) -> Term:
     return log(x) if p is as_term(-1) else x ** canonical(p + 1) / canonical(p + 1)
 
 
-@cache
-@budget.uncharged()
+@once
 def _integral(p: Term, rising: bool, ahead: bool) -> Theorem:
     """The integral of x**p over a step a, against a times its value at the start or at the end."""
     closed = p.op == "number" and (rising or (p.data > -1 and not ahead))  # whether x may be 0

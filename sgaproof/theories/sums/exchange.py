@@ -1,7 +1,6 @@
 """Exchange the order of a double sum, over a rectangle, a triangle or a band."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import canonical, normal, same
@@ -19,6 +18,7 @@ from sgaproof.kernel.terms import Term, bind, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gaps
 from sgaproof.proof.engine.logic import (
@@ -144,7 +144,7 @@ def _over_a_rectangle(S: Scope, table: Term, *ends: Term) -> Theorem:
     return S.detach(sum_laws.instance(law, {u: table, **values}), effort=1)
 
 
-@cache
+@once
 def _rectangle(sort: Sort) -> tuple[Term, Theorem]:
     u, start, end = variable("_u", (INT, (INT, sort))), sum_laws.START, sum_laws.END
 

@@ -1,6 +1,5 @@
 """The solution of a linear recursion whose forcing or rate varies, as a sum."""
 
-from functools import cache
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited, rules
@@ -11,6 +10,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, open_binder, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import (
     both_sides,
@@ -69,7 +69,7 @@ def _tidied(formula: Term) -> Term:
     return tidy_indices(replace(formula, plain))
 
 
-@cache
+@once
 def _solution(sort: Sort, exact: bool, varying: bool) -> Theorem:
     """u(n) is u(start) and each c(j), times the rates that have acted on them since."""
     u, c, compare = family("u", sort), family("c", sort), eq if exact else Term.__le__

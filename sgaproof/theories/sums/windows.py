@@ -1,7 +1,6 @@
 """Sums of sliding windows, in which each term serves only so many windows."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 
 from sgaproof.kernel import rules
@@ -19,6 +18,7 @@ from sgaproof.kernel.terms import Term, bind, open_binder, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import sum_laws
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gap_at
 from sgaproof.proof.engine.logic import (
@@ -93,7 +93,7 @@ def _gaps_in(end: Term) -> list[Theorem]:
     return [gap_at(t + 1) for t in subterms(end) if t.op == "floor" and not t.loose]
 
 
-@cache
+@once
 def _windows() -> Theorem:
     """Each window is at most a difference B(i) - B(i - w) of partial sums, and those telescope."""
 

@@ -1,7 +1,7 @@
 """A moment from a bound: one at each outcome, or one on a mean given a later sigma-field."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from functools import reduce
 
 from sgaproof.kernel import axioms, expectation, rules
 from sgaproof.kernel.normal import same
@@ -9,6 +9,7 @@ from sgaproof.kernel.signature import FIELD, REAL, SCALARS
 from sgaproof.kernel.syntax import E, coarser, eq, finite, known, maximum, norm
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.expectations import knows
 from sgaproof.proof.engine.integrability.norm_laws import (
@@ -81,7 +82,7 @@ def _conditional_bounds(
                 yield fact, *found
 
 
-@cache
+@once
 def _dominated(order: int) -> Theorem:
     """What lies between 0 and something with a moment has that moment."""
     between, zero = raised(rules.assume(within(X, A)), order), as_term(0)
@@ -90,7 +91,7 @@ def _dominated(order: int) -> Theorem:
     return rules.modus_ponens(law, between, expectation.integrable(zero, G), above)
 
 
-@cache
+@once
 def _conditioned(n: int, q: int) -> Theorem:
     """w x**n has a mean, if x <= y + A and E[y**q | H] <= B, for n <= q and a w that H knows."""
     zero, size = as_term(0), W * Y**q

@@ -1,7 +1,7 @@
 """Bounds `0 <= |t| <= M`, and how those on the parts of a term give one on the whole."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import reduce
 
 from sgaproof.kernel import axioms, cited, rules
 from sgaproof.kernel.expectation import NORMS
@@ -10,6 +10,7 @@ from sgaproof.kernel.signature import OPERATOR, REAL, SCALARS, VECTOR, Sort
 from sgaproof.kernel.syntax import eq, exp, implies, log, ne, norm
 from sgaproof.kernel.terms import Term, as_term, fresh, make, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts, follows, occurrences, reverse
@@ -51,7 +52,7 @@ def chained(first: Theorem, second: Theorem) -> Theorem:
     return applied(law, {X: x, Y: y, B: b}, first, second)
 
 
-@cache
+@once
 def operands(*sorts: Sort) -> list[Term]:
     pairs = zip("uv", sorts, strict=False)
     return [variable(name, REAL if sort in SCALARS else sort, True) for name, sort in pairs]
@@ -154,7 +155,7 @@ def added_powers(first: Theorem, second: Theorem, n: int) -> Theorem:
     return applied(law, {A: a, X: x, B: b, Y: y}, first, second)
 
 
-@cache
+@once
 def quotient() -> Theorem:
     """x/y <= 1/A, if A x <= y. That holds for y == 0 too, since 0 times anything is 0."""
     given, bounded = [rules.assume(h) for h in (0 <= X, 0 < A, A * X <= Y)], X * abs(1 / Y) <= 1 / A
@@ -163,7 +164,7 @@ def quotient() -> Theorem:
     return rules.restate(within(*bounded.args), sign, follows(bounded, *cases))
 
 
-@cache
+@once
 def stretch() -> Theorem:
     H, x = operands(OPERATOR, VECTOR)
     law = lemma(0 <= X, 0 <= A, 0 <= B, X**2 <= A**2 * B**2, within(X, A * B))
@@ -171,7 +172,7 @@ def stretch() -> Theorem:
     return applied(law, values, axioms.norm_bounds(H, x), *map(itself, (H, x, H @ x)))
 
 
-@cache
+@once
 def exp_below() -> Theorem:
     sign = follows(0 <= exp(X), elementary.positive(X))
     below = follows(exp(X) <= exp(A), elementary.increasing(X, A), rules.assume(X <= A))
@@ -179,7 +180,7 @@ def exp_below() -> Theorem:
     return applied(law, {Y: exp(X), B: exp(A)}, sign, below)
 
 
-@cache
+@once
 def log_between() -> Theorem:
     """1 - 1/x <= log(x) <= x - 1."""
     positive = rules.assume(0 < X)

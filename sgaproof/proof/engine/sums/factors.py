@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from sgaproof.kernel import axioms, cited, rules
 from sgaproof.kernel.normal import by_order, canonical, normal, to_term
@@ -11,6 +10,7 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import eq, exp, log, ne, power
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate, certified
 from sgaproof.proof.engine.logic import conjuncts, rewritten, transitive
 from sgaproof.proof.engine.scope import Scope
@@ -61,7 +61,7 @@ def _continued(law: Theorem, step: Theorem) -> Theorem:
 _BASE, _EXPONENT = variable("_r", random=True), variable("_n", INT)
 
 
-@cache
+@once
 def _moved(c: int) -> Theorem:
     """r**(n + c) == r**c*r**n for r > 0, and any integer n."""
     r, n, positive = _BASE, _EXPONENT, rules.assume(0 < _BASE)

@@ -5,7 +5,7 @@ sums from the least start, and of two such sums that end close together the long
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, normal, same
@@ -13,6 +13,7 @@ from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import eq, total
 from sgaproof.kernel.terms import Term, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
+from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import follows, rewrite, rewritten, transitive
 from sgaproof.proof.engine.scope import Facts, Scope
@@ -165,7 +166,7 @@ def shifted(summed: Term, by: Term) -> Theorem:
     return instance(_shifted(u), {u: terms, START: start - by, STOP: stop - by, PLACE: by})
 
 
-@cache
+@once
 def _shifted(u: Term) -> Theorem:
     moved = total(lambda j: u(j + PLACE), START, END)
     return inductive(eq(total(u, START + PLACE, END + PLACE), moved), finish=by_rewriting)
@@ -179,7 +180,7 @@ def reflected(summed: Term, about: Term) -> Theorem:
     return instance(_reflected(u), {u: terms, PLACE: about, **ends})
 
 
-@cache
+@once
 def _reflected(u: Term) -> Theorem:
     first, stop = PLACE + 1 - END, PLACE + 1 - START
     longer = total(u, first - 1, stop)
