@@ -76,11 +76,8 @@ def candidates(
     used = [gap(c.formula) for c in found]
     found += signs.signs(forms, stated, [*beside, *used] if allowed else beside, used)
     found = [c for c in found if j is None or j in c.formula.variables] + summed
-    found += (
-        list(_products(forms, found, play))
-        if stated[0].sort in SCALARS and (j is None or stock.offers)
-        else []
-    )
+    if stated[0].sort in SCALARS and (j is None or stock.offers):
+        found += list(_products(forms, found, play))
     fields = [G for G in fields_in(*stated, *beside) if j is None or j in G.variables]
     found += [mean for G in fields for c in found for mean in _averaged(forms, c, G)]
     return list({c.formula: c for c in sorted(found, key=lambda c: -c.cost)}.values())
@@ -119,7 +116,7 @@ def _offered(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:
 
 
 def _optimality(forms: Forms, terms: Sequence[Term]) -> Iterator[Theorem]:
-    """The condition at each value of a prox, a projection or a mirror step, against other points."""
+    """The condition at each value of a prox or the like, against the other points."""
     play, S = InPlay(forms, terms), forms.S
     maps = {a.subject for a in S._assumptions if isinstance(a, Argmin)}
     values = [t for t in calls(*play.terms) if t.sort == VECTOR and head(t) in maps]
@@ -193,14 +190,7 @@ def _ranges(
         for summed in sums_in(*terms):
             key = canonical(summed.args[1]), canonical(summed.args[2])
             if terms is simple:  # its range may have been shifted
-                near = (
-                    k
-                    for k in groups
-                    if all(
-                        normal(a - b).constant() is not None for a, b in zip(k, key, strict=True)
-                    )
-                )
-                key = next(near, key)
+                key = next((other for other in groups if _is_near(other, key)), key)
             if (j is None or j in summed.variables) and not any(end.random for end in key):
                 groups.setdefault(key, ([], []))[side].append(summed)
     for summed in _by_parts(forms, stated) if j is None else ():
@@ -213,6 +203,10 @@ def _ranges(
         fixed += [t for t in calls(*stated) if t.sort in SCALARS and on_numbers(t)]
         fixed += [s for s in sums_in(*stated, *simple) if s.sort == VECTOR]
         yield member, inner, own or others, [*others, *fixed]
+
+
+def _is_near(ends: Sequence[Term], others: Sequence[Term]) -> bool:
+    return all(normal(a - b).constant() is not None for a, b in zip(ends, others, strict=True))
 
 
 def _by_parts(forms: Forms, stated: Sequence[Term]) -> Iterator[Term]:

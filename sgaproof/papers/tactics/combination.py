@@ -7,11 +7,13 @@ solved for as formulas, and held against the other samples. Only then is anythin
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.normal import by_order, gap, normal
 from sgaproof.kernel.polynomials import Monomial, Polynomial
 from sgaproof.kernel.signature import SCALARS
@@ -73,7 +75,7 @@ class Table:
     def column(self, source: Candidate) -> Column | None:
         if source.formula not in self._columns:
             column = None
-            with trying("put {} in normal form", source.formula):
+            with suppress(InputError), trying("put {} in normal form", source.formula):
                 groups = self.forms.polynomial(gap(source.formula)).split(self.is_quantity)
                 ordered = sorted(groups, key=lambda m: sorted(map(by_order, m)))
                 values = {m: self.samples.value(groups[m]) for m in ordered}
@@ -126,7 +128,7 @@ def _proved(table: Table, plan: Plan) -> list[tuple[Theorem, Factored]] | None:
     for (source, _, _), multiplier in plan:
         try:
             facts.append((source.prove(), multiplier))
-        except ProofError:
+        except (ProofError, Rejected):
             note("could not prove {}", source.formula)
             table.unproved.add(source.formula)
             return None
@@ -221,7 +223,7 @@ def _plan(target: Column, columns: Sequence[Column], n: int, eager: bool = False
         )
 
     system, basis = [], np.zeros((0, len(chosen)))
-    for i in sorted(np.flatnonzero(abs(matrix[:, chosen]).sum(axis=1)), key=size):
+    for i in sorted(map(int, np.flatnonzero(abs(matrix[:, chosen]).sum(axis=1))), key=size):
         row = matrix[i, chosen] / np.linalg.norm(matrix[i, chosen])
         if (length := np.linalg.norm(new := row - basis.T @ (basis @ row))) > 1e-7:
             basis = np.vstack([basis, new / length])

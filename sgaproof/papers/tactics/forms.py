@@ -51,7 +51,6 @@ class Forms(WithMeans):
             return
         if (count := ranges.few(start, stop)) is not None:
             yield Rule.of(sum_laws.written_out(summed, count))
-        ordered = partial(in_order, self.scope, start, stop)
         member, inner = self.member(start, stop)
         j, term = member.index, member.term(summed)
         if not same(new := inner.simple(term), term):
@@ -63,8 +62,7 @@ class Forms(WithMeans):
         if not same(new := fractions.in_partial_fractions(term, j), term):
             yield Rule(member.total(new), lambda: member.summed(inner._identity(term, new)))
         if law := expanded(summed):
-            value = law.statement.args[1].args[1]
-            yield Rule(value, lambda: rules.modus_ponens(law, ordered()))
+            yield self._in_order(law, start, stop)
         if term.op == "expect" and j not in term.args[1].variables:
             inside = member.total(term.args[0])
             if expanded(inside) and self.simple(inside).op != "sum":  # a factor is free of j
@@ -81,8 +79,7 @@ class Forms(WithMeans):
                 yield Rule.of(member.summed(whole))
         yield from self._by_the_members(summed, term, j)
         if law := ranges.shift(summed):
-            value = law.statement.args[1].args[1]
-            yield Rule(value, lambda: rules.modus_ponens(law, ordered()))
+            yield self._in_order(law, start, stop)
         yield from self._geometric(summed, term) if powers and on_numbers(term) else ()
         key = terms, *(canonical(end - offset(end)) for end in (start, stop))
         first, last = self._ranges.setdefault(key, (start, stop))
@@ -90,6 +87,11 @@ class Forms(WithMeans):
             yield self._moved(summed, canonical(start + _sign(first - start)), stop)
         if stop is not last:
             yield self._moved(summed, start, canonical(stop + _sign(last - stop)))
+
+    def _in_order(self, law: Theorem, start: Term, stop: Term) -> Rule:
+        """An equation that holds if a range is proper."""
+        ordered = partial(in_order, self.scope, start, stop)
+        return Rule(law.statement.args[1].args[1], lambda: rules.modus_ponens(law, ordered()))
 
     def _geometric(self, summed: Term, term: Term) -> Iterator[Rule]:
         """A sum whose terms have a constant ratio, other than 1, telescopes."""

@@ -61,7 +61,9 @@ class Ring:
         for inverses, part in polynomial.split(lambda atom: atom.op == "div").items():
             p, q = self.zero, self.one
             for monomial, c in part.coefficients.items():
-                p += reduce(fmpq_mpoly.__mul__, map(self.generators.get, monomial), self.one * c)
+                p += reduce(
+                    fmpq_mpoly.__mul__, map(self.generators.__getitem__, monomial), self.one * c
+                )
             for inverse in inverses:
                 above, below = self.ratio(normal(inverse.args[1]))
                 if above.is_zero():
@@ -121,8 +123,8 @@ def solution(rows: Sequence[Sequence[Polynomial]]) -> list[Factored] | None:
     """The solution of a square system, each of whose rows ends with its right side."""
     ring = Ring(entry for row in rows for entry in row)
     table = []
-    for row in rows:
-        ratios = [ring.ratio(entry) for entry in row]
+    for given in rows:
+        ratios = [ring.ratio(entry) for entry in given]
         common = reduce(lambda a, b: a * _lowest(b, a)[0], (q for _, q in ratios))
         table.append([p * (common / q) for p, q in ratios])
     pivots: dict[int, int] = {}

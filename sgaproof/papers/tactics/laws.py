@@ -65,7 +65,7 @@ class InPlay:
         self.values = frozenset().union(*map(values_in, simple))
         self.picks = {t for t in calls(*simple) if t.sort == INT}
         self.slots: dict[Slot, dict[Term, None]] = {}
-        points = {}
+        points: dict[Term, None] = {}
         for call in calls(*self.terms):
             for slot, argument in _arguments(call):
                 self.slots.setdefault(slot, {})[tidy_indices(argument)] = None

@@ -1,4 +1,4 @@
-"""The order in which the moves are tried on one line, from cheap to dear."""
+"""Prove one line within some work, from those of the given facts that can bear on it."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def establish(
 
     def prove() -> Result:
         line = Line(S, goal, _adopted(S, cited, goal), _adopted(S, earlier, goal))
-        theorem = moves.prove(line)
+        theorem = moves.prove(line, reason)
         return S._record(rules.restate(goal, theorem), "as in the paper")
 
     with budget.collecting_seldom():
@@ -41,7 +41,7 @@ def establish(
 
 
 def _adopted(S: Context, results: Sequence[Result], goal: Term) -> list[Theorem]:
-    """The parts of those results that hold in a setting, but for those on other points or iterates."""
+    """The parts of the results that hold in a setting, but for those on foreign symbols."""
     found: list[Theorem] = []
     for result in results:
         with suppress(ProofError, InputError):

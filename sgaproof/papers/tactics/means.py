@@ -98,7 +98,9 @@ class WithMeans(Rewriting):
             given = partial(self._premises, spread, units, field)
             yield Rule(value, lambda: expectation.linear(spread, field, *given()))
         if term.op == "expect" and scope.attempt(coarser(field, term.args[1])):
-            yield Rule(E(term.args[0], field), partial(self._tower, *term.args, field))
+            yield Rule(
+                E(term.args[0], field), partial(self._tower, term.args[0], term.args[1], field)
+            )
         if term.op == "sum" and not any(end.random for end in term.args[1:]):
             value = total(lambda j: E(term.args[0](j), field), *term.args[1:])
             yield Rule(value, partial(self._termwise, mean))

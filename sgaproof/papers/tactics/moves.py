@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
@@ -13,23 +15,23 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
 from sgaproof.papers.tactics.orders import orders
-from sgaproof.papers.tactics.problem import EVERYTHING, NEAREST, Line
+from sgaproof.papers.tactics.problem import AS_CITED, EVERYTHING, IDENTITY, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
 
-Move = Callable[[], Theorem | None]
-Prove = Callable[[Line], Theorem]
-COMBINING, INDUCTION, SEARCHING = 900_000, 700_000, 350_000  # the work for one move of each kind
+Moves = Iterator[tuple[float, Callable[[], Theorem | None]]]  # each with the work that it may take
+COMBINING, INDUCTION, SEARCHING = 900_000, 700_000, 350_000
+UNROLLING = re.compile(r"induct|unroll|recurs|iterating|repeated", re.IGNORECASE)
 
 
-def prove(line: Line) -> Theorem:
-    """A line by any move, or `ProofError`."""
-    return _by(_all_moves, line)
+def prove(line: Line, reason: str) -> Theorem:
+    """A line by any move, or `ProofError`. The author's `reason` only changes their order."""
+    return _by(partial(_all_moves, reason), line)
 
 
-def _by(moves: Callable[[Line], Iterator[tuple[float, Move]]], line: Line) -> Theorem:
+def _by(moves: Callable[[Line], Moves], line: Line) -> Theorem:
     goal, S = line.goal, line.S
     if goal.op == "and":
         return rules.restate(goal, *(_by(moves, line.asking(part)) for part in goal.args))
@@ -53,50 +55,53 @@ def _depths(line: Line) -> tuple[int | None, int | None]:
     return UNFOLDED, FURTHER if scope.attempt(k >= 1, effort=0) else FOLDED
 
 
-def _combinations(line: Line) -> Iterator[tuple[float, Move]]:
+def _combinations(line: Line) -> Moves:
     """The plainest moves: an identity, and then a combination of the nearest facts."""
     first, second = _depths(line)
-    ways = (
-        [(first, 0), (first, 1), (first, 2), (second, 1)] if line.has_quantities else [(first, 0)]
-    )
-    for way in ways if line.goal.op in ("le", "eq") else ():
+    ways = [(first, IDENTITY), (first, AS_CITED), (first, NEAREST), (second, AS_CITED)]
+    for way in ways if line.has_quantities else ways[:1]:
         yield COMBINING, partial(line.by_combination, *way)
 
 
-def _searches(line: Line) -> Iterator[tuple[float, Move]]:
+def _searches(line: Line) -> Moves:
     yield SEARCHING, partial(remainders.by_the_engine, line)
 
 
-def _termwise(line: Line) -> Iterator[tuple[float, Move]]:
-    yield from _combinations(line)
-    yield from _searches(line)
+def _termwise(line: Line) -> Moves:
+    return chain(_combinations(line), _searches(line))
 
 
-def _all_moves(line: Line) -> Iterator[tuple[float, Move]]:
-    (first, second), spans = _depths(line), recursions.spans(line)
-    if spans or not line.has_quantities or any(t.op == "power" for t in subterms(line.goal)):
-        line = replace(line, earlier=[*orders(line), *line.earlier])
-    plainly, engine = partial(_by, _combinations), partial(remainders.by_the_engine, line)
-    compares = line.goal.op in ("le", "eq") and line.has_quantities
-    yield from _combinations(line)
-    if compares:
-        yield SEARCHING, partial(remainders.by_certificate, line, first)
-    if (nonlinear := remainders.is_nonlinear(line)) and (compares or not spans):
-        yield INDUCTION, engine
-    if compares:
-        yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
-    if compares and second is FURTHER:
-        yield SEARCHING, partial(line.by_combination, second, NEAREST)
-    if line.goal.op in ("le", "eq") and (spans or recursions.is_invariant(line)):
-        yield (
-            INDUCTION,
-            partial(recursions.by_induction, line, plainly, line.goal, recursions.LATEST_START),
-        )
-    if compares and spans:
+def _inductions(line: Line, spans: bool) -> Moves:
+    plainly = partial(_by, _combinations)
+    if spans or recursions.is_invariant(line):
+        yield INDUCTION, partial(recursions.by_induction, line, plainly, line.goal)
+    if spans and line.has_quantities:
         yield INDUCTION, partial(recursions.with_its_last_term, line, plainly)
         yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
-    if compares:
-        inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
-        yield from ((SEARCHING, move) for move in inside)
-    if not nonlinear or (spans and not compares):
-        yield SEARCHING, engine
+
+
+def _all_moves(reason: str, line: Line) -> Moves:
+    if line.goal.op not in ("le", "eq"):
+        yield COMBINING, partial(remainders.by_the_engine, line)
+        return
+    (first, second), spans = _depths(line), recursions.spans(line)
+    decays = any(t.op in ("power", "exp") for t in subterms(line.goal))
+    if spans or decays or not line.has_quantities:
+        line = replace(line, earlier=[*orders(line), *line.earlier])
+    engine, inductions = partial(remainders.by_the_engine, line), _inductions(line, spans)
+    yield from _combinations(line)
+    if not line.has_quantities:
+        yield from chain(inductions, [(COMBINING, engine)])
+        return
+    yield SEARCHING, partial(remainders.by_certificate, line, first)
+    if decays or UNROLLING.search(reason):
+        yield from inductions
+    if nonlinear := remainders.is_nonlinear(line):
+        yield INDUCTION, engine
+    yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
+    if second is FURTHER:
+        yield SEARCHING, partial(line.by_combination, second, NEAREST)
+    yield from inductions
+    inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
+    yield from ((SEARCHING, move) for move in inside)
+    yield from [] if nonlinear else _searches(line)

@@ -12,7 +12,7 @@ from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.equations import attempt, remembered
 from sgaproof.papers.tactics.laws import Law
-from sgaproof.papers.tactics.problem import Line
+from sgaproof.papers.tactics.problem import NEAREST, Line
 from sgaproof.papers.tactics.rewriting import UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.assumptions import Assumption
@@ -56,7 +56,7 @@ def _order(line: Line, below: Assumption, above: Law, mu: Term, L: Term) -> Theo
     f, sizes = below.subject, [norm(AWAY) ** 2]
     sizes += [f(point) - f(anchor)] if f is not None and f.sort == (VECTOR, REAL) else []
     for claim in (0 <= c * size for c in (L - mu, L**2 - mu**2) for size in sizes):
-        lemma = Line(S, claim, [growth, bound], []).by_combination(UNFOLDED, 2)
+        lemma = Line(S, claim, [growth, bound], []).by_combination(UNFOLDED, NEAREST)
         if found := lemma and by_a_nonzero_vector(scope, mu <= L, [lemma, growth]):
             return scope.reuse(found, {S.index: as_term(0)})
     raise ProofError(mu <= L)

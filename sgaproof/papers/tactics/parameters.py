@@ -46,15 +46,20 @@ def _prove(forms: Forms, goal: Term) -> Theorem:
     if not sums:
         return by_hypotheses(scope, goal, [*forms.signs, *_on_powers(forms, goal)])
     facts = [*forms.signs, *(fact for summed in sums for fact in sign_of_sum(forms, summed))]
-    for law in (None, closed_forms.geometric, closed_forms.harmonic):
-        before = len(facts)
-        for summed in sums if law else ():
-            with trying("work out {}", summed):
-                facts += [in_normal_form(forms, fact) for fact in law(scope, summed, sums, ())]
-        if not law or len(facts) > before:
-            with trying("prove {} with its sums left whole", goal):
-                more = _on_powers(forms, goal, *(fact.statement for fact in facts))
-                return _with_sums_whole(scope, goal, [*facts, *more], 2 if law else 0)
+
+    def attempts() -> Iterator[int]:
+        yield 0
+        for law in (closed_forms.geometric, closed_forms.harmonic):
+            before = len(facts)
+            for summed in sums:
+                with trying("work out {}", summed):
+                    facts.extend(in_normal_form(forms, f) for f in law(scope, summed, sums, ()))
+            yield from [2] * (len(facts) > before)
+
+    for effort in attempts():
+        with trying("prove {} with its sums left whole", goal):
+            more = _on_powers(forms, goal, *(fact.statement for fact in facts))
+            return _with_sums_whole(scope, goal, [*facts, *more], effort)
     return scope.show(goal, forms.signs)
 
 
@@ -112,7 +117,7 @@ def _with_sums_whole(scope: Scope, goal: Term, facts: Facts, effort: int) -> The
 
 def sign(forms: Forms, samples: Samples, multiplier: Factored) -> Theorem:
     """That a multiplier is not negative: factor by factor, if each keeps its sign."""
-    goal, facts, above, below = 0 <= multiplier.term, [], [], []
+    goal, facts, above, below = 0 <= multiplier.term, [], list[Term](), list[Term]()
     for factors, strict in ((multiplier.above, False), (multiplier.below, True)):
         for factor in dict.fromkeys(factors):
             times, values = factors.count(factor), samples.value(normal(factor))

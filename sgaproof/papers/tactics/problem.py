@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
+from sgaproof.errors import InputError
 from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, subterms
@@ -26,6 +28,7 @@ from sgaproof.proof.engine.logic import conclusion, conjuncts
 from sgaproof.proof.engine.relevance import objects, symbols
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.errors import ProofError
 from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.smooth import Smooth
 
@@ -43,7 +46,7 @@ class Line:
     goal: Term
     cited: Facts
     earlier: Facts
-    _tables: dict[int | None, Table] = field(default_factory=dict, init=False)
+    _tables: dict[int | None, Table | None] = field(default_factory=dict, init=False)
 
     def asking(self, goal: Term, *cited: Theorem, S: Context | None = None) -> Line:
         """Another goal with the same facts, and with some more."""
@@ -141,9 +144,11 @@ class Line:
         """The normal forms with the updates written out so far `back`; None without samples."""
         if back not in self._tables:
             about = [self.goal, *(f.statement for f in (*self.cited, *self.earlier))]
-            forms = Forms(self.S, back, self.signs, about)
-            self._tables[back] = Table(forms, self._samples(forms), self.linear)
-        return self._tables[back] if len(self._tables[back].samples) else None
+            forms, samples = Forms(self.S, back, self.signs, about), None
+            with suppress(InputError, ProofError):
+                samples = self._samples(forms)
+            self._tables[back] = Table(forms, samples, self.linear) if samples else None
+        return self._tables[back]
 
     def _samples(self, forms: Forms) -> Samples:
         stated = [self.goal, *(f.statement for f in (*self.cited, *self.related[:NEAR]))]
@@ -158,7 +163,8 @@ class Line:
         )
         summed = [sign for s in weights for sign in sign_of_sum(forms, s)]
         forms.signs, given = [*self.signs, *summed], [*given, *(f.statement for f in summed)]
-        for formulas in dict.fromkeys([(*given, *claimed), (*given,)]):
+        plainest = (formula for formula in given if len(formula.variables) == 1)
+        for formulas in dict.fromkeys([(*given, *claimed), (*given,), (*plainest,)]):
             if len(samples := sampled(tuple(dict.fromkeys(map(forms.simple, formulas))))) > 3:
                 break
         return samples
@@ -167,9 +173,9 @@ class Line:
         """The goal as a combination of the facts of some `level`."""
         if self.goal.op not in ("le", "eq") or not (table := self.table(back)):
             return None
-        return combined(table, self.goal, self.candidates(back, level) if level else [])
+        return combined(table, self.goal, self.candidates(table, level) if level else [])
 
-    def candidates(self, back: int | None, level: int) -> list[Candidate]:
+    def candidates(self, table: Table, level: int) -> list[Candidate]:
         def bounds(laws: Iterable[Law]) -> list[Law]:
             return [law for law in laws if not law.on_numbers or self.linear & law.symbols]
 
@@ -177,11 +183,11 @@ class Line:
         near = NEAR if level < EVERYTHING else 3 * NEAR
         results = bounds([*(self.law(fact, CITED) for fact in self.cited), *earlier[:near]])
         given = bounds([*self.hypotheses, *(self._consequences if level > AS_CITED else ())])
-        results += self._updates if back is FOLDED and level > AS_CITED else []
+        results += self._updates if table.forms.back is FOLDED and level > AS_CITED else []
         stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
         beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not self._limits(f)]
-        return candidates(self._tables[back].forms, [gap(self.goal)], beside, stock)
+        return candidates(table.forms, [gap(self.goal)], beside, stock)
 
 
 def _monomials(term: Term) -> list[tuple[Term, ...]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same
@@ -81,12 +82,12 @@ def with_its_last_term(line: Line, prove: Prove) -> Theorem | None:
     if (end := logic.replace(start, at_the_end)) is start:
         return None
     claim = goal.args[0] + (E(end) if expectations_in(goal) else end) <= goal.args[1]
-    return (found := by_induction(line, prove, claim, LATEST_START)) and prove(
-        line.asking(goal, found)
-    )
+    return (found := by_induction(line, prove, claim)) and prove(line.asking(goal, found))
 
 
-def by_induction(line: Line, prove: Prove, claim: Term, latest: int) -> Theorem | None:
+def by_induction(
+    line: Line, prove: Prove, claim: Term, latest: int = LATEST_START
+) -> Theorem | None:
     """A claim at the horizon of a goal, by induction from the `latest` start that is known."""
     if (n := horizon(line)) is None:
         return None
@@ -128,14 +129,11 @@ def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]
             line.asking(line.goal, solved)
         )
 
-    n, claims = horizon(line), dict[Term, None]()
-    for fact in (*line.cited, *line.related) if n is not None else ():
-        if (
-            len(claims) < MAX_RECURSIONS
-            and (claim := _solution(line, fact.statement, n)) is not None
-        ):
-            claims[claim] = None
-    return (partial(through, claim) for claim in claims)
+    n = horizon(line)
+    facts = (*line.cited, *line.related, *(law.theorem for law in line.hypotheses))
+    claims = (_solution(line, fact.statement, n) for fact in facts if n is not None)
+    distinct = dict.fromkeys(islice((c for c in claims if c is not None), MAX_RECURSIONS))
+    return (partial(through, claim) for claim in distinct)
 
 
 def _solution(line: Line, formula: Term, n: Term) -> Term | None:

@@ -15,7 +15,7 @@ from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.laws import values_in
-from sgaproof.papers.tactics.problem import NEAREST, Line
+from sgaproof.papers.tactics.problem import AS_CITED, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
@@ -44,7 +44,7 @@ def beneath(
 
     def finished(lemma: Theorem) -> Theorem | None:
         last = Line(line.S, goal, [lemma], line.signs)
-        return last.by_combination(FOLDED, 1)
+        return last.by_combination(FOLDED, AS_CITED)
 
     def by_its_mean(inside: Term, field: Term) -> Theorem | None:
         note("without its mean: {}", inside)
@@ -63,7 +63,7 @@ def beneath(
         [field], past = fields, line.S.past
         inside = cancelled(add_up(c * (q.args[0] if q.op == "expect" else q) for c, q in items))
         drawn = field is TRIVIAL and not all(forms.knows(q, past) for _, q in inside)
-        if drawn and {n for n in goal.variables if n.sort == "integer"} >= {line.S.index}:
+        if drawn and line.S.index in goal.variables:
             given = [(c, q if forms.knows(q, past) else E(q, past)) for c, q in inside]
             yield partial(by_its_mean, _compared(goal.op, given), field)
         yield partial(by_its_mean, _compared(goal.op, inside), field)
@@ -92,13 +92,13 @@ def by_the_engine(line: Line) -> Theorem | None:
             and line.has_quantities
         ):
             lemma = scope.show(_compared(goal.op, items), using)
-            return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, 1)
+            return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, AS_CITED)
     return scope.show(goal, using)
 
 
 def is_nonlinear(line: Line) -> bool:
     """Whether a goal is of a kind that combinations seldom reach."""
-    if line.goal.op not in ("le", "eq") or not line.has_quantities or not line.table(FOLDED):
+    if not line.table(FOLDED):
         return True
     parts = (t for t in subterms(canonical(line.goal)) if not on_numbers(t))
     return any(
@@ -130,7 +130,7 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
     blocks += [E(x.args[0] ** 2, x.args[1]) for x in sizes if x.op == "expect"]
     basis = [*blocks, *(a * b for a, b in combinations_with_replacement(sizes, 2))]
     facts: dict[Term, Theorem] = {}
-    for c in sorted(line.candidates(back, NEAREST), key=lambda c: c.cost):
+    for c in sorted(line.candidates(table, NEAREST), key=lambda c: c.cost):
         claim = in_terms_of(table, c, basis) if len(facts) < MAX_FACTS else None
         if claim is not None and (key := canonical(claim)) not in facts:
             facts |= {key: found} if (found := combined(table, claim, [c])) else {}

@@ -83,7 +83,7 @@ class Rewriting:
     ) -> None:
         self.S, self.scope, self.back, self.parent = S, S._scope, back, parent
         self.signs, self.about = signs, about  # earlier facts on parameters; the terms to come
-        self.recursions = parent[0].recursions if parent else _recursions(S)
+        self.recursions: dict[Term, Recursion] = parent[0].recursions if parent else _recursions(S)
         self.proved: dict[Term, Theorem] = {}  # claims on parameters
         self.unproved: set[Term] = set()
         self._simple: dict[Term, Term] = {}
@@ -220,8 +220,9 @@ class Rewriting:
     def _of_a_call(self, call: Term) -> Iterator[Rule]:
         function, point = call.args
         if point.sort == VECTOR and (lowest := fractions.in_lowest_terms(point)) is not point:
-            law = partial(self._identity, point, lowest)
-            yield Rule(function(lowest), lambda: both_sides(function, law()))
+            yield Rule(
+                function(lowest), lambda: both_sides(function, self._identity(point, lowest))
+            )
         law = self.recursions.get(head(call))
         if law and law.gives(call) and not any(index.random for index in indices(call)[:1]):
             step = canonical(indices(call)[0] - law.lead)

@@ -10,7 +10,7 @@ import numpy as np
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order, gap
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import FORMULA, INT, SCALARS
+from sgaproof.kernel.signature import FORMULA, INT, SCALARS, Sort
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.search import budget
 from sgaproof.semantics import floating
@@ -24,9 +24,11 @@ _INDEX = variable("_place", INT)
 @lru_cache(maxsize=1 << 14)
 def on_numbers(term: Term) -> bool:
     """Whether a term speaks of no vector, function of one, or mean."""
-    sorts = term.sort if isinstance(term.sort, tuple) else [term.sort]
-    plain = all(s in (*SCALARS, FORMULA) or s in ((INT, x) for x in SCALARS) for s in sorts)
-    return plain and all(map(on_numbers, term.args))
+    return _is_numeric(term.sort) and all(map(on_numbers, term.args))
+
+
+def _is_numeric(sort: Sort) -> bool:
+    return all(map(_is_numeric, sort)) if isinstance(sort, tuple) else sort in (*SCALARS, FORMULA)
 
 
 def _is_unknown(term: Term) -> bool:
@@ -83,8 +85,8 @@ class Samples:
             point[x] = self._drawn(x, np.random.default_rng(seed))[self.kept]
         given = {x: point[x] for x in unknowns(term)}
         for summed in _formulas_summed(term):
-            ends = (self._at(end, point) for end in summed.args[1:])
-            given[summed] = self._added(summed.args[0], *ends, given)
+            start, stop = (self._at(end, point) for end in summed.args[1:])
+            given[summed] = self._added(summed.args[0], start, stop, given)
         budget.charge(20 + 15 * term.depth)
         return np.broadcast_to(floating.value(term, given), len(self.kept))
 
@@ -167,7 +169,7 @@ class Samples:
         total, size = np.zeros(len(self)), np.zeros(len(self))
         budget.charge(5 + 8 * len(polynomial.coefficients))
         for monomial, c in polynomial.coefficients.items():
-            product: Array | float = float(c)
+            product = np.full(len(self), float(c))
             for atom in monomial:
                 product = product * self.of(atom)
             total, size = total + product, size + abs(product)

@@ -1,4 +1,4 @@
-"""What is true of any vectors: squares, and the inequalities of Young, Jensen and Cauchy-Schwarz."""
+"""What holds of any vectors: squares, Young, Jensen, Cauchy-Schwarz and the triangle."""
 
 from __future__ import annotations
 

@@ -66,6 +66,14 @@ def loopless():
 
 
 @cache
+def sequences():
+    S = sga.Setting("0 < r < 1", "c >= 0")
+    S.symbol("u", (sga.INT, sga.REAL))
+    S.assume("u(k + 1) <= r*u(k) + c")
+    return S
+
+
+@cache
 def workers():
     S = sga.Setting("sigma >= 0")
     S.independent(S.noise("s", variance="sigma**2", over=S.members("i", size="n")))
@@ -88,29 +96,106 @@ def line(setting, claim, right, wrong, *earlier, long=False):
 
 
 LINES = [
-    line(sgd, f"{NEXT} == {NOW} {{}} 2*gamma*dot(g(k), x(k) - x_star) + gamma**2*norm(g(k))**2", "-", "+"),
+    line(
+        sgd,
+        f"{NEXT} == {NOW} {{}} 2*gamma*dot(g(k), x(k) - x_star) + gamma**2*norm(g(k))**2",
+        "-",
+        "+",
+    ),
     line(sgd, f"E[norm(g(k))**2 | past] <= norm({GRAD})**2 + {{}}*sigma**2", "1", "1/2"),
     line(sgd, f"2*dot(g(k), {GRAD}) <= a*norm(g(k))**2 + {{}}*norm({GRAD})**2", "1/a", "a"),
-    line(sgd, f"E[{NEXT}] <= (1 - gamma*mu)*E[{NOW}] + {{}}*gamma**2*sigma**2", "1", "1/2", ONE_STEP),
-    line(sgd, f"{over_time(f'E[{NOW}] - E[{NEXT}]')} == {START} - E[norm(x({{}}) - x_star)**2]", "T", "T - 1"),
-    line(sgd, f"E[norm(g(k) + x(k))**2] <= (1 + a)*E[norm(g(k))**2] + (1 + {{}})*E[norm(x(k))**2]", "1/a", "a"),
+    line(
+        sgd, f"E[{NEXT}] <= (1 - gamma*mu)*E[{NOW}] + {{}}*gamma**2*sigma**2", "1", "1/2", ONE_STEP
+    ),
+    line(
+        sgd,
+        f"{over_time(f'E[{NOW}] - E[{NEXT}]')} == {START} - E[norm(x({{}}) - x_star)**2]",
+        "T",
+        "T - 1",
+    ),
+    line(
+        sgd,
+        "E[norm(g(k) + x(k))**2] <= (1 + a)*E[norm(g(k))**2] + (1 + {})*E[norm(x(k))**2]",
+        "1/a",
+        "a",
+    ),
     line(sgd, f"E[dot(g(k) - {GRAD}, x({{}}))] == 0", "k", "k + 1"),
-    line(sgd, f"{over_time(f'E[{GAP}]')}/T <= {START}/({{}}*gamma*T) + gamma*sigma**2", "1", "9", ONE_STEP, long=True),
-    line(sgd, f"E[f({over_time('x(k)')}/T)] <= {over_time('E[f(x(k))]')}/{{}}", "T", "(T + 1)", long=True),
-    line(sgd, f"E[{END}] <= (1 - gamma*mu)**T*{START} + {{}}*sigma**2/mu", "gamma", "gamma**2", ONE_STEP, long=True),
-    line(sgd, f"E[{END}] <= exp(-{{}}*gamma*mu*T)*{START} + gamma*sigma**2/mu", "1", "3", ONE_STEP, long=True),
+    line(
+        sgd,
+        f"{over_time(f'E[{GAP}]')}/T <= {START}/({{}}*gamma*T) + gamma*sigma**2",
+        "1",
+        "9",
+        ONE_STEP,
+        long=True,
+    ),
+    line(
+        sgd,
+        f"E[f({over_time('x(k)')}/T)] <= {over_time('E[f(x(k))]')}/{{}}",
+        "T",
+        "(T + 1)",
+        long=True,
+    ),
+    line(
+        sgd,
+        f"E[{END}] <= (1 - gamma*mu)**T*{START} + {{}}*sigma**2/mu",
+        "gamma",
+        "gamma**2",
+        ONE_STEP,
+        long=True,
+    ),
+    line(
+        sgd,
+        f"E[{END}] <= exp(-{{}}*gamma*mu*T)*{START} + gamma*sigma**2/mu",
+        "1",
+        "3",
+        ONE_STEP,
+        long=True,
+    ),
     line(sgd, f"E[norm(g(k) - {GRAD})] <= {{}}", "sigma", "sigma**2", long=True),
     line(sgd, f"sqrt(E[norm({GRAD})**2])*sqrt(E[{NOW}]) <= {{}}*E[{NOW}]", "L", "mu", long=True),
-    line(sgd, f"{over_time('(1 - gamma*mu)**k')} == (1 - (1 - gamma*mu)**({{}}))/(gamma*mu)", "T", "T - 1", long=True),
+    line(
+        sgd,
+        f"{over_time('(1 - gamma*mu)**k')} == (1 - (1 - gamma*mu)**({{}}))/(gamma*mu)",
+        "T",
+        "T - 1",
+        long=True,
+    ),
     line(sgd, f"{over_time('1/(k + 1)')} <= {{}} + log(T)", "1", "0", long=True),
-    line(sgd, f"norm(x(T) - x(0))**2 <= {{}}*{over_time('norm(x(k + 1) - x(k))**2')}", "T", "1", long=True),
-    line(decaying, f"{NEXT} <= {NOW} - 2*eta(k)*{GAP} + {{}}*G**2", "eta(k)**2", "eta(k)**2/2", long=True),
-    line(decaying, f"{over_time(f'({NOW} - {NEXT})/eta(k)')} <= D**2/eta({{}})", "T - 1", "0", f"{NOW} <= D**2", long=True),
+    line(
+        sgd,
+        f"norm(x(T) - x(0))**2 <= {{}}*{over_time('norm(x(k + 1) - x(k))**2')}",
+        "T",
+        "1",
+        long=True,
+    ),
+    line(
+        sgd,
+        f"{over_time('(1 - gamma*mu)**(-k - 1)')} >= (1 - gamma*mu)**(-T{{}})",
+        "",
+        " - 1",
+        long=True,
+    ),
+    line(sequences, "u(k) <= r**k*u(0) + c/{}", "(1 - r)", "(1 + r)", long=True),
+    line(
+        decaying,
+        f"{NEXT} <= {NOW} - 2*eta(k)*{GAP} + {{}}*G**2",
+        "eta(k)**2",
+        "eta(k)**2/2",
+        long=True,
+    ),
+    line(
+        decaying,
+        f"{over_time(f'({NOW} - {NEXT})/eta(k)')} <= D**2/eta({{}})",
+        "T - 1",
+        "0",
+        f"{NOW} <= D**2",
+        long=True,
+    ),
     line(decaying, f"{over_time('eta(k)')} <= {{}}*D*sqrt(T)/G", "2", "1", long=True),
     line(loopless, "E[v(k) | past] == grad(f)({}(k))", "x", "w", long=True),
     line(loopless, f"E[H(k + 1) | past] <= (1 - p)*H(k) + {{}}*p*L*{GAP}", "2", "1", long=True),
     line(workers, "E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/{}", "n", "n**2", long=True),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("setting", "true", "false", "earlier"), LINES)
@@ -142,7 +227,8 @@ def test_an_undefined_line_is_not_proved():
 
 
 def test_the_work_is_kept_to_and_running_out_spoils_nothing():
-    S, goal = sgd().branch(), sgd()[f"f(x(k + 1)) <= f(x(k)) + dot({GRAD}, x(k + 1) - x(k)) + L*gamma**2*norm(g(k))**2"]
+    S = sgd().branch()
+    goal = S[f"f(x(k + 1)) <= f(x(k)) - gamma*dot({GRAD}, g(k)) + L*gamma**2*norm(g(k))**2"]
     before = budget.used()
     assert establish(S, goal, work=3000) is None
     assert budget.used() - before < 10_000
