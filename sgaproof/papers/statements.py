@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sgaproof.papers.document import Formula, Place, Region
+from sgaproof.papers.document import Formula, Place, Region, Sentence
 
 # A "notion" explains a word or poses a problem, as in "we call f smooth if ...". It binds nothing.
 Role = Literal["assumption", "definition", "update", "claim", "notion"]
@@ -42,3 +42,4 @@ class Statement:
 @dataclass
 class Outline:
     statements: list[Statement] = field(default_factory=list)  # in the order of the paper
+    sentences: list[Sentence] = field(default_factory=list)  # also those that state nothing

@@ -23,7 +23,7 @@ def outline(document: Document) -> Outline:
     said = [s for s in said if s.role != "notion" or getattr(s.says, "displayed", False)]
     for place, words in document.gaps[:1]:
         _doubt_after(said, place, words)
-    return Outline(said)
+    return Outline(said, document.sentences)
 
 
 def _doubt_after(said: list[Statement], gap: Place, words: str) -> None:
