@@ -152,6 +152,11 @@ class Naming(ABC):
         if item is None or (item.value.letter in INDICES and item.value.letter not in also):
             return None
         drawn = any(self.seen("drawn", item.value, count) for count in range(3))
+        changes = (
+            item.parts or self.seen("in a batch", item.value, "") or self.seen("batch", item.value)
+        )
+        if item.value.letter in ("S", "D") and not (changes or drawn):  # one data set for all steps
+            return None
         return item if drawn or item.value.letter in (*DRAWS, *also) else None
 
     def name(self, item: Item, followed: bool = False) -> tuple[Token, list[Token]]:
@@ -220,6 +225,9 @@ class Naming(ABC):
         """What depends on a sample has the indices of that: f(x, xi^k) is f_xi(k)(x)."""
         drawn = indexed(self.name(sample)[0])
         key, own = function.value, function.parts[: function.value.indices]
+        if self.is_data(drawn):
+            key = key._replace(stem=key.stem.labelled(f"_{sample.value}"), below=key.below + 1)
+            return use(key, function, *drawn.parts, *function.parts)
         indices = sorted(drawn.parts, key=is_member)
         if not self.is_timed(drawn):
             indices.insert(0, leaf("now", None, sample))
@@ -230,6 +238,14 @@ class Naming(ABC):
         whole = key.of if key.role == "sample" else key._replace(arguments=0)
         key = Key(key.stem, len(indices), 0, key.arguments, "sample", whole, drawn.value.stem)
         return use(key, function, *indices, *function.parts[len(own) :])
+
+    def is_data(self, name: Token) -> bool:
+        """Whether z_i is one of some fixed data, as it is if z_{i_k} is how one is drawn."""
+        stem, picked = name.value.stem, self.seen("picked", name.value.stem)
+        if len(name.parts) != 1 or any(self.seen("drawn", stem, count) for count in range(3)):
+            return False
+        timed = any(self.seen("in a batch", stem, member) for member in ("", "i", "j"))
+        return picked or (stem.letter not in DRAWS and is_member(name.parts[0]) and not timed)
 
     def is_timed(self, name: Token) -> bool:
         """Whether an index of a name counts steps. That of xi_j does, if there is a xi_k."""

@@ -163,7 +163,10 @@ def derivative(run: Run, sign: Item) -> Token:
     if sign.function == "grad" and run.next_is("(", "[", "‖") and not timed:
         return _of_an_expression(run, sign)
     if sign.function == "grad" and sign.parts[1:]:  # a name, as in online learning
-        return run.named(replace(sign, kind="name", value=Stem("nabla")))
+        labels = [f"_{word(x)}" for x in sign.parts[1:] if word(x)]
+        below, above = ((*(x for x in xs if not word(x)),) for xs in (sign.below, sign.above))
+        stem = Stem("nabla").labelled(*labels)
+        return run.named(Item("name", stem, sign.start, sign.end, (*below, *above), below, above))
     if sign.function == "grad" and run.name_is_next() and run.waiting[0].parts:
         of = run.waiting.popleft()
         return run.named(replace(of, value=of.value._replace(letter=f"nabla_{of.value.letter}")))

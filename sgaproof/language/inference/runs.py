@@ -195,7 +195,11 @@ def _with(function: Token, *first: Token, **changes: Any) -> Token:
 
 
 def _has_a_number(tree: Token) -> bool:
-    """Whether a sum is plainly one of numbers, as `1 - a` and `f(x) - b` are."""
-    summands = tree.parts[::2] if tree.kind == "total" else ()
-    heads = (x.value.letter for y in summands for x in scripts.items_of(y)[:1] if x.kind == "name")
-    return any(x.kind == "NUMBER" for x in summands) or not {"f", "F"}.isdisjoint(heads)
+    """Whether a sum is plainly one of numbers, as `1 - a`, `f(x) - b` and `a^2 + b` are."""
+    for summand in tree.parts[::2] if tree.kind == "total" else ():
+        items = scripts.items_of(summand)
+        is_value = any(x.kind == "name" and x.value.letter in ("f", "F") for x in items[:1])
+        is_square = len(items) == 1 and any(x.value == 2 for x in items[0].above)
+        if summand.kind == "NUMBER" or is_value or is_square:
+            return True
+    return False

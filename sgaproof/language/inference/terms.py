@@ -146,7 +146,8 @@ class Terms(Dispatcher):
     def raised(self, below: Token, base: Token, above: Token) -> Token:
         exponent = self.elaborate(above)
         caret = Token("POWER", "**" if base.value == "e" else "^", base.end, base.end)
-        if below.kind == "mean" and below.value == "(":  # E(x - y)^2 is the mean of a square
+        of_a_sum = below.kind == "mean" and below.value == "(" and below.parts[0].kind == "total"
+        if of_a_sum and above.kind == "NUMBER":  # E(x - y)^2 is the mean of a square
             power = self.build("raised", rules.raised, base.parts[2], caret, exponent)
             return Token("value", E(power.value, base.value.args[1]), base.start, exponent.end)
         if below.kind != "mean" or above.kind == "NUMBER":  # nobody puts a root inside a mean so

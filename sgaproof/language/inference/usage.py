@@ -177,6 +177,8 @@ def _in_name(name: Item) -> Iterator[Seen]:
     stem = name.value
     for place, script in enumerate(name.below):
         below = lone(script)
+        if below and below.parts and below.value in (Stem("i"), Stem("j")):
+            yield "picked", stem
         if letter(script):
             yield "beneath", stem, len(name.below), place, letter(script)
         elif may_be_whole(script) and (found := letters(script)):
