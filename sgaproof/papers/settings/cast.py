@@ -29,7 +29,8 @@ DRAWN = (
     "operator",
     "coin",
 )  # the roles of draws, in their order in a step
-DEPENDENT = "Markov (chain|process)|without replacement|permutation|shuffl|cyclic"
+DEPENDENT = re.compile("Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic", re.I)
+UNUSUAL = re.compile(rf"{DEPENDENT.pattern}|greed|Southwell|importance|non-?uniform|\bbiased", re.I)
 POINTED = ("", "sample", "bregman")  # the roles of the functions that are taken at iterates
 FRESH = ("independent", "iid")
 OF_DRAWS = (
@@ -47,8 +48,10 @@ class Cast:
         givens: Sequence[Said],
         claims: Sequence[Said],
         missed: Sequence[Missed],
+        remarks: Sequence[str],
     ) -> None:
         self.V, self.k, self.missed, self.claims = V, V.index, missed, claims
+        self.remarks = remarks  # the sentences around them that speak of an `UNUSUAL` law
         self.on_the_index = [said for said in givens if _is_on_the_index(said, self.k)]
         self.givens = givens = [said for said in givens if said not in self.on_the_index]
         everything = [*givens, *claims]
@@ -108,8 +111,12 @@ class Cast:
 
     @cached_property
     def reuses_samples(self) -> bool:
-        """Whether words that were not understood speak of samples that depend on each other."""
-        return any(re.search(DEPENDENT, missed.statement.words) for missed in self.missed)
+        """Whether the text speaks of samples that depend on each other, and not of fresh ones."""
+        own = (said.statement.words for said in self.givens if said.symbols & {*self.draws})
+        words = [*own, *(missed.statement.words for missed in self.missed)]
+        words += [] if any(said.says("uniform index") for said in self.givens) else self.remarks
+        is_fresh = any(said.says(*FRESH) for said in self.givens)
+        return not is_fresh and any(DEPENDENT.search(text) for text in words)
 
     def is_missed(self, x: Term) -> bool:
         """Whether an assumption that was not read speaks of a symbol."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError
@@ -87,7 +86,7 @@ def _chances(P: Plan, pick: Term) -> Maybe:
         chance = P.translation.term(substitute(chance, {i: member}))
         return None if same(chance, 1 / cast.sizes[member]) else chance
     if not cast.said_of(pick, "uniform index"):
-        if cast.said_of(pick, "distributed") or cast.is_missed(pick):
+        if cast.said_of(pick, "distributed") or cast.is_missed(pick) or cast.remarks:
             raise InputError(f"the law of {pick} is not known")
         P.note(f"{pick} is uniform")
     return None
@@ -119,8 +118,7 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
 def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
     """f(x, xi) is a sample of f, unless the paper may say something else of its mean."""
     means = (t for t in subterms(*P.cast.assumed) if t.op == "expect" and draw in t.variables)
-    is_biased = any(re.search(r"\bbias", said.statement.words) for said in (*P.givens, *P.nearby))
-    if is_biased or P.cast.is_missed(draw) or any(mean.args[0].op != "pow" for mean in means):
+    if P.cast.remarks or P.cast.is_missed(draw) or any(mean.args[0].op != "pow" for mean in means):
         return []
     costs = (f for f in P.cast.of(draw) if f in P.costs() and value_sort(draw) == COST)
     return [(f"{draw} is an unbiased sample of {f}", f) for f in costs if not f.random]

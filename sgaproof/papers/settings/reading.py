@@ -13,9 +13,10 @@ from sgaproof.kernel.signature import FIELD, INT, VECTOR
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
+from sgaproof.papers.settings.cast import UNUSUAL
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.said import Missed, Said
-from sgaproof.papers.settings.scene import Passage, Scene
+from sgaproof.papers.settings.scene import Passage, Scene, section_of
 from sgaproof.papers.settings.wording import sentence
 from sgaproof.papers.statements import Outline, Statement
 from sgaproof.setting import Result, Setting
@@ -28,9 +29,12 @@ class Settings:
         self, outline: Outline, extend: Callable[[Setting, Paper], object] | None = None
     ) -> None:
         whole, self._passages = tuple(outline.statements), dict[Region, Passage]()
+        remarks: dict[Region, list[str]] = {}
+        for remark in (s for s in outline.sentences if UNUSUAL.search(s.text)):
+            remarks.setdefault(section_of(remark.region), []).append(remark.text)
         for statement in whole:
             home = _home(statement.region)
-            self._passages.setdefault(home, Passage([], whole)).statements.append(statement)
+            self._passages.setdefault(home, Passage(whole, remarks)).statements.append(statement)
         self._extend = extend and partial(extended, extend, outline)
         self._roots: dict[tuple[str, str], Built] = {}
         self._scenes: dict[tuple[Passage, tuple[Statement, ...]], Scene] = {}

@@ -13,7 +13,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRUE, add_up, dot, eq, function, grad
-from sgaproof.kernel.terms import Term, bind, substitute, subterms, variable
+from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.language.sets import membership_in
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Read, Vocabulary
@@ -111,7 +111,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     if statement.says is None:
         raise InputError(f"these words were not understood: {statement.words}")
     if isinstance(statement.says, Phrase):
-        return [_of_each_member(V, _phrase(V, statement, statement.says))]
+        return [_phrase(V, statement, statement.says)]
     if statement.says.doubt:
         raise InputError(statement.says.doubt)
     read = _in_the_index(V, statement, V.read(statement)) if given else V.read(statement)
@@ -122,7 +122,6 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [replace(whole, term=_as_inequality(V, whole.term))]
     if "arg" in statement.says.right and any(t.op == "forall" for t in subterms(whole.term)):
         return [_solved(V, whole, V.term(statement.says.left))]
-    whole = _of_each_member(V, whole)
     parts = (_with_choice(V, replace(whole, term=part)) for part in conjuncts([whole.term]))
     found = [replace(part, property=_recognised(V, part)) for part in parts]
     found = [replace(part, facts=()) if part.says("minimum value") else part for part in found]
@@ -141,22 +140,6 @@ def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:
         return read
     term, *conditions = (substitute(t, {j: V.index}) for t in (read.term, *read.conditions))
     return read._replace(term=term, conditions=tuple(conditions))
-
-
-def _of_each_member(V: Vocabulary, said: Said) -> Said:
-    """What is said of f_i, with no iterate and no mean in it, is not about the drawn i alone."""
-    symbols = [V.symbols[x.name] for x in said.symbols - said.named if x.name in V.symbols]
-    timed = [s for s in symbols if "time" in s.indices and s.role != "helper"]
-    if [s.role for s in timed] != ["pick"] or any(t.op == "expect" for t in subterms(*said.terms)):
-        return said
-    members = [i for i in V.members if i.name in timed[0].of]
-    families = any(s.indices == ("member",) for s in symbols)
-    if not members or not families or said.statement.local:
-        return said
-    values = {timed[0].term: bind("lambda", V.index, members[0])}
-    if any(x.sort != value.sort for x, value in values.items()):
-        return said
-    return replace(said.changed(values), facts=tuple(substitute(t, values) for t in said.facts))
 
 
 def _introduced(V: Vocabulary, latex: str) -> frozenset[Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.papers.notation import Vocabulary, fields
 from sgaproof.papers.settings.clock import upwards
@@ -38,6 +38,8 @@ def _estimates(V: Vocabulary, givens: Sequence[Said], claims: Sequence[Said]) ->
         rules = [s for s in givens if s.term.op == "eq" and s.statement.role != "assumption"]
         free = {x for said in rules for x in said.term.args[1].variables}
         free -= {symbol_of(said.term.args[0]) for said in rules}
+        calls = (t for said in (*givens, *claims) for t in subterms(*said.terms) if t.op == "call")
+        free -= {head(t.args[1]) for t in calls if t.args[0].op == "grad" or t.args[0].sort == COST}
         found = [s for s in timed if s.term in free and value_sort(s.term) == VECTOR]
         found = found if len(found) == 1 else []
     return [s.term(V.index, *list(V.members)[: len(s.indices) - 1]) for s in found]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.document import Formula, Place
+from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, completed
 from sgaproof.papers.settings.cast import Cast
@@ -31,11 +31,16 @@ from sgaproof.setting import Result, Setting
 Extension = Callable[[Setting, "Scene"], Sequence[tuple[Term, Place]]]
 
 
+def section_of(region: Region) -> Region:
+    is_whole = region.kind in ("section", "frame")
+    return region if is_whole or region.parent is None else section_of(region.parent)
+
+
 class Passage:
     """A theorem with its proof, or other statements in which each letter has one meaning."""
 
-    def __init__(self, statements: list[Statement], whole: Sequence[Statement]) -> None:
-        self.statements, self.whole = statements, whole
+    def __init__(self, whole: Sequence[Statement], remarks: Mapping[Region, list[str]]) -> None:
+        self.statements, self.whole, self._remarks = list[Statement](), whole, remarks
         self._said: dict[tuple[Statement, bool], list[Said] | str] = {}
 
     @cached_property
@@ -79,6 +84,12 @@ class Passage:
             with suppress(InputError):
                 yield from self.said(statement, False) if fits[key] else ()
 
+    def remarks(self, givens: Sequence[Statement]) -> list[str]:
+        """What is remarked on the law of the samples, here or where the method is set out."""
+        rules = (given for given in givens if given.role == "update")
+        sections = {section_of(s.region) for s in (self.statements[0], *rules)}
+        return [text for section in sections for text in self._remarks.get(section, ())]
+
     def missed(self, statement: Statement, cause: str) -> Missed:
         pieces = list(latex_in(statement))
         letters = {symbol.latex for latex in pieces for symbol in self.V.names(latex)}
@@ -114,7 +125,8 @@ class Scene:
         claims = list(passage.claims(self.givens))
         for spread in (with_subjects, for_each_sample, over_members):
             givens = spread(passage.V, givens, claims)
-        solutions = Solutions(Plan(Cast(passage.V, givens, claims, missed), [*passage.claims()]))
+        cast = Cast(passage.V, givens, claims, missed, passage.remarks(self.givens))
+        solutions = Solutions(Plan(cast, [*passage.claims()]))
         solutions.declare()
         return solutions
 

@@ -5,6 +5,7 @@ from short_papers import outline_of, readings, statement
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.syntax import known
+from sgaproof.papers.document import Sentence
 from sgaproof.papers.settings import Settings
 
 GD = r"step: x_{k+1} = x_k - \gamma \nabla f(x_k)"
@@ -259,3 +260,23 @@ def test_a_noise_in_a_dual_norm_is_no_iterate():
     givens = [*FROM_ONE, UNBIASED, r"\mathbb{E}_t \|g_t\|_*^2 \le G^2"]
     [reading] = readings(givens, r"\mathbb{E}_t[g_t] = g_t")
     assert not reading.missed and reading.setting.g in reading.setting._drawn
+
+
+@pytest.mark.parametrize(
+    ("remark", "stated", "is_uniform"),
+    [
+        ("The method is simple.", [], True),
+        ("The indices are sampled without replacement.", [], False),
+        ("We choose greedily.", [], False),
+        ("This is not random reshuffling.", ["uniform index(i_k)"], True),
+    ],
+)
+def test_an_index_is_not_taken_for_uniform_where_the_text_hints_otherwise(
+    remark, stated, is_uniform
+):
+    givens = [r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)", r"step: x_{k+1} = \nabla f_{i_k}(x_k)"]
+    outline = outline_of([*givens, *stated], [r"\mathbb{E}_k[x_{k+1}] = \nabla f(x_k)"])
+    claim = outline.statements[-1]
+    outline.sentences.append(Sentence(remark, [], claim.place, claim.region))
+    reading = Settings(outline).at(claim)
+    assert ("Pick" in classes(reading)) == is_uniform != bool(reading.unknown)
