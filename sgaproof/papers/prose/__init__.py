@@ -5,8 +5,8 @@ from functools import cache
 from sgaproof.papers.document import Document, Place
 from sgaproof.papers.prose.layout import Layout
 from sgaproof.papers.prose.ledger import Ledger
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.reasons import explain
-from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Scope
 from sgaproof.papers.prose.walk import Walk
 from sgaproof.papers.statements import Outline, Statement

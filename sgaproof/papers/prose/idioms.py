@@ -38,6 +38,16 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
     (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),
     (rf"{A},? (?:each )?with probability {B}", "uniform index", "a b"),
+    *(
+        (words.replace("SORT", plural), sort, "a")
+        for sort, plural in (("vector", "vectors?"), ("matrix", "matri(?:x|ces)"))
+        for words in (
+            rf"\b(?:all|any|every|two) SORT {A}",
+            rf"\b(?:all|any|every|two) SORT § and {A}",
+            rf"{A}(?= and § be (?:two )?SORT)",
+            rf"{A} be (?:an? |two )?SORT",
+        )
+    ),
     (rf"{A} projects onto {B}", "projection", "a b"),
     (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
     (
@@ -64,6 +74,10 @@ def read(line: Line, match: re.Match[str], name: str, parts: str, topic: Topic) 
     chains = {key: line.chain(mark) for key, mark in match.groupdict().items() if mark}
     known = {key: chain[0].left for key, chain in chains.items()}
     known |= {"f": topic.function, "step": topic.step, "it": topic.subjects[-1]}
+    if name in ("vector", "matrix"):
+        listed = names_in(chains["a"], topic)
+        yield from (Found(match.start("a"), phrase(name, each), each) for each in listed)
+        return
     first, second, *rest = (
         next((known[k] for k in p.split("|") if k in known), "") for p in parts.split()
     )

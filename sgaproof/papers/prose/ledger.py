@@ -10,8 +10,9 @@ from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.references import Target
-from sgaproof.papers.prose.roles import Context, statements
+from sgaproof.papers.prose.roles import statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
 from sgaproof.papers.prose.terms import Said, Terms
 from sgaproof.papers.prose.wording import has

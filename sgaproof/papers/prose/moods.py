@@ -29,7 +29,7 @@ CUES = {
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
     r"|means?(?= that)|in which case|(?<=⟧, )for which|in terms of|amounts to|in other words"
-    r"|(?:eliminat|substitut|unroll|expand|rearrang)ing|as a (?:result|consequence)"
+    r"|(?:eliminat|substitut|unroll|expand|rearrang)ing|consequences?|as a (?:result|consequence)"
     r"|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
     "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
     r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
@@ -65,14 +65,16 @@ NOTION = (
     r"(\bwe (\w+ )?(say|call)|\b(is|are) (said|called|termed)"
     r"|^(recall\W* (that )?)?an? [^.]*(function|set|operator|map\w*|§) (is|satisfies|has)"
     r"|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b(iff?|when|whenever"
-    r"|provided)\b|^[\w -]+ means(?! that)|\?\W*$|^(an?|any|every) (\w+ )?function"
+    r"|provided)\b|^[\w -]+ means(?! that)|\?\W*$"
     r"|^(\W*\w+\W+)?(show|prove|verify|check) that|\b(not|cannot|n't|fails? to"
     r"|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
 )
 DISOWNED = (
     r"\b(not|cannot|n't|never|without|no longer|no need to) (\w+ ){0,2}?"
     r"(assum\w+|requir\w+|need\w*|impos\w+|ask|imply|have|expect|guarantee|satisfy|suppos\w+)\b"
-    r"|\b(instead of|in place of|rather than|unlike|without(?= the| §))\b"
+    r"|(\b(which|who|they|works?|authors|analys[ie]s)|\[cite\]),? (\w+ )?(assume|require"
+    r"|impose)[sd]?\b|\b(instead of|in place of|rather than|in contrast to|unlike|without(?= the"
+    r"| §))\b"
 )
 LEADS = (
     r"(^|\(\w{1,3}\) |[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
@@ -203,7 +205,7 @@ class Turn:
         """A verb such as "satisfies" starts the claim, unless it is within a hypothesis."""
         now, word, since = self.now, self.word, self.since
         if self.kind == "assumption" and now != "claim":
-            return "assume"
+            return "assume" if has(r"satisf|obey|hold|ha(s|ve)$", word) else "claim"
         relative = has(r"\b(that|which|to|and|must|should) $", self.before) and word[:3] != "we "
         verb = has(r"^(satisf|obey|hold|ha[sv])", word)
         relative = relative and (verb or not has(", (which|and) $", self.before))

@@ -42,6 +42,7 @@ TALK = (
     r"|often)\b"
 )
 SOMETIMES = r"\b(sometimes|occasionally|(for|in) some (of (the|our) )?(results|cases|theorems))\b"
+GENERAL = r"^(an?|any|every) ([\w⟦⟧-]+,? ){0,4}functions?\b[^.]*\b(satisf|obey|has\b)"
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
 LONGEST = 2000  # signs in a sentence whose words are still read
@@ -75,7 +76,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     for found in stock.find(line, topic) if "⟦" in line.text or kind != "proof" else ():
         if found.denied and isinstance(found.says, Phrase):
             denied.append((found.says.name, found.subject))
-        elif not found.denied and text[found.at] != "#" and not _counts(found, topic):
+        elif not found.denied and not _counts(found, topic, ranged=text[found.at] == "#"):
             says = [found.says] if isinstance(found.says, Formula) else found.says
             clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
     for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
@@ -87,6 +88,10 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     clauses = [part for clause in clauses for part in members(clause, topic)]
     clauses.sort(key=lambda clause: clause.at)
     _main_clause(text, clauses)
+    if kind == "text" and has(GENERAL, text) and moods[0].mood != "notion":
+        for clause in clauses:  # it is said of any such function, and of none in particular
+            shown = any(formula.displayed for formula in clause.chain)
+            clause.mood = "claim" if shown else "notion" if clause.chain else "if"
     if kind == "theorem":
         clauses += _in_words(text, moods, clauses)
     for clause in clauses:
@@ -96,9 +101,12 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
 
 
-def _counts(found: Found, topic: Topic) -> bool:
-    """Whether it only says of an index that it is one."""
-    return found.subject in topic.indices and getattr(found.says, "name", "") not in stock.DRAWN
+def _counts(found: Found, topic: Topic, ranged: bool) -> bool:
+    """Whether it adds nothing to a quantifier, or only says of an index that it is one."""
+    name = found.says.name if isinstance(found.says, Phrase) else ""
+    if ranged:
+        return name not in ("vector", "matrix")
+    return found.subject in topic.indices and name not in stock.DRAWN
 
 
 def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:

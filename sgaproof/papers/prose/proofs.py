@@ -10,9 +10,9 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.quantifiers import Quantifier
 from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
-from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Stated

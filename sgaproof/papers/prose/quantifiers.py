@@ -13,9 +13,9 @@ from sgaproof.papers.prose.wording import Line, has, pattern
 EVERY = r"(?:all|every|any|each|arbitrary|an arbitrary)"
 NOUNS = (
     r"(?:(?:two|pairs? of|fixed|given|the|real|random|nonnegative|integers?|points?|vectors?"
-    r"|rounds?|iterations?|steps?|times?|ind(?:ex|ices)|workers?|clients?|nodes?|machines?"
-    r"|devices?|agents?|components?|epochs?|numbers?|scalars?|samples?|realizations?|comparators?"
-    r"|coordinates?) )*"
+    r"|matri(?:x|ces)|rounds?|iterations?|steps?|times?|ind(?:ex|ices)|workers?|clients?|nodes?"
+    r"|machines?|devices?|agents?|components?|epochs?|numbers?|scalars?|samples?|realizations?"
+    r"|comparators?|coordinates?) )*"
 )
 ITEM = rf"{NOUNS}§(?: (?:in|to) (?:the (?:\w+ ){{1,2}})?§)?"
 QUANTIFIER = (

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
-from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.occurrences import SUPPOSING, Context, Occurrence
 from sgaproof.papers.prose.phrases import NAMINGS
 from sgaproof.papers.prose.quantifiers import apart
-from sgaproof.papers.prose.scope import Scope
+from sgaproof.papers.prose.scope import Given
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Role, Statement
 
@@ -19,12 +19,6 @@ from sgaproof.papers.statements import Phrase, Role, Statement
 DERIVED = {"unbiased", "zero mean", "bounded variance", "bounded second moment", "known"}
 DERIVED |= {"nonincreasing", "nondecreasing"}
 NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
-SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
-GOVERNING = (
-    r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|know|satisf\w+|obeys?|with|and|have"
-    r"|holds?|let|i\.e\.|is|contradiction|induction|inductively|first|now|instead|provided|as)"
-    r"|\bfor [^.,]*§)[,:]? $"
-)
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (
     r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
@@ -32,21 +26,12 @@ DESCRIBING = (
 APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
 DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
 CONDITION = r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality):? $"
+ANOTHER = (
+    r"\b(now|instead|replac\w+|variant|another|modif\w+|consider|defin\w+|denot\w+|next|new)\b"
+    r"|\b(?<!the )(?<!this )(?<!our )(method|algorithm|descent|scheme)\b"
+)
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
-PREDICATE = r"\b(satisf|obey|yield|giv|ensur|guarant|achiev|lead|converg|we have|holds)"
-SEQUEL = r"\b(hence|thus|so|therefore|particular|consequently|moreover|impl\w+|and(?! §,))\b"
-
-
-@dataclass
-class Context:
-    """Where a sentence stands."""
-
-    kind: str  # of the nearest region that decides roles; "text" for running text
-    scope: Scope
-    seen: set[str] = field(default_factory=set)  # the symbols of the theorem or section so far
-    fresh: set[str] = field(default_factory=set)  # those that the last sentence brought in
-    ahead: set[str] = field(default_factory=set)  # those that the rest of the proof uses
 
 
 def statements(parse: Parse, context: Context) -> Iterator[tuple[Clause, Statement]]:
@@ -64,29 +49,7 @@ def statements(parse: Parse, context: Context) -> Iterator[tuple[Clause, Stateme
             yield clause, statement
 
 
-class Reading:
-    """One clause in its place. `claimed` is whether the sentence has made a claim before it."""
-
-    def __init__(self, clause: Clause, parse: Parse, context: Context, claimed: bool) -> None:
-        self.clause, self.parse, self.context, self.claimed = clause, parse, context, claimed
-        self.kind, self.scope, self.mood = context.kind, context.scope, clause.mood
-        self.text, self.before = parse.line.text, parse.line.text[: clause.at]
-        self.chain = clause.chain
-        self.others = [c for c in parse.clauses if c.chain and c is not clause]
-        if (self.kind, self.mood) == ("assumption", "claim") and not self._has_premise():
-            self.mood = "assume"
-        self.supposed = self.mood in (*HYPOTHETICAL, "provided")
-
-    def _has_premise(self) -> bool:
-        """Whether an assumption has said anything yet from which the rest could follow."""
-        region, at = self.parse.sentence.region, self.clause.at
-        own = (g for g in self.scope.givens if g.statement.region is region and g.statement.says)
-        earlier = [c.says for c in self.parse.clauses if c.at < at and c.says and not c.ranging]
-        return any(given.restricts for given in own) or any(
-            says.name not in NAMINGS if isinstance(says, Phrase) else not sy.is_bound(says)
-            for says in earlier
-        )
-
+class Reading(Occurrence):
     def roles(self) -> Iterator[tuple[Role, Formula | Phrase | None]]:
         if not isinstance(says := self.clause.says, list):
             role = self._phrase(says) if says else self._unread()
@@ -100,29 +63,6 @@ class Reading:
                 yield from [(last, None)] if (last, self.kind) == ("claim", "theorem") else ()
             elif last != "notion" or link.displayed or not self.clause.ranging:
                 yield from ((last, part) for part in apart(link))
-
-    def new(self, symbol: sy.Symbol | None) -> bool:
-        seen, fresh = self.context.seen, self.context.fresh
-        late = has(r"^(here|where|with|in which)\b", self.text)
-        return symbol is not None and not any(
-            (key in seen and not (late and key in fresh)) or self.scope.mentions(key)
-            for key in {symbol.key, symbol.family}
-        )
-
-    def defined(self, symbol: sy.Symbol | None) -> bool:
-        here = (sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at)
-        return symbol is not None and (
-            self.scope.definition(symbol.key) is not None
-            or any(other and other.key in (symbol.key, symbol.family) for other in here)
-        )
-
-    def _in_subject(self) -> bool:
-        """Whether it is in the subject of a claim, as in "the iterates ... satisfy"."""
-        at = self.clause.at
-        claims = [c.at for c in self.parse.clauses if c.mood == "claim" and c.at > at]
-        verb = has(PREDICATE, self.text[at : claims[0] + 9]) if claims else False
-        joined = [c.at for c in self.others if claims and at < c.at < claims[0]]
-        return verb and not has(SEQUEL, self.text[max([at, *joined]) : claims[0]])
 
     def _unread(self) -> Role:
         subject = self.clause.subject
@@ -206,7 +146,7 @@ class Reading:
                 return "definition"
             return "assumption" if declares and first.right == "0" else "notion"
         if self.kind == "definition" and not symbol:
-            return "notion"
+            return "claim" if self.mood == "claim" and self._is_sequel() else "notion"
         if sy.is_type(first) or (declares and self.mood == "where"):
             return "assumption"
         if symbol and symbol.key in self.parse.indices and not self.clause.naming:
@@ -237,36 +177,6 @@ class Reading:
             return "assumption" if premise and small else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
 
-    def _governed(self) -> bool:
-        """Whether the word that supposes, such as "let", is meant for this very formula."""
-        cue, shown = self.clause.cue, self.chain[0].displayed
-        if (shown and len(self.chain) > 2) or (self.claimed and self.before.endswith("and ")):
-            return False
-        settled = any(c.at < self.clause.at and sy.named(c.chain[0]) for c in self.others)
-        if self.kind == "proof" and self.mood == "choose" and settled:
-            return False  # a value has been chosen, and this is said of it
-        if shown and self.kind == "proof" and (self.mood == "provided" or self._restates()):
-            return False
-        if has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
-            return self.kind != "proof" or sy.is_bound(self.chain) or self._picks()
-        if self.clause.subject:  # it is said in words
-            return True
-        if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
-            return True
-        if self.kind != "proof":
-            return has(r"assum|suppos|requir|impos|allow", cue) or has(GOVERNING, self.before)
-        return (self.mood == "provided" or has(SUPPOSING, cue)) and has(GOVERNING, self.before)
-
-    def _restates(self) -> bool:
-        earlier = any(c.at < self.clause.at and c.asserts for c in self.others)
-        return earlier and has(r"\b(i\.e\.|that is|namely),? $", self.before)
-
-    def _picks(self) -> bool:
-        """Whether it is on something that is free to be picked, as in "take $x$ such that"."""
-        picked = (sy.lone(chain[0].left) for _, chain in self.parse.line.marks(0, self.clause.at))
-        free = {s.key for s in picked if s and (self.new(s) or s.key in self.parse.indices)}
-        return bool(free & self.clause.keys) or has(r"assum|suppos", self.clause.cue)
-
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
         """Whether running text assumes a relation, with no word such as "assume"."""
         shown = self.chain[0].displayed
@@ -280,7 +190,8 @@ class Reading:
             named = any(map(self.new, bounds)) or has(PARAMETER, self.before)
             return named or self.mood == "where" or bool(self.parse.reach)
         if sy.is_bound(self.chain) and has(r"\b(satisf\w+|obeys?) (§ and )?$", self.before):
-            return all(self.new(s) for s in sy.symbols(self.chain[0].left)[:1])
+            found = sorted(sy.symbols(self.chain[0].left), key=lambda symbol: not symbol.indices)
+            return all(map(self.new, found[:1]))
         opens = self.parse.reach >= SECTION and has(r"(section|and),? $", self.before)
         return opens or self._of_oracle() or self._describes() or self._names_bound()
 
@@ -299,15 +210,6 @@ class Reading:
         sized = has(r"^\\(mathbb\{E|lVert|\|)", sy.latex_of([link])) and link.relation == r"\le"
         told = not words or has(r"\b(bounded|variance|noise|moment)", self.text)
         return sized and told and not rest and self.new(sy.lone(link.right))
-
-    def _constants(self) -> set[sy.Symbol]:
-        """The plain Greek letters and capitals that only its right side has."""
-        left, right = (set(sy.symbols(side)) for side in (self.chain[0].left, self.chain[0].right))
-        return {
-            s
-            for s in right - left
-            if not s.indices and (sy.GREEK.match(s.name) or s.name.isupper())
-        }
 
     def _describes(self) -> bool:
         """Whether it spells out a property, as in "a map $C$ such that ..."."""
@@ -328,40 +230,48 @@ class Reading:
 
     def _equation(self, symbol: sy.Symbol) -> Role:
         """The role of an equation for one symbol."""
-        first, naming = self.chain[0], self.clause.naming
+        first, naming, new = self.chain[0], self.clause.naming, self.new(symbol)
         given: Role = "update" if sy.is_recursion(first) else "definition"
         if first.relation in (":=", "=:", r"\gets") or self.kind == "algorithm":
             return given
         if self.mood in ("if", "provided"):
-            return given if given == "update" or self.new(symbol) else "assumption"
+            return given if given == "update" or new else "assumption"
         if self.kind == "theorem":
-            small = sy.is_bound(self.chain) and not first.displayed
-            premise = (
-                self.supposed or self.mood == "where" or ((naming or small) and self._in_subject())
-            )
-            premise = premise or (
-                naming and given == "update" and not self.defined(symbol) and self.new(symbol)
-            )
-            premise = premise or (self.mood == "plain" and has(DEFINING, self.before))
-            here = [sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at]
-            restated = (
-                any(other and other.key == symbol.key for other in here) and given == "update"
-            )
-            return given if premise and not restated else "claim"
-        if self.scope.definition(symbol.key) is None:
-            new = self.new(symbol)
-            if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
-                return "assumption"
-            if self.mood == "claim" and has(RESTATING, self.clause.cue):
-                return "claim"
-            spells = len(self.chain) == 1 and self.kind == "text" and self.clause.cue == "so that"
-            if given == "update" or (new and naming) or (spells and symbol.indices):
-                return given
-            plausible = new or naming or bool(symbol.indices) or self.kind != "text"
-            return given if self.mood != "claim" and plausible else "claim"
-        anew = symbol.key not in self.context.seen or has(r"\b(now|instead)\b|: $", self.before)
-        fresh = naming or anew or self.mood != "plain" or self.kind == "assumption"
-        return given if fresh and self.mood != "claim" else "claim"
+            return given if self._is_premise(symbol, given == "update") else "claim"
+        if old := self.scope.definition(symbol.key):
+            return given if self._replaces(symbol, old) else "claim"
+        if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
+            return "assumption"
+        if self.mood == "claim":
+            spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
+            introduces = given == "update" or (new and naming) or (spells and self.kind == "text")
+            return given if introduces and not has(RESTATING, self.clause.cue) else "claim"
+        plausible = new or naming or given == "update" or symbol.indices or self.kind != "text"
+        return given if plausible else "claim"
+
+    def _is_premise(self, symbol: sy.Symbol, steps: bool) -> bool:
+        """Whether an equation in a theorem is given, and is not what it claims."""
+        naming = self.clause.naming
+        here = (sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at)
+        if steps and any(other and other.key == symbol.key for other in here):
+            return False
+        if self.supposed or self.mood == "where" or (naming and steps and self.new(symbol)):
+            return True
+        small = sy.is_bound(self.chain) and not self.chain[0].displayed
+        defines = self.mood == "plain" and has(DEFINING, self.before)
+        return defines or ((naming or small) and self._in_subject())
+
+    def _replaces(self, symbol: sy.Symbol, old: Given) -> bool:
+        """Whether a second equation for a symbol is another method, and no property of it."""
+        if self.mood == "claim":
+            return False
+        if self.supposed or self.kind == "assumption" or has(ANOTHER, self.before):
+            return True
+        if self.mood == "where" or re.search(r"\b[A-Z]{2}", self.before):  # or a name, such as SGD
+            return True
+        own = any(other.family == symbol.family for other in sy.symbols(self.chain[0].right))
+        closed = old.statement.role == "update" and not own and r"\sum" in self.chain[0].right
+        return symbol.key not in self.context.seen and not closed
 
     def _in_proof(self, symbol: sy.Symbol) -> Role:
         """A proof defines only what is new. To set a variable of a lemma is no assertion."""

@@ -201,5 +201,7 @@ def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> s
     first = line.chain(found[1])[0]
     if first.relation in (r"\in", r"\sim") and {"over", "from"} & set(words):
         return first.right
+    if first.relation and not sy.is_bound([first]) and not sy.named(first):
+        return ""
     whole = not first.relation and bool({"given", "from", "estimates"} & set(words))
     return first.left if whole else ", ".join(names_in(line.chain(found[1]), topic))

@@ -9,10 +9,10 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.directives import direct
 from sgaproof.papers.prose.ledger import Taken
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.parts import FURTHER
 from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
 from sgaproof.papers.prose.references import ONLY
-from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Theorems
@@ -109,6 +109,8 @@ class Text:
         ledger, text = self.ledger, taken.parse.line.text
         unsure: list[Given] = []
         for clause, statement in taken.claims if "⟪" not in text and not self.last else ():
+            if clause.at >= taken.parse.aside:
+                continue
             plain = [f.relation for f in clause.chain] in ([sign] for sign in (*sy.ORDERS, "="))
             if plain and clause.mood != "claim":  # no word shows that it is not assumed
                 scope.doubt(given := ledger.enrol(assumed(statement)))

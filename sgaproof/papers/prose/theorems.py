@@ -11,11 +11,11 @@ from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
 from sgaproof.papers.prose.directives import PREMISES, direct
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.parts import Part, divide
 from sgaproof.papers.prose.phrases import WORDS
 from sgaproof.papers.prose.quantifiers import EVERY, Quantifier
 from sgaproof.papers.prose.references import Target
-from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.stock import LEAST
 from sgaproof.papers.prose.wording import has

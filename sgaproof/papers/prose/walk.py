@@ -7,8 +7,8 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import PAPER, Clause, Parse
 from sgaproof.papers.prose.directives import direct, entitle
 from sgaproof.papers.prose.ledger import Ledger, Taken
+from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.proofs import NEAR, Proof
-from sgaproof.papers.prose.roles import Context
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.text import Text
