@@ -1,0 +1,26 @@
+"""Words that no statement records, but which speak against a convention."""
+
+import re
+
+from sgaproof.papers.document import Sentence
+
+CAVEATS = {
+    "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
+    "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
+    "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
+    r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
+}
+
+
+def spelled(sentence: Sentence) -> str:
+    """A sentence with its formulas between dollars."""
+
+    def formulas(mark: re.Match[str]) -> str:
+        sides = ((f.lead, f.left, f.relation, f.right) for f in sentence.math[int(mark[1])])
+        return f"${' '.join(part for parts in sides for part in parts if part)}$"
+
+    return re.sub(r"⟦(\d+)⟧", formulas, sentence.text)
+
+
+def caveats_in(text: str) -> set[str]:
+    return {name for name, words in CAVEATS.items() if re.search(words, text, re.IGNORECASE)}
