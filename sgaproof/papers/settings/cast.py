@@ -15,6 +15,7 @@ from sgaproof.kernel.signature import COMPARISONS, FIELD, INT, LINEAR, SCALARS, 
 from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
+from sgaproof.papers.settings.caveats import caveats_in
 from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.said import Missed, Said, is_plain, symbol_of
@@ -51,7 +52,8 @@ class Cast:
         remarks: Sequence[str],
     ) -> None:
         self.V, self.k, self.missed, self.claims = V, V.index, missed, claims
-        self.remarks = remarks  # the sentences around them that speak of an `UNUSUAL` law
+        self.remarks = [*filter(UNUSUAL.search, remarks)]  # on laws, in the text around them
+        self.caveats = set[str]().union(*map(caveats_in, remarks))
         self.on_the_index = [said for said in givens if _is_on_the_index(said, self.k)]
         self.givens = givens = [said for said in givens if said not in self.on_the_index]
         everything = [*givens, *claims]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError
@@ -24,6 +25,10 @@ LAWS = (
     "unbiased", "zero mean", "bounded variance", "bounded second moment", "compressor",
     "contractive compressor",
 )  # fmt: skip
+ONLY_IN_TIME = (
+    r"^(?!.*(worker|client|node|machine|device|agent|each other))"
+    r".*independent\w* (across|over|between|of|in) (the )?(iteration|time|round|step|past)"
+)
 FINITE = "the iterates and what is drawn have finite second moments"
 
 
@@ -126,9 +131,10 @@ def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
 
 def _across_members(P: Plan, draw: Term) -> None:
     """The samples of different members are independent; other draws, if the paper says so."""
-    if not P.cast.over(draw) or P.cast.role(draw) == "pick":
+    if not P.cast.over(draw) or P.cast.role(draw) == "pick" or "correlated" in P.cast.caveats:
         return
     stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
+    stated = [s for s in stated if not re.search(ONLY_IN_TIME, s.statement.words)]
     usual = [f"the samples {draw} are independent"] * (P.cast.role(draw) == "sample")
     reasons: list[Said | str] = [*stated, *usual]
     for reason in reasons[:1]:

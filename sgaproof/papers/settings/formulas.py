@@ -50,6 +50,7 @@ def _state(P: Plan, x: Term) -> None:
         P.unknown.add(x)  # the law of a draw before the first step is not known
     named = (indices(said.terms[0]) for said in cast.said_of(x, "random") if said.terms)
     is_random = is_drawn or any(at and not at[0].variables for at in named)
+    is_random = is_random or "random start" in cast.caveats
     words = f"{T.text(own(0, *over))} is not random" if cast.draws and not is_random else ""
     with P.because(words):
         sort = member_sort(x, 1 + len(over))

@@ -14,6 +14,7 @@ from sgaproof.kernel.terms import Term, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
 from sgaproof.papers.settings.cast import UNUSUAL
+from sgaproof.papers.settings.caveats import caveats_in, spelled
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.said import Missed, Said
 from sgaproof.papers.settings.scene import Passage, Scene, section_of
@@ -30,8 +31,9 @@ class Settings:
     ) -> None:
         whole, self._passages = tuple(outline.statements), dict[Region, Passage]()
         remarks: dict[Region, list[str]] = {}
-        for remark in (s for s in outline.sentences if UNUSUAL.search(s.text)):
-            remarks.setdefault(section_of(remark.region), []).append(remark.text)
+        for remark in outline.sentences:
+            if caveats_in(text := spelled(remark)) or UNUSUAL.search(text):
+                remarks.setdefault(section_of(remark.region), []).append(text)
         for statement in whole:
             home = _home(statement.region)
             self._passages.setdefault(home, Passage(whole, remarks)).statements.append(statement)

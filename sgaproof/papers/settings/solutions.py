@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, VECTOR
 from sgaproof.kernel.syntax import eq, grad, implies, norm
@@ -22,6 +24,7 @@ from sgaproof.theories.functions.polyak_lojasiewicz import PolyakLojasiewicz
 
 POINTS = ("minimiser", "solution")
 PHRASES = (*POINTS, "minimum value", "bounded below")
+ANY_POINT = r"(\*|star|ast)[^$]*\$ (be|is) (an? )?(arbitrary|any)(?! (\w+ )?(minim|solu|optim))"
 RELATIVE = ("PL", "star convex", "quasi strongly convex")
 
 
@@ -86,6 +89,8 @@ class Solutions:
         described = {p for said in rest if not said.property for p in said.term.variables}
         described -= {p for said in self.P.givens if said.term.random for p in said.symbols}
         described |= {said.terms[0] for said in self.P.givens if said.property and said.terms}
+        free = (said for said in self.P.givens if re.search(ANY_POINT, said.statement.words))
+        described |= {p for said in free for p in said.symbols}
         return [p for p in points if p not in described and not self.cast.is_missed(p)]
 
     def _minimiser(
@@ -109,6 +114,8 @@ class Solutions:
         ):
             over = self.sets[0]
             P.note(f"{point} is a minimiser over {over}")
+        if over is None and "constrained" in self.cast.caveats:
+            raise InputError(f"it is not known over which set {point} is a minimiser")
         as_a_convex_set(P, over)
         self.points[self.expand(f(x))] = point
         if (whole := definitions.equations.get(f)) and f not in definitions.names:
