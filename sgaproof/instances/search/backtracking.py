@@ -74,6 +74,7 @@ class Search(Choices):
     ansatz: Ansatz  # the last one that was tried; after a success, it gave the instance
     began: int  # the work that had been done when that attempt began
     conflicts: Counter[Term]  # how often each requirement failed
+    thorough = True  # whether descent and z3 help to break a claim; z3 may overrun its budget
     reason = ""  # why it failed, once that is asked
 
     def run(self, attempts: int = ATTEMPTS, work: float = WORK) -> Refutation | None:
@@ -95,7 +96,9 @@ class Search(Choices):
                     break
                 chosen = {x: self.options[x][i] for x, i in zip(symbols, choice, strict=True)}
                 try:
-                    job = partial(self._attempt, Ansatz(self, chosen), self.refuting)
+                    job = partial(
+                        self._attempt, Ansatz(self, chosen), self.refuting and self.thorough
+                    )
                     return budget.within(work_each, job)
                 except Conflict as conflict:
                     self.conflicts.update(conflict.sources)

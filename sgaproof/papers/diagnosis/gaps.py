@@ -14,7 +14,7 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.document import Formula
-from sgaproof.papers.settings.reading import Missed, Reading
+from sgaproof.papers.settings import Missed, Reading
 from sgaproof.setting import Setting
 
 # A letter in some font, with its scripts and its arguments.

@@ -14,6 +14,7 @@ from sgaproof.instances.search.requirements import Requirements
 from sgaproof.instances.search.telling import Telling
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis.extremes import spelt_out
+from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import variables_of
@@ -26,7 +27,8 @@ SEARCHING = 1_000_000  # for one step, near one instance
 INDICES = range(3)
 
 
-class Kind(NamedTuple):
+@dataclass(frozen=True)
+class Kind:
     """A way to find instances: the attempts and work for the pool, and the attempts for a step."""
 
     search: type[Search]
@@ -112,17 +114,26 @@ def _near(S: Setting, entry: _Entry, goal: Term, attempts: int) -> Refutation | 
     """Solve for other numbers in the families of an instance, and then try other families."""
     needs = Requirements(S, entry.instance.assumed, (goal,))
     search = entry.kind.search(needs, goal, hints=entry.families, dimension=entry.kind.dimension)
+    search.thorough = on_parameters(goal)
     found = search.run(attempts, 2 * budget.left())
     return found and verified(found.instance, goal, [found.finding.index or 0])
 
 
-def again(S: Setting, goal: Term, earlier: Refutation) -> Refutation | None:
-    """A refutation under more hypotheses than an `earlier` one had, which may still serve."""
+def again(S: Setting, goal: Term, earlier: Refutation, *bounds: Term) -> Refutation | None:
+    """A refutation under more hypotheses than an `earlier` one had, which may still serve.
+
+    A parameter that is one side of some `bounds` is moved to the other side.
+    """
     like, index = earlier.instance, earlier.finding.index or 0
+    sides = (pair for bound in bounds for pair in (bound.args, bound.args[::-1]))
+    moved = {x.name: str(value) for x, value in sides if x.op == "var" and x.name in like.values}
 
     def anew() -> Refutation | None:
         assumed = spelt_out(S._scope.declared, goal)
-        instance = Instance(like.setting, like.values, like.steps, assumed, like.tree.dimension)
+        instance = Instance(
+            like.setting, like.values | moved, like.steps, assumed, like.tree.dimension
+        )
         return verified(instance, goal, sorted({*INDICES, index}))
 
-    return at_hand(S, goal) or _within(PLAIN.filling[1], anew) or refutation(S, goal)
+    found = None if bounds else at_hand(S, goal)  # of the instances, these are the plainest
+    return found or _within(PLAIN.filling[1], anew) or refutation(S, goal)

@@ -84,7 +84,7 @@ def conventions(symbols: Symbols) -> Iterator[Supposition]:
     for x in symbols.parameters:
         if x not in levels:
             yield Supposition(0 < symbols.now(x))
-            if x in symbols.gains and x.sort != symbols.now(x).sort and symbols.is_loose(x):
+            if x in symbols.gains and x.sort != symbols.now(x).sort and not symbols.is_defined(x):
                 yield Supposition(x(k + 1) <= x(k))
     yield from (Supposition(1 <= n) for n in symbols.horizons)
     numbers = {k, *filter(is_parameter, symbols.needed)}

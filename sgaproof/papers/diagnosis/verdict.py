@@ -20,7 +20,7 @@ from sgaproof.papers.diagnosis.mends import Edit
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
-from sgaproof.papers.settings.reading import Reading
+from sgaproof.papers.settings import Reading
 from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
@@ -167,7 +167,8 @@ class _Inquiry:
             if not pool.refutation(strict.setting, sense):
                 return f"it fails as read, but may hold {words}"
         for choice in unsaid.choices(self.symbols, failure.instance):
-            if not pool.again(strict.also(choice).setting, self.goal, failure):
+            bounds = [one.says for one in choice[-1:] if isinstance(one.says, Term)]
+            if not pool.again(strict.also(choice).setting, self.goal, failure, *bounds):
                 last = wording.supposition(self.reading, choice[-1])
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
@@ -236,9 +237,9 @@ class _Inquiry:
             return self.prove and budget.within(TRYING, partial(first, self.prove))
         return None
 
-    def _mend(self, failure: Refutation) -> Edit | Term | None:
+    def _mend(self, failure: Refutation | None) -> Edit | Term | None:
         """A stricter step-size, or else one change to the step, with which it is proved."""
-        if self.prove is None:
+        if self.prove is None or failure is None:
             return None
         if relation_of(self.goal).op == "eq":
             return self._edit(failure, 1) or self._edit(failure, 0)

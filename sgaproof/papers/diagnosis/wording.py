@@ -21,7 +21,7 @@ from sgaproof.language.sets import SET
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
 from sgaproof.papers.diagnosis.unsaid import Supposition
 from sgaproof.papers.document import Formula
-from sgaproof.papers.settings.reading import Reading
+from sgaproof.papers.settings import Reading
 from sgaproof.proof.engine.logic import replace
 from sgaproof.proof.one_of import written
 from sgaproof.semantics import scalars

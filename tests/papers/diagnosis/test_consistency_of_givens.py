@@ -5,6 +5,8 @@ import json
 import pytest
 
 import sgaproof as sga
+from sgaproof.kernel.syntax import eq, implies
+from sgaproof.kernel.terms import bind, variable
 from sgaproof.papers.diagnosis import consistent, meets, witness
 
 SEQUENCE = sga.INT, sga.REAL
@@ -76,3 +78,17 @@ def test_a_stored_instance_meets_its_own_hypotheses_only():
     assert not meets(S, [*given, S["gamma*L > 1"]], stored)
     assert not meets(S, given, stored, claims=[S["k*gamma <= 0"]])
     assert not meets(S, given, {})
+
+
+def test_a_minimum_over_a_range_is_computed_where_it_is_used():
+    S, x = smooth()
+    S.update(x, "x(k) - grad(f)(x(k))/(2*L)")
+    least, n, j = S.symbol("min_k", SEQUENCE), variable("n", sga.INT), variable("j", sga.INT)
+    span, value = (0 <= j) & (j <= n - 1), sga.norm(x(j))
+    below = bind("forall", j, implies(span, least(n) <= value))
+    attained = implies(0 <= n - 1, bind("exists", j, span & eq(least(n), value)))
+    given = [*S._scope.declared, *(bind("forall", n, fact) for fact in (below, attained))]
+    assert witness(S, given)
+    stored = witness(S, given, [S["norm(x(1)) == min_k(2) and min_k(2) < norm(x(0))"]])
+    assert meets(S, given, stored, [S["min_k(1) == norm(x(0))"]])
+    assert not meets(S, given, stored, [S["min_k(2) == norm(x(0))"]])

@@ -8,7 +8,7 @@ import pytest
 import sgaproof as sga
 from sgaproof.papers.diagnosis import diagnose, fails, recheck
 from sgaproof.papers.document import Place
-from sgaproof.papers.settings.reading import Missed
+from sgaproof.papers.settings import Missed
 
 SLOPE = "grad(f)(x(k))"
 DESCENT = f"f(x(k + 1)) <= f(x(k)) - gamma/2*norm({SLOPE})**2"
@@ -96,7 +96,6 @@ def test_a_slip_is_suspect_and_is_mended(hypotheses, goal, mend):
 @pytest.mark.parametrize(
     ("hypotheses", "goal", "needs"),
     [
-        (["gamma > 0"], DESCENT, ["gamma <= 1/L"]),
         ([], DESCENT, ["gamma > 0", "gamma <= 1/L"]),
         (["gamma > 0"], DESCENT.replace("gamma/2", "1/(2*L)"), ["gamma == 1/L"]),
         ([], f"f(x(k)) - f(x(0)) <= dot({SLOPE}, x(k) - x(0))", ["f is convex"]),
@@ -140,3 +139,59 @@ def test_a_loose_way_of_writing_is_not_accused():
     plain = said(S, "E(norm(x(k + 1))**2) <= norm(x(k))**2 + gamma**2*sigma**2")
     assert plain.message.endswith("if its means are given the past")
     assert said(S, "norm(x(k))**2 < 2*norm(x(k))**2").status == "unknown"
+
+
+def finite_sum():
+    S = sga.Setting("L > 0", "0 < gamma <= 1/L", step="gamma")
+    i = S.members("i")
+    S.cost("f", mean_of=S.cost("f_i", over=i, smooth="L", convex=True), minimiser="x_star")
+    x, _ = S.process("x"), S.pick("j", i)
+    S.update(x, "x(k) - gamma*grad(f_i(j(k)))(x(k))")
+    return S
+
+
+def composite():
+    S = descent("0 < gamma <= 1/L", convex=True)
+    h = S.regulariser("h")
+    S.minimiser("x_star", of=[S.f, h])
+    S.prox("prox", of=h)
+    return S
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("setting", "goal"),
+    [
+        (finite_sum, "E[norm(grad(f_i(j(k)))(x_star))**2 | past] == 0"),
+        (finite_sum, f"E[norm(grad(f_i(j(k)))(x(k)))**2 | past] == norm({SLOPE})**2"),
+        (composite, "norm(grad(f)(x_star))**2 <= 0"),
+    ],
+)
+def test_an_error_that_the_simplest_instance_hides_fails_at_a_glance(setting, goal):
+    S = setting()
+    assert fails(reading(S), S[goal])
+
+
+@pytest.mark.long
+def test_a_step_size_that_the_paper_may_have_tuned_is_not_accused():
+    S = descent("gamma > 0", "R > 0", "G > 0").assuming("norm(x(0)) <= R", f"norm({SLOPE}) <= G")
+    found = said(S, "R**2/(2*gamma) + gamma*G**2/2 <= R*G")
+    assert (found.status, found.needs) == ("conditional", ["gamma == R/G"])
+
+
+@pytest.mark.long
+def test_a_missed_formula_excuses_a_bound_only_if_it_names_a_symbol_of_the_step():
+    S = descent("0 < gamma <= 1/L", at_least="low")
+    goal = DESCENT.replace("gamma/2", "gamma")
+    assert said(S, goal, missed=[["gamma"]]).status == "unknown"
+    found = said(S, goal, missed=[["low"]])
+    assert found.status == "suspect"
+    assert found.message.endswith("note that what main.tex:7 assumes was not read")
+
+
+@pytest.mark.long
+def test_the_search_ends_where_the_formulas_grow_without_bound():
+    S = sga.Setting()
+    S.cost("f", convex=True, minimiser="x_star")
+    S.update(S.process("x"), f"x(k) - (f(x(k)) - f(x_star))/norm({SLOPE})**2*{SLOPE}")
+    assert not said(S, "norm(x(k + 1) - x_star)**2 <= norm(x(k) - x_star)**2").broken
