@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sgaproof.language.inference.counting import placed
 from sgaproof.language.inference.entrywise import entrywise
 from sgaproof.language.inference.naming import indexed, is_member, keys_in
-from sgaproof.language.inference.sorts import ANY, LINEAR, VECTOR, Sorts
+from sgaproof.language.inference.sorts import ANY, LINEAR, MATRIX, VECTOR, Sorts
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token
 
@@ -42,7 +42,7 @@ class Fitting:
             self.sorts = Sorts()
             self.faults = self.added(order := _by_support(trees))
             # What is defined entry by entry is a vector, however many formulas take its root.
-            defined = {x: entrywise(trees[x], self.sorts) for x in self.faults if x.defines}
+            defined = {x: entrywise(trees[x], self.sorts) for x in self.faults}
             if vectors := {x: tree for x, tree in defined.items() if _is_by_entries(tree)}:
                 self.sorts, self.trees = Sorts(), self.trees | vectors
                 order.sort(key=lambda x: (x not in vectors, not x.defines))
@@ -99,6 +99,8 @@ def _by_itself(tree: Token) -> dict[Key, int]:
 def _by_support(trees: Mapping[Entry, Token]) -> list[Entry]:
     """Some formulas, with those last that most of the others disagree with."""
     verdicts = {name: _by_itself(tree) for name, tree in trees.items()}
+    for verdict in verdicts.values():  # what stands in a norm is as good as a vector
+        verdict |= {key: VECTOR for key, mask in verdict.items() if mask == VECTOR | MATRIX}
     votes: dict[Key, Counter[int]] = {}
     for key, mask in (pair for verdict in verdicts.values() for pair in verdict.items()):
         votes.setdefault(key, Counter())[mask] += _VOTES.get(mask & LINEAR, 1)

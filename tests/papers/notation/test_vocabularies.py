@@ -146,6 +146,12 @@ def test_a_step_size_for_each_entry_is_no_number(square, sort):
     assert any(symbol.opaque for symbol in symbols) == (sort == VECTOR)
 
 
+def test_norms_and_a_gradient_outvote_a_square():
+    squares = r"!w_{t+1}  =  w_t - g_t/\sqrt{v_t}", r"!v_t  =  v_{t-1} + g_t^2"
+    V = vocabulary(*squares, r"!g_t  =  \nabla f(w_t)", r"\|g_t\|  \le  1", r"\|g_t\|  \le  2")
+    assert {V.symbol(name).sort for name in ("g_t", "v_t", "w_t")} == {(INT, VECTOR)}
+
+
 def test_what_may_mean_more_than_was_read_is_opaque():
     V = vocabulary(r"\operatorname{clip}(x_k) + \nabla f(x_k)  =  e A x_k", r"\rho(\mu, L)  \le  e")
     assert {name for name, x in V.symbols.items() if x.opaque} == {"clip", "A", "rho", "e"}
