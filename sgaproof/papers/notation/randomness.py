@@ -1,5 +1,6 @@
 """Which symbols are random. To take one for a constant could prove what is false."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from sgaproof.language.inference import sorts
@@ -10,13 +11,21 @@ from sgaproof.language.inference.symbols import Key
 from sgaproof.language.inference.usage import POINTS
 from sgaproof.language.tokens import Token
 from sgaproof.papers.notation.entries import tree_of
-from sgaproof.papers.statements import Phrase
+from sgaproof.papers.statements import Phrase, Statement
 
 _MEANS = ("mean", "variance", "covariance", "probability")
 _DRAWN = ("sample", "pick", "operator", "coin")
 _RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
 _RANDOM |= {"independent", "iid", "distributed", "known"}
+_ADAPTIVE = r"(?<!non-)\badaptive|line.?search|backtrack|Armijo|depend\w* on (\$[xwg]|the past)"
 _CUSTOMARY = ("X", "Y", "Z", "U", "xi", "zeta")  # for random variables
+
+
+def adaptive(statement: Statement) -> Iterator[Phrase]:
+    """A step size that words tie to the iterates is as random as they are."""
+    if statement.role != "claim" and re.search(_ADAPTIVE, statement.words):
+        sizes = re.findall(r"\\(?:gamma|eta|alpha|lambda|tau)_[a-z]\b", statement.words)
+        yield from (Phrase("adaptive", (size,)) for size in sizes)
 
 
 def random_keys(
@@ -50,6 +59,7 @@ def random_keys(
     }
     numbers = {key for key in free if lexicon.sorts.mask(key) == sorts.NUMBER}
     numbers -= {key for key in free if key.role or (key.arguments and key.indices)}
+    random |= {key for x in _subjects(phrases, {"adaptive"}) for key in free if _may_mean(x, key)}
     # What stands beside a plain mean, and outside it, is not random.
     beside = {key for tree in trees.values() if _has_a_plain_mean(tree) for key in _keys(tree)}
     plain = {key for key in free - beside if not key.indices and not key.arguments}

@@ -31,7 +31,7 @@ from sgaproof.papers.notation.entries import (
     tree_of,
     variables_of,
 )
-from sgaproof.papers.notation.randomness import random_keys
+from sgaproof.papers.notation.randomness import adaptive, random_keys
 from sgaproof.papers.statements import Phrase, Statement
 
 T = TypeVar("T")
@@ -53,6 +53,7 @@ class Vocabulary(Lexicon):
     def __init__(self, statements: Sequence[Statement], wider: Lexicon | None = None) -> None:
         super().__init__(wider)
         self.phrases = [x.says for x in statements if isinstance(x.says, Phrase)]
+        self.phrases += [x for statement in statements for x in adaptive(statement)]
         said = [said_by(statement) for statement in statements]
         self.learn(chain(*(entries for entries, _ in said)), chain(*(seen for _, seen in said)))
         for letter, first in (x.arguments for x in self.phrases if x.name == "index"):
