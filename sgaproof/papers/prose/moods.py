@@ -29,16 +29,18 @@ CUES = {
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
     r"|means?(?= that)|in which case|(?<=⟧, )for which|in terms of|amounts to|in other words"
-    r"|(?:eliminat|substitut|unroll|expand|rearrang)ing|consequences?|as a (?:result|consequence)"
+    r"|(?:eliminat|substitut|unroll|expand|rearrang)ing|well-known|(?:standard|elementary"
+    r"|classical) (?:inequality|fact|result|lemma)|consequences?|as a (?:result|consequence)"
     r"|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
-    "assume": r"assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
+    "assume": r"without loss of generality|w\.?l\.?o\.?g|we (?:may|can) (?:take|suppose)(?= the| §)"
+    r"|assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
     r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
     r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
     r"|^\W*case(?=.{0,8}?[:.(])",
-    "if": r"(?:(?<!only )if(?! and only)|when(?:ever)?|provided|as (?:long|soon) as"
-    r"|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
+    "if": r"(?:(?<!only )(?<!as )(?<!even )if(?! and only)|when(?:ever)?|provided|as (?:long"
+    r"|soon) as|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
     r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",
     "choose": r"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|letting"
     rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|us(?:e|es|ing)(?= {STEP})|the choice)"

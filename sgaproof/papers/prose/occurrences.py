@@ -12,11 +12,11 @@ from sgaproof.papers.prose.scope import Scope
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase
 
-SUPPOSING = r"assum|suppos|let$|if|when|case|hypothes|fix"
+SUPPOSING = r"loss|w\.?l|we (may|can)|assum|suppos|let$|if|when|case|hypothes|fix"
 GOVERNING = (
     r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|know|satisf\w+|obeys?|with|where|have"
-    r"|holds?|let|i\.e\.|is|contradiction|induction|inductively|first|now|instead|provided|as)"
-    r"|⟧,? and|\bfor [^.,]*§)[,:]? $"
+    r"|holds?|let|i\.e\.|is|generality|wlog|contradiction|induction|inductively|first|now|instead"
+    r"|provided|as)|⟧,? and|\bfor [^.,]*§)[,:]? $"
 )
 ADDING = (
     r"\b(also|moreover|further\w*|addition\w*|there|and|finally|oracle|noise|assum\w+)\b|^\W*(for"
@@ -110,7 +110,7 @@ class Occurrence:
         settled = any(c.at < self.clause.at and sy.named(c.chain[0]) for c in self.others)
         if self.kind == "proof" and self.mood == "choose" and settled:
             return False  # a value has been chosen, and this is said of it
-        if shown and self.kind == "proof" and (self.mood == "provided" or self._restates()):
+        if shown and ((self.kind, self.mood) == ("proof", "provided") or self._restates()):
             return False
         if has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
             return self.kind != "proof" or sy.is_bound(self.chain) or self._picks()
@@ -126,8 +126,13 @@ class Occurrence:
         )
 
     def _restates(self) -> bool:
-        earlier = any(c.at < self.clause.at and c.asserts for c in self.others)
-        return earlier and has(r"\b(i\.e\.|that is|namely),? $", self.before)
+        """Whether a display only goes on from a hypothesis that has its own formula."""
+        earlier = [c for c in self.others if c.at < self.clause.at and c.asserts]
+        if self.kind != "proof":
+            return bool(earlier and sy.named(earlier[-1].chain[0])) and self.before.endswith("⟧: ")
+        joined = has(r"⟧,? and (that )?$", self.before) and not has("let|fix", self.clause.cue)
+        picks = has(r"(?<!which is )(such that|satisfying),? (for [^.]*)?$", self.before)
+        return bool(earlier) and not (joined or picks)
 
     def _picks(self) -> bool:
         """Whether it is on something that is free to be picked, as in "take $x$ such that"."""

@@ -167,7 +167,7 @@ def _conditional(line: Line, clauses: list[Clause], kind: str) -> None:
     for index, clause in enumerate(clauses):
         if clause.mood == "if" and kind in ("assumption", "algorithm"):
             ruled = [c for c in clauses[index:] if c.mood != "if"]
-        elif clause.mood == "provided":
+        elif clause.mood == "provided" and kind != "proof":
             ruled = [c for c in clauses[:index] if c.asserts and c.mood != "provided"][-1:]
             given = ruled and (ruled[0].mood in HYPOTHETICAL or sy.named(ruled[0].chain[0]))
             if not ruled or ruled[0].mood == "claim" or not (given or kind == "assumption"):

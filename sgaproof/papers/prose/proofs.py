@@ -37,7 +37,7 @@ INDUCTION = (
 )
 OTHERWISE = r"^\W*(otherwise|else)\b"
 CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§)"
-SUPPOSING = "assum|suppos|if|when|case"
+SUPPOSING = r"loss|w\.?l|we (may|can)|assum|suppos|if|when|case"
 OPPOSITE = {"<": r"\ge", r"\ge": "<", ">": r"\le", r"\le": ">", "=": r"\ne", r"\ne": "="}
 ALL_STEPS = r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*"  # a range that leaves out none
 PART = (
@@ -46,6 +46,7 @@ PART = (
     r"|(?:(?:for|proof of|to prove) )?\(([a-d]|i+)\)(?! (?:follows|holds|is|uses))"
 )
 COUNTS = (["i", "ii", "iii"], list("abcd"), list("1234"))
+IN_WORDS = r"^(assume|suppose|if|without loss|w\.?l|we (may|can))"
 NEAR = 30  # sentences ahead in which the next case is looked for
 
 
@@ -89,18 +90,18 @@ class Proof:
         supposed = self._supposed(parse)
         self.context.ahead = set().union(*(each.keys for each in later[:NEAR]))
         taken = self.ledger.take(parse, self.context)
-        if has(r"\b(suppose|assume)\b", text) and not (supposed or taken.said or parse.ranges):
-            cues = {stretch.mood for stretch in parse.moods}  # as in "suppose not"
-            supposed = [self.ledger.unread(parse)] if "assume" in cues else []
-            for given in supposed:
-                given.statement.local = True
+        cues = [s for s in parse.moods if s.mood in ("assume", "if") and has(IN_WORDS, s.cue)]
+        spelled = supposed or taken.givens or any(c.ranging for c in parse.clauses) or "⟪" in text
+        if cues and not spelled and (taken.claims or cues[0].mood != "if"):  # as in "suppose not"
+            supposed = [self.ledger.unread(parse)]
+            supposed[0].statement.local = has(r"^(assum|suppos|if)", cues[0].cue)
         self._ranges(taken)
         scope.add(*supposed)
         case = supposed + self._settle(taken)
         self.case += case
         cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
         goes_on = any(has("^then", each.line.text) for each in later[:1])
-        brief = any(c.mood == "if" and g in case for c, g in taken.givens)
+        brief = bool(case) and any(stretch.mood == "if" for stretch in parse.moods)
         if brief and not (cased or goes_on or has(rf"^\W*case\b|{OTHERWISE}", text)):
             self._close(doubt=True)
         elif has(ARGUMENT_END, text) and not case:
@@ -152,7 +153,7 @@ class Proof:
 
     def _close(self, doubt: bool) -> None:
         self.scope.remove(*self.case)
-        self.scope.doubt(*self.case if doubt else ())
+        self.scope.doubt(*(given for given in self.case if doubt and given.statement.says))
         self.closed, self.case = self.case or self.closed, []
 
     def _supposed(self, parse: Parse) -> list[Given]:

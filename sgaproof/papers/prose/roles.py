@@ -240,6 +240,10 @@ class Reading(Occurrence):
             return given if self._is_premise(symbol, given == "update") else "claim"
         if old := self.scope.definition(symbol.key):
             return given if self._replaces(symbol, old) else "claim"
+        if symbol.is_start and self.scope.definition(symbol.family) and self.mood == "plain":
+            steps = any(other.family == symbol.family for other in sy.symbols(first.right))
+            if steps and not sy.lone(first.right) and not has("start|init", self.before):
+                return "claim"  # the update gives it
         if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
             return "assumption"
         if self.mood == "claim":
@@ -284,6 +288,9 @@ class Reading(Occurrence):
         term = symbol.is_start and (
             self.scope.mentions(symbol.family) or (self.defined(symbol) and not holders)
         )
+        here = (sy.named(c.chain[0]) for c in self.others if c.at < self.clause.at)
+        if symbol in here and not self.clause.subject and first.relation == "=":
+            return "claim"  # it has just been defined
         if explicit and self.mood != "claim" and not term:
             fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
             if new or not (fixed or given == "update"):

@@ -92,6 +92,10 @@ class Theorems:
         invoked: dict[Parse, list[Given]] = {}
         for parse in parses:
             invoked[parse] = direct(ledger, parse, scope, "theorem") + self._implied(parse)
+            if not parse.clauses and has(
+                r"^(?!then).*\b(origin|zero|vanish\w*)\b", parse.line.text
+            ):
+                invoked[parse].append(ledger.unread(parse))
             context.scope.add(*invoked[parse])
             context.scope.add(*(given for _, given in ledger.take(parse, context).givens))
         takens = [ledger.taken[parse] for parse in parses]

@@ -4,7 +4,10 @@ import pytest
 from papers.prose.prose_helpers import in_force, read, table, told
 
 
-@pytest.mark.parametrize(("latex", "expected"), table("phrases") + table("roles"))
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    table("phrases") + [pytest.param(*row, marks=pytest.mark.long) for row in table("roles")],
+)
 def test_what_a_passage_says(latex, expected):
     assert "; ".join(map(told, read(latex))) == expected
 
