@@ -198,7 +198,10 @@ def main():
     parser.add_argument("--thesis", nargs="?", type=int, const=300, metavar="PAGES")
     options = parser.parse_args()
     if options.thesis:
-        return read_thesis(options.thesis)
+        from sgaproof.search import budget
+
+        with budget.collecting_seldom():  # as a check does
+            return read_thesis(options.thesis)
     files = [(path / "main.tex" if path.is_dir() else path).resolve() for path in options.papers]
     names = [file.parent.name if file.stem == "main" else file.stem for file in files]
     if missing := [str(file) for file in files if not file.is_file()]:
