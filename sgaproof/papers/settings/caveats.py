@@ -5,6 +5,8 @@ import re
 from sgaproof.papers.document import Sentence
 
 CAVEATS = {
+    "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic",
+    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
     "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
