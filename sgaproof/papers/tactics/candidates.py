@@ -228,12 +228,16 @@ def _added_up(
     j = member.index
     wanted = [item for t in terms for item in _coefficients(forms, t, j)]
     weighted = any(j in c.variables for _, c in wanted)
-    for c in termwise:
+    seen = {ONE: None}
+    for c in sorted(termwise, key=lambda c: c.cost < ASSUMED):
         weights = {ONE: None}
         own = _coefficients(forms, gap(c.formula), j)
         if weighted or any(j in a.variables for _, a in own):
             ratios = (b / a for q, a in own for other, b in wanted if q is other)
             weights |= dict.fromkeys(_weight(member, ratio) for ratio in ratios)
+        seen |= weights
+        if c.cost == signs.PLAIN:  # a square that a weighted fact brings in has that weight
+            weights |= seen
         for w in list(weights)[:MAX_WEIGHTS]:
             sides = (member.total(side if w is ONE else w * side) for side in c.formula.args)
             formula = eq(*sides) if c.formula.op == "eq" else Term.__le__(*sides)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same
@@ -22,10 +23,9 @@ from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Scope, calls
 from sgaproof.proof.engine.sum_laws import sums_in
-from sgaproof.proof.errors import note
 
 Prove = Callable[[Line], Theorem]
-LATEST_START, MAX_RECURSIONS = 2, 3
+LATEST_START, LOOKED_AT, MAX_RECURSIONS = 2, 15, 2
 
 
 def horizon(line: Line) -> Term | None:
@@ -59,12 +59,15 @@ def spans(line: Line) -> bool:
 
 
 def is_invariant(line: Line) -> bool:
-    """Whether a goal speaks of the present alone, and so may pass from one index to the next."""
+    """Whether a goal is an equation on the present state, or a bound on it by no other."""
     k = line.S.index
     times = [
         t.args[1] for t in calls(line.goal) if k in t.args[1].variables and t.args[1].sort == INT
     ]
-    return horizon(line) is k and all(time is k for time in times)
+    bounds = line.goal.op == "eq" or any(
+        not [*calls(x)] or k not in x.variables for x in line.goal.args
+    )
+    return bounds and horizon(line) is k and all(time is k for time in times)
 
 
 def with_its_last_term(line: Line, prove: Prove) -> Theorem | None:
@@ -120,25 +123,34 @@ def by_induction(
     return rules.restate(claim, scope.instantiate(law, [n]))
 
 
-def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
-    """For each recursion u(k + 1) <= r*u(k) + c(k) at hand, the goal by way of its solution."""
+class Solution(NamedTuple):
+    """What a recursion gives at the horizon, from its `start` on."""
 
-    def through(claim: Term) -> Theorem | None:
-        note("unrolled into {}", claim)
-        return (solved := by_induction(line, prove, claim, 0)) and prove(
-            line.asking(line.goal, solved)
-        )
+    claim: Term
+    start: int
+    distance: tuple[int, int]  # the symbols it bounds that the goal lacks; the quantities it sums
+
+
+def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
+    """For the plainest recursions u(k + 1) <= r*u(k) + c(k), the goal by way of the solution."""
+
+    def through(solution: Solution) -> Theorem | None:
+        solved = by_induction(line, prove, solution.claim, solution.start)
+        return solved and prove(line.asking(line.goal, solved))
 
     n = horizon(line)
-    facts = (*line.cited, *line.related, *(law.theorem for law in line.hypotheses))
-    claims = (_solution(line, fact.statement, n) for fact in facts if n is not None)
-    distinct = dict.fromkeys(islice((c for c in claims if c is not None), MAX_RECURSIONS))
-    return (partial(through, claim) for claim in distinct)
+    facts = (*line.cited, *line.related[:LOOKED_AT], *(law.theorem for law in line.hypotheses))
+    found = filter(None, (_solution(line, fact.statement, n) for fact in facts if n is not None))
+    plainest = sorted(dict.fromkeys(found), key=attrgetter("distance"))[:MAX_RECURSIONS]
+    return (partial(through, solution) for solution in plainest)
 
 
-def _solution(line: Line, formula: Term, n: Term) -> Term | None:
-    """What a recursion with a constant rate gives at the horizon n."""
+def _solution(line: Line, formula: Term, n: Term) -> Solution | None:
+    """The solution of a recursion with a constant rate."""
     k, table = line.S.index, line.table(FOLDED)
+    starts = {s <= k: s for s in range(LATEST_START + 1)}
+    start = starts.get(formula.args[0], 0) if formula.op == "implies" else 0
+    formula = formula.args[1] if start else formula
     if not table or formula.op not in ("le", "eq") or formula.args[0].sort not in SCALARS:
         return None
     given = cancelled(gap(formula), inside_means=True)
@@ -147,22 +159,26 @@ def _solution(line: Line, formula: Term, n: Term) -> Term | None:
     if not ahead or any(t.op == "expect" for _, q in given for t in subterms(q)):
         return None
     ratios = (rates[canonical(at(q, k, k - 1))] / at(c, k, k - 1) for c, q in ahead)
-    choices = (fractions.factored(normal(ratio)).term for ratio in ratios)
+    choices = (fractions.factored(table.forms.polynomial(ratio)).term for ratio in ratios)
     rate = max(choices, key=lambda r: table.samples.value(normal(r)).sum())
     if k in rate.variables:
         return None
-    following = total_of(ahead)
-    present = at(following, k, k - 1)
-    forcing = total_of(cancelled(total_of(given) + following - rate * present))
+    present = at(total_of(ahead), k, k - 1)
+    rest = cancelled(total_of(given) + total_of(ahead) - rate * present)
+    forcing = total_of(rest)
     if expectations_in(line.goal, formula):
         present, forcing = (E(term) if term.random else term for term in (present, forcing))
-    times = (indices(t)[0] for t in calls(line.goal) if head(t) in present.variables)
+    times = (indices(t)[0] for t in calls(line.goal) if head(t) in present.variables and t.random)
     last = canonical(n + max((offset(t) for t in times if n in t.variables), default=0))
     j = line.S._scope.unused(INT, False, formula, line.goal)
 
     def decayed(steps: Term, term: Term) -> Term:
-        return term if same(rate, as_term(1)) else power(rate, steps) * term
+        return term if same(rate, ONE) else power(rate, steps) * term
 
-    term = decayed(last - 1 - j if k in forcing.variables else j, at(forcing, k, j))
-    start = decayed(last, at(present, k, 0))
-    return at(present, k, last) <= start + total(bind("lambda", j, term), 0, last)
+    term = decayed(last - 1 - j if k in forcing.variables else j - start, at(forcing, k, j))
+    bound = decayed(last - start, at(present, k, start)) + total(
+        bind("lambda", j, term), start, last
+    )
+    foreign = len(present.variables - line.goal.variables - {k})
+    summed = sum(k in q.variables for _, q in rest)
+    return Solution(at(present, k, last) <= bound, start, (foreign, summed))
