@@ -44,7 +44,8 @@ class Solutions:
         for said in self._saying(*POINTS):
             with P.because(said):
                 is_global = said.term.op == "le" or "mathbb" in "".join(latex_in(said.statement))
-                self._minimiser(*said.arguments, is_global=is_global)
+                point, f, over = (*said.arguments, None, None)[:3]
+                self._minimiser(point, f, over, is_global)
         if not self.points and len(points := self._starred()) == 1 and not self.has_operators:
             with P.because(f"{points[0]} is a minimiser"):
                 self._minimiser(points[0])
