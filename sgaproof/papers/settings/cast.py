@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -30,8 +29,6 @@ DRAWN = (
     "operator",
     "coin",
 )  # the roles of draws, in their order in a step
-DEPENDENT = re.compile("Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic", re.I)
-UNUSUAL = re.compile(rf"{DEPENDENT.pattern}|greed|Southwell|importance|non-?uniform|\bbiased", re.I)
 POINTED = ("", "sample", "bregman")  # the roles of the functions that are taken at iterates
 FRESH = ("independent", "iid")
 OF_DRAWS = (
@@ -49,11 +46,11 @@ class Cast:
         givens: Sequence[Said],
         claims: Sequence[Said],
         missed: Sequence[Missed],
-        remarks: Sequence[str],
+        caveats: set[str],
     ) -> None:
         self.V, self.k, self.missed, self.claims = V, V.index, missed, claims
-        self.remarks = [*filter(UNUSUAL.search, remarks)]  # on laws, in the text around them
-        self.caveats = set[str]().union(*map(caveats_in, remarks))
+        self.caveats = caveats
+        self.has_usual_laws = caveats.isdisjoint(("dependent", "biased"))
         self.on_the_index = [said for said in givens if _is_on_the_index(said, self.k)]
         self.givens = givens = [said for said in givens if said not in self.on_the_index]
         everything = [*givens, *claims]
@@ -116,9 +113,10 @@ class Cast:
         """Whether the text speaks of samples that depend on each other, and not of fresh ones."""
         own = (said.statement.words for said in self.givens if said.symbols & {*self.draws})
         words = [*own, *(missed.statement.words for missed in self.missed)]
-        words += [] if any(said.says("uniform index") for said in self.givens) else self.remarks
+        is_uniform = any(said.says("uniform index") for said in self.givens)
+        caveats = set[str]().union(*map(caveats_in, words), () if is_uniform else self.caveats)
         is_fresh = any(said.says(*FRESH) for said in self.givens)
-        return not is_fresh and any(DEPENDENT.search(text) for text in words)
+        return not is_fresh and "dependent" in caveats
 
     def is_missed(self, x: Term) -> bool:
         """Whether an assumption that was not read speaks of a symbol."""

@@ -91,7 +91,7 @@ def _chances(P: Plan, pick: Term) -> Maybe:
         chance = P.translation.term(substitute(chance, {i: member}))
         return None if same(chance, 1 / cast.sizes[member]) else chance
     if not cast.said_of(pick, "uniform index"):
-        if cast.said_of(pick, "distributed") or cast.is_missed(pick) or cast.remarks:
+        if cast.said_of(pick, "distributed") or cast.is_missed(pick) or not cast.has_usual_laws:
             raise InputError(f"the law of {pick} is not known")
         P.note(f"{pick} is uniform")
     return None
@@ -123,7 +123,8 @@ def _sample_laws(P: Plan, draw: Term) -> list[tuple[Said, Term]]:
 def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
     """f(x, xi) is a sample of f, unless the paper may say something else of its mean."""
     means = (t for t in subterms(*P.cast.assumed) if t.op == "expect" and draw in t.variables)
-    if P.cast.remarks or P.cast.is_missed(draw) or any(mean.args[0].op != "pow" for mean in means):
+    is_described = P.cast.is_missed(draw) or any(mean.args[0].op != "pow" for mean in means)
+    if is_described or not P.cast.has_usual_laws:
         return []
     costs = (f for f in P.cast.of(draw) if f in P.costs() and value_sort(draw) == COST)
     return [(f"{draw} is an unbiased sample of {f}", f) for f in costs if not f.random]

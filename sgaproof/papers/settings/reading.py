@@ -13,7 +13,6 @@ from sgaproof.kernel.signature import FIELD, INT, VECTOR
 from sgaproof.kernel.terms import Term, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
-from sgaproof.papers.settings.cast import UNUSUAL
 from sgaproof.papers.settings.caveats import caveats_in, spelled
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.said import Missed, Said
@@ -30,13 +29,12 @@ class Settings:
         self, outline: Outline, extend: Callable[[Setting, Paper], object] | None = None
     ) -> None:
         whole, self._passages = tuple(outline.statements), dict[Region, Passage]()
-        remarks: dict[Region, list[str]] = {}
+        caveats: dict[Region, set[str]] = {}
         for remark in outline.sentences:
-            if caveats_in(text := spelled(remark)) or UNUSUAL.search(text):
-                remarks.setdefault(section_of(remark.region), []).append(text)
+            caveats.setdefault(section_of(remark.region), set()).update(caveats_in(spelled(remark)))
         for statement in whole:
             home = _home(statement.region)
-            self._passages.setdefault(home, Passage(whole, remarks)).statements.append(statement)
+            self._passages.setdefault(home, Passage(whole, caveats)).statements.append(statement)
         self._extend = extend and partial(extended, extend, outline)
         self._roots: dict[tuple[str, str], Built] = {}
         self._scenes: dict[tuple[Passage, tuple[Statement, ...]], Scene] = {}

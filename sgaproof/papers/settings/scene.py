@@ -39,8 +39,8 @@ def section_of(region: Region) -> Region:
 class Passage:
     """A theorem with its proof, or other statements in which each letter has one meaning."""
 
-    def __init__(self, whole: Sequence[Statement], remarks: Mapping[Region, list[str]]) -> None:
-        self.statements, self.whole, self._remarks = list[Statement](), whole, remarks
+    def __init__(self, whole: Sequence[Statement], caveats: Mapping[Region, set[str]]) -> None:
+        self.statements, self.whole, self._caveats = list[Statement](), whole, caveats
         self._said: dict[tuple[Statement, bool], list[Said] | str] = {}
 
     @cached_property
@@ -84,11 +84,11 @@ class Passage:
             with suppress(InputError):
                 yield from self.said(statement, False) if fits[key] else ()
 
-    def remarks(self, givens: Sequence[Statement]) -> list[str]:
-        """What is remarked on the law of the samples, here or where the method is set out."""
+    def caveats(self, givens: Sequence[Statement]) -> set[str]:
+        """What speaks against a convention, here or where the method is set out."""
         rules = (given for given in givens if given.role == "update")
         sections = {section_of(s.region) for s in (self.statements[0], *rules)}
-        return [text for section in sections for text in self._remarks.get(section, ())]
+        return {name for section in sections for name in self._caveats.get(section, ())}
 
     def missed(self, statement: Statement, cause: str) -> Missed:
         pieces = list(latex_in(statement))
@@ -125,7 +125,7 @@ class Scene:
         claims = list(passage.claims(self.givens))
         for spread in (with_subjects, for_each_sample, over_members):
             givens = spread(passage.V, givens, claims)
-        cast = Cast(passage.V, givens, claims, missed, passage.remarks(self.givens))
+        cast = Cast(passage.V, givens, claims, missed, passage.caveats(self.givens))
         solutions = Solutions(Plan(cast, [*passage.claims()]))
         solutions.declare()
         return solutions

@@ -17,6 +17,13 @@ def goals(givens, *claims):
     return [reading.goal for reading in readings(givens, *claims)]
 
 
+def read_after(remark, givens, claim):
+    outline = outline_of(givens, [claim])
+    last = outline.statements[-1]
+    outline.sentences.append(Sentence(remark, [], last.place, last.region))
+    return Settings(outline).at(last)
+
+
 def conventions(reading):
     return {
         words.removesuffix(" (by convention)")
@@ -275,8 +282,24 @@ def test_an_index_is_not_taken_for_uniform_where_the_text_hints_otherwise(
     remark, stated, is_uniform
 ):
     givens = [r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)", r"step: x_{k+1} = \nabla f_{i_k}(x_k)"]
-    outline = outline_of([*givens, *stated], [r"\mathbb{E}_k[x_{k+1}] = \nabla f(x_k)"])
-    claim = outline.statements[-1]
-    outline.sentences.append(Sentence(remark, [], claim.place, claim.region))
-    reading = Settings(outline).at(claim)
+    reading = read_after(remark, [*givens, *stated], r"\mathbb{E}_k[x_{k+1}] = \nabla f(x_k)")
     assert ("Pick" in classes(reading)) == is_uniform != bool(reading.unknown)
+
+
+@pytest.mark.parametrize(
+    ("remark", "convention"),
+    [
+        ("The workers share the same random seed.", "are independent"),
+        ("The network is initialised at random.", "is not random"),
+        ("We minimise the loss subject to a budget.", "is a minimiser"),
+    ],
+)
+def test_a_convention_yields_to_the_text(remark, convention):
+    givens = [
+        r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)",
+        r"step: x_{k+1} = x_k - \frac{\gamma}{n} \sum_{i=1}^n \nabla f_i(x_k, \xi_i^k)",
+    ]
+    claim = r"\mathbb{E}_k \|x_{k+1} - x^*\|^2 \le f(x_k) - f(x^*)"
+    for words, is_kept in (("The method is simple.", True), (remark, False)):
+        taken = conventions(read_after(words, givens, claim))
+        assert any(convention in text for text in taken) == is_kept
