@@ -157,13 +157,14 @@ class Symbols:
             calls = (t for t in subterms(*terms) if t.op == "call" and t.args[0].op == "var")
             return {t for t in calls if t.random and self.is_in_time(t.args[0])}
 
-        def times(*terms: Term) -> int:
-            return sum(value.args[0] is x for value in values(*terms))
+        def present(clause: Term) -> int:
+            return sum(t.args[0] is x and self.k in t.variables for t in values(clause))
 
-        timed = [clause for clause in self.about(x) if self.k in clause.variables]
-        if times(*terms) > 1:
-            return any(times(clause) > 1 for clause in timed)
-        return bool(timed) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
+        own, laws = [t for t in values(*terms) if t.args[0] is x], [*map(present, self.about(x))]
+        is_input = any(x in r.body.variables for r in self.model.recursions.values())
+        if own[1:] or (any(t.loose for t in own) and not is_input):
+            return any(count > 1 for count in laws)
+        return any(laws) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
 
 
 def _occurs(x: Term, term: Term) -> tuple[bool, bool]:

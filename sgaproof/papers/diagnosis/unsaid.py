@@ -23,6 +23,8 @@ from sgaproof.proof.errors import ProofError
 from sgaproof.semantics import scalars
 from sgaproof.setting import Setting
 from sgaproof.theories.composite.convex import ConvexOn
+from sgaproof.theories.composite.mirror import MirrorStep
+from sgaproof.theories.composite.oracles import LinearOracle
 from sgaproof.theories.composite.proximal import NearestPoint, Prox
 from sgaproof.theories.composite.subgradients import Subgradient
 from sgaproof.theories.declaring import everywhere
@@ -139,7 +141,10 @@ def _memberships(symbols: Symbols) -> Iterator[Supposition]:
 def standard(symbols: Symbols) -> Iterator[Supposition]:
     """The usual assumptions, on the cost and on what the step names without explaining it."""
     S, k = symbols.S, symbols.k
-    points = (x for x in symbols.needed if x.sort == VECTOR and symbols.is_loose(x))
+    # A method that heeds no constraint is meant for none, whatever an earlier section has said.
+    heeded = any(isinstance(a, Prox | LinearOracle | MirrorStep) for a in S._assumptions)
+    free = not heeded and len(symbols.costs) == 1
+    points = (x for x in symbols.needed if x.sort == VECTOR and (free or symbols.is_loose(x)))
     loose = [*filter(symbols.is_unanchored, symbols.needed), *points]
 
     def named(pattern: str, sorts: Iterable[object] = SCALARS) -> list[Term]:

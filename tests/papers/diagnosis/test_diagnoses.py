@@ -195,3 +195,19 @@ def test_the_search_ends_where_the_formulas_grow_without_bound():
     S.cost("f", convex=True, minimiser="x_star")
     S.update(S.process("x"), f"x(k) - (f(x(k)) - f(x_star))/norm({SLOPE})**2*{SLOPE}")
     assert not said(S, "norm(x(k + 1) - x_star)**2 <= norm(x(k) - x_star)**2").broken
+
+
+@pytest.mark.long
+def test_a_constraint_that_the_method_ignores_accuses_no_step():
+    S = descent("gamma > 0", convex=True)
+    S.minimiser("x_star", of=S.f, over=S.convex_set("X"))
+    found = said(S, "f(x_star) <= f(x(k + 1))")
+    assert (found.status, found.needs) == ("conditional", ["x_star is a minimiser of f"])
+
+
+def test_iterates_with_no_update_accuse_no_step():
+    S = sga.Setting("L > 0")
+    S.cost("f", smooth="L", minimiser="x_star"), S.process("x")
+    S.assume(S.integer("K") >= 1)
+    found = said(S, "sum(f(x(j)) - f(x_star) for 0 <= j < K) <= L")
+    assert found.message.endswith("too little was found about x")
