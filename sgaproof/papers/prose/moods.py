@@ -143,6 +143,8 @@ class Turn:
                 return "where" if (now, word) == ("claim", "given") else "assume"
             case "if":
                 return self._if()
+            case "choose" if word == "the choice" and self.kind == "proof" and self.before:
+                return "claim"  # it recalls one
             case "choose":
                 return now if now in ("if", "notion") else "choose"
             case "name" if now in ("claim", "notion") and has("^(defin|denot|abbrev|introd)", word):

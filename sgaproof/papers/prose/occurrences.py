@@ -119,7 +119,12 @@ class Occurrence:
         if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
             return True
         if self.kind != "proof":
-            return has(r"assum|suppos|requir|impos|allow", cue) or has(GOVERNING, self.before)
+            listed = not shown and has(r"^§,? and\b|^§, §", self.text[self.clause.at :])
+            return (
+                listed
+                or has(r"assum|suppos|requir|impos|allow", cue)
+                or has(GOVERNING, self.before)
+            )
         supposes = self.mood == "provided" or has(SUPPOSING, cue)
         return (
             supposes and has(GOVERNING, self.before) and not has(r"\b(where|with) $", self.before)

@@ -43,6 +43,13 @@ TALK = (
 )
 SOMETIMES = r"\b(sometimes|occasionally|(for|in) some (of (the|our) )?(results|cases|theorems))\b"
 GENERAL = r"^(an?|any|every) ([\w⟦⟧-]+,? ){0,4}functions?\b[^.]*\b(satisf|obey|has\b)"
+# A value that is only mentioned.
+EXAMPLE = (
+    r"\b(e\.g\.|for (example|instance)|such as|say|allow\w*|possibly|including),? (\w+ ){0,2}$"
+)
+SPECIAL = (
+    r"^§,? (corresponds|recovers|reduces|gives back|(is|being) (also )?(allowed|included|possible))"
+)
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
 LONGEST = 2000  # signs in a sentence whose words are still read
@@ -148,6 +155,10 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
     if not first.displayed and (spelled or history or first.right.startswith(f"{first.left}(")):
         clause.mood, clause.ranging = "notion", True
     clause.unsure = kind == "text" and has(SOMETIMES, text[: clause.at])
+    before, after = text[: clause.at], text[clause.at :]
+    example = has(EXAMPLE, before) or has(SPECIAL, after)
+    if _sets(clause) and not first.displayed and kind != "proof" and example:
+        clause.mood, clause.ranging = "notion", True
     some = has(r"\bsome (\w+ )?$", text[: clause.at])
     if kind == "theorem" and some and clause.keys & topic.indices:
         clause.mood, clause.ranging = "notion", True
@@ -301,5 +312,6 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
         words = [each for each in words if each != qu.CHANCE]
     found = [pattern(each).search(text, start, end) for each in words]
     found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
+    found.append(pattern(r"\beither\b.*\bor\b").search(text, start, end) if not claims else None)
     found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))
     return [line.spelled(*match.span()) for match in found if match][:1]

@@ -250,6 +250,9 @@ class Reading(Occurrence):
             spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
             introduces = given == "update" or (new and naming) or (spells and self.kind == "text")
             return given if introduces and not has(RESTATING, self.clause.cue) else "claim"
+        naming = naming or (
+            bool(sy.GREEK.match(symbol.name)) and has(PARAMETER, self.before.removesuffix("is "))
+        )
         plausible = new or naming or given == "update" or symbol.indices or self.kind != "text"
         return given if plausible else "claim"
 

@@ -94,6 +94,17 @@ class Given:
             return self.statement.role == "assumption" and not simple
         return self.name not in NAMINGS
 
+    @cached_property
+    def limits(self) -> set[str]:
+        """The parameter that it bounds from above."""
+        says = self.statement.says
+        if not isinstance(says, Formula) or self.restricts or sy.is_type(says):
+            return set()
+        upper = says.relation in ("<", r"\le") or (
+            says.relation == r"\in" and says.right[:1] in "(["
+        )
+        return {s.key for s in sy.symbols(says.left) if sy.GREEK.match(s.name)} if upper else set()
+
     @property
     def is_example(self) -> bool:
         """Whether it gives numbers to a point or a matrix."""
@@ -156,6 +167,15 @@ class Scope:
     def doubt(self, *givens: Given) -> None:
         held = {given.text for given in self.givens} if givens else ()
         self.doubtful.update({g: None for g in givens if g.text not in held and not self.bars(g)})
+
+    def loosen(self, new: Given, free: bool = False) -> None:
+        """A later part's own limit on a parameter, or "any" value, may replace the earlier."""
+        limited = new.limits or (new.subjects if free and not new.defines else set())
+        earlier = [g for g in self.givens if g.limits & limited and g.text != new.text]
+        earlier = [g for g in earlier if g.statement.region is not new.statement.region]
+        earlier = [g for g in earlier if g.statement.region.kind not in ("assumption", "theorem")]
+        self.remove(*earlier)
+        self.doubt(*earlier)
 
     def drop(self, *givens: Given) -> None:
         self.remove(*givens)

@@ -291,6 +291,9 @@ def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
         )
         if number and has(r"^an? (?!.*(small|large|suitabl|appropriat))", words):
             continue  # as in "c > 0 is a tuning parameter"
+        chain = line.chain(said[1])
+        if sy.named(chain[0]) and sy.is_bound(chain):
+            continue  # as in "the choice c = 1 is classical"
         if described and (said[2] != "be" or "¤" in words):
             continue
         if pattern(PLAIN).sub("", " ".join([first, *adjectives])):

@@ -60,8 +60,11 @@ class Terms:
                     or parse.reach
                     or has(SUBJECT, parse.line.text[: use.start()])
                 )
-                stands = mood in ("plain", "where") and told and kind != "theorem"
+                stands = mood in ("plain", "where") and told
+                if kind == "theorem":
+                    stands = mood == "plain" and all(s.role != "claim" for c, s in said if c.chain)
                 near = [pair for pair in said if -40 < pair[0].at - use.start() < len(use[0])]
+                near = [(c, s) for c, s in near if not s.says or c.at > use.start() - 9]
                 stock = [s.says.name for _, s in near if isinstance(s.says, Phrase)]
                 if kind != "proof" and (mood in HYPOTHETICAL or stands) and {*stock} <= VARYING:
                     clause = Clause(use.start(), None, mood, cue=cue)

@@ -72,7 +72,7 @@ class Text:
             self._invoke(invoked, scope, parse)
         lasting = [(clause, given) for clause, given in taken.givens if given not in passing]
         for _, given in lasting if not has(FURTHER, text) else ():
-            _loosen(scope, given)
+            scope.loosen(given)
         self.add(scope, [given for clause, given in lasting if not clause.unsure])
         scope.doubt(*(given for clause, given in lasting if clause.unsure))
         ledger.memory.keep(given for _, given in lasting if context.kind == "text")
@@ -87,6 +87,9 @@ class Text:
         """Whether it holds for its own sentence alone."""
         text = parse.line.text
         if clause.at >= parse.aside or given.is_example:
+            return True
+        number = len(given.keys) == 1 and "_" not in given.defines and "^" not in given.defines
+        if given.defines and (given.choice or number) and not _settles(clause, text):
             return True
         if parse.reach:
             return False
@@ -150,10 +153,20 @@ class Text:
         return max(stated, key=lambda given: given.order).company if stated else []
 
 
-def _loosen(scope: Scope, new: Given) -> None:
-    """A section's own bound on a parameter may stand in place of an earlier one."""
-    if new.subjects and not (new.declares or new.defines or new.name):
-        alike = [g for g in scope.about(min(new.subjects)) if g.text[:2] == new.text[:2]]
-        earlier = [g for g in alike if g.statement.region is not new.statement.region]
-        scope.remove(*earlier)
-        scope.doubt(*earlier)
+def _settles(clause: Clause, text: str) -> bool:
+    """Whether a value for a parameter is the paper's own, unlike in "c = 0 is included"."""
+    before = text[: clause.at]
+    if has("experiment|simulation|numerical|default", text):
+        return False
+    told = has(DECIDES, before) or has(r"\b(is|are|be|equals?)( \w+ (as|to|by))?:? $", before)
+    described = (
+        clause.mood == "where" or clause.chain[0].displayed or clause.chain[0].relation != "="
+    )
+    listed = has(r"(size|rate|length|momentum|parameter|weight)s?:? $", before) and has(
+        r"^§\W*($|and\b)", text[clause.at :]
+    )
+    return (
+        told
+        or listed
+        or (described and not has(r"^(with|for) (\w+ ){0,3}§,? (the|this|it|we)\b", text))
+    )

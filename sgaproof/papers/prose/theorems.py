@@ -12,7 +12,7 @@ from sgaproof.papers.prose.directives import PREMISES, direct
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.occurrences import Context
-from sgaproof.papers.prose.parts import Part, divide
+from sgaproof.papers.prose.parts import FURTHER, Part, divide
 from sgaproof.papers.prose.phrases import WORDS
 from sgaproof.papers.prose.quantifiers import EVERY, Quantifier
 from sgaproof.papers.prose.references import Target
@@ -104,6 +104,10 @@ class Theorems:
         common, parts = divide(takens, invoked, region)
         listed = [g for givens in invoked.values() for g in givens if ledger.is_numbered(g)]
         scope.explicit = scope.explicit or bool(listed)
+        for taken in (t for t in takens if not has(FURTHER, t.parse.line.text)):
+            for clause, given in (pair for pair in taken.givens if pair[1] in common):
+                before = taken.parse.line.text[: clause.at]
+                scope.loosen(given, free=has(rf"\b{EVERY} (\w+ ){{0,2}}$", before))
         scope.add(*common)
         general = sy.keys(*(n for t in takens for _, s in t.claims for n in s.for_all))
         proof = [p for each in self.layout.proofs[region] for p in self.layout.within(each)]
@@ -182,7 +186,7 @@ def _ensure_claim(region: Region, takens: list[Taken]) -> None:
     if not takens or any(taken.claims for taken in takens):
         return
     last = takens[-1]
-    formulas = [(t, c) for t in takens for c, g in t.givens if c.chain and not g.declares]
+    formulas = [(t, c) for t in [last] for c, g in t.givens if c.chain and not g.declares]
     shown = [(t, c) for t, c in formulas if c.chain[0].displayed or not sy.is_bound(c.chain)]
     for taken, clause in formulas[-1:] if len(formulas) > 1 else ():
         ends = has(r"^§\W*$", taken.parse.line.text[clause.at :]) and clause.mood != "provided"
@@ -201,6 +205,18 @@ def _one_step(takens: list[Taken], time: str) -> None:
     """In "if $a_k \\le 1$ then $a_{k+1} \\le 1$", the hypothesis is on one step alone."""
     after = f"{time}+1"
     claims = [_squeezed(c.chain[0].left) for taken in takens for c, _ in taken.claims if c.chain]
+    words = " ".join(taken.parse.words for taken in takens)
+    one = (
+        rf"\b(fix|(for|at) (some|one)|let(?=.{{0,20}} be an? )) (an? )?(\w+ )?\${re.escape(time)}\b"
+    )
+    if has(one, words):  # as in "fix k, and suppose ..."
+        for said in (given.statement for taken in takens for _, given in taken.givens):
+            if said.role == "assumption" and time in sy.keys(*sy.pieces(said)):
+                every = time in said.for_all and has(
+                    rf"{EVERY} (\w+ )?\${re.escape(time)}", said.words
+                )
+                said.local = not every and isinstance(said.says, Formula)
+                said.for_all = tuple(name for name in said.for_all if every or name != time)
     if not any(after in claim for claim in claims):
         return
     shifted = {claim.replace(after, time) for claim in claims}
