@@ -18,6 +18,7 @@ _DRAWN = ("sample", "pick", "operator", "coin")
 _RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
 _RANDOM |= {"independent", "iid", "distributed", "known"}
 _ADAPTIVE = r"(?<!non-)\badaptive|line.?search|backtrack|Armijo|depend\w* on (\$[xwg]|the past)"
+_ERRORS = ("r", "d", "e", "delta")  # as a rule, they measure the iterates
 _CUSTOMARY = ("X", "Y", "Z", "U", "xi", "zeta")  # for random variables
 
 
@@ -70,6 +71,9 @@ def random_keys(
         key for key in inside - beside if key.stem.letter in _CUSTOMARY and not key.arguments
     }
     random |= {key for key in inside - beside if "time" in new[key] and _is_no_parameter(key)}
+    random |= {
+        key for key in inside if "time" in new[key] and key.stem.letter in _ERRORS
+    } - _never_averaged(trees)
     rests_on = _bounds(trees, new) | values
     over = {x.parts[1].value.stem for x in means if x.parts[1:] and x.parts[1].kind == "over"}
     random |= {key for key in free if key.stem in over or _is_an_indicator(key)}
@@ -155,6 +159,16 @@ def _keys(tree: Token, first: int | None = None) -> set[Key]:
         return {key for key in _keys(tree.parts[0]) if key.role not in _DRAWN and partial}
     own = {tree.value} if tree.kind == "use" else set()
     return own.union(*(_keys(part, first) for part in tree.parts))
+
+
+def _never_averaged(trees: Mapping[Entry, Token]) -> set[Key]:
+    """The keys that a definition uses, or that some formula has only outside its means."""
+    found: set[Key] = set()
+    for entry, tree in trees.items():
+        means = [x.parts[0] for x in nodes(tree) if x.kind in _MEANS]
+        if means or entry.defines:
+            found |= _keys(tree).difference(*map(_keys, means))
+    return found
 
 
 def _has_a_plain_mean(tree: Token) -> bool:
