@@ -3,7 +3,7 @@
 Reported as: assumed
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L")
 S.unroll(S.average(S.admit("E[r(k + 1) | past] <= (1 - gamma*mu)*r(k)")), label="theorem")

@@ -3,7 +3,7 @@
 Reported as: false|could not|may not exist
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L", "omega >= 0")
 S.compressor("Q", variance="omega")

@@ -3,7 +3,7 @@
 Reported as: contradict
 """
 
-from papers.sgd import rate, sgd
+from proof_files.sgd import rate, sgd
 
 S = sgd("0 < gamma <= 1/L", "gamma == c/(k + 1)")
 rate(S)

@@ -3,7 +3,7 @@
 Reported as: false|could not|may not exist
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L")
 S.define("z", "x(k) - gamma*g(k, x(k))")

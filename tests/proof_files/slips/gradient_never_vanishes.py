@@ -3,7 +3,7 @@
 Reported as: instance|contradict
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L")
 S.assume(S.for_all("y", "norm(grad(f)(y)) > 0"))

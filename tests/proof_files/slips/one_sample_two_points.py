@@ -3,7 +3,7 @@
 Reported as: false|could not
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L")
 first, second = "g(k, x(k)) - grad(f)(x(k))", "g(k, x_star) - grad(f)(x_star)"

@@ -3,7 +3,7 @@
 Reported as: vanish
 """
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 S = sgd("0 < gamma <= 1/L")
 S.assume(S.for_all("y", "g(k, y) == grad(f)(y)"))

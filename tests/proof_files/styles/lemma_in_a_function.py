@@ -1,6 +1,6 @@
 """A lemma is proved in a function, and used with other names."""
 
-from papers.sgd import sgd
+from proof_files.sgd import sgd
 
 import sgaproof as sga
 

@@ -1,5 +1,5 @@
 """The step-size is given by an equation."""
 
-from papers.sgd import rate, sgd
+from proof_files.sgd import rate, sgd
 
 rate(sgd("gamma == 1/(2*L)"))
