@@ -7,7 +7,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 
 _PLAIN = (
     r"= \prec \succ \equiv \subset \supset \supseteq \subsetneq \notin \ni \lesssim \gtrsim \ll "
-    r"\gg \propto \asymp \cong \nleq \ngeq \nless \ngtr \lessapprox \gtrapprox"
+    r"\gg \propto \asymp \cong \nleq \ngeq \nless \ngtr \lessapprox \gtrapprox \lneq \gneq"
 )
 RELATIONS = _spellings({
     "<": r"\lt", ">": r"\gt", r"\le": r"\leq \leqslant \leqq ≤ ⩽", r"\ne": r"\neq ≠",
