@@ -9,6 +9,9 @@ CAVEATS = {
     "biased": r"greed|Southwell|importance|non-?uniform|\bbiased",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
+    "maximised": r"\b(we|to) maximi[sz]e (an?|the|\$)|(?<!descent.)\bgradient ascent",
+    "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
+    r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",
     "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
     r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
 }
