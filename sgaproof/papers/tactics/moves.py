@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
@@ -89,7 +89,10 @@ def _all_moves(reason: str, line: Line) -> Moves:
     if spans or decays or not line.has_quantities:
         line = replace(line, earlier=[*orders(line), *line.earlier])
     engine, inductions = partial(remainders.by_the_engine, line), _inductions(line, spans)
-    yield from _combinations(line)
+    combinations = _combinations(line)
+    yield from islice(combinations, 2)
+    yield COMBINING, partial(remainders.at_averages, line)
+    yield from combinations
     if not line.has_quantities:
         yield from chain(inductions, [(COMBINING, engine)])
         return

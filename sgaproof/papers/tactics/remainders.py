@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations_with_replacement, islice
 
 from sgaproof.kernel.normal import canonical, gap
-from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.signature import COST, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -21,8 +21,11 @@ from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import ARITHMETIC
+from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.engine.searching import leaving_whole
-from sgaproof.proof.errors import note
+from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.errors import note, trying
+from sgaproof.theories.sums import convexity
 
 Prove = Callable[[Line], Theorem]
 MAX_FACTS = 8
@@ -70,6 +73,19 @@ def beneath(
     sums = [q for _, q in items if q.op == "sum"]
     if len({(canonical(q.args[1]), canonical(q.args[2])) for q in sums}) == 1:
         yield partial(by_its_terms, sums[0])
+
+
+def at_averages(line: Line) -> Theorem | None:
+    """The goal from Jensen's inequality for each convex function that it takes at an average."""
+    S, scope, facts = line.S, line.S._scope, list[Theorem]()
+    values = [t for t in calls(line.goal) if t.args[0].sort == COST and sums_in(t.args[1])]
+    for value in values:
+        with trying("use Jensen's inequality on {}", value):
+            facts += convexity.at_averages(S, value, sums_in(line.goal), ())
+            facts += [f for rule in scope.rules for f in rule.facts(scope, 0 <= value, (), 2)]
+    if not facts:
+        return None
+    return Line(S, line.goal, facts, line.signs).by_combination(FOLDED, AS_CITED)
 
 
 def nearest(line: Line) -> list[Theorem]:

@@ -248,3 +248,14 @@ def test_strong_convexity_is_below_expected_smoothness():
     S.assume(S.for_all("y", f"{spread} <= 2*A*(f(y) - f(x_star))"))
     assert establish(S, S["gamma*mu <= 1"])
     assert establish(S, S["gamma*mu <= 1/2"], work=CHEAP) is None
+
+
+@pytest.mark.long
+def test_jensen_beneath_a_mean_needs_no_gradient():
+    S = with_horizon()
+    S.convex_function("h"), S.process("x")
+    at_the_average, average = f"h({over_time('x(k)')}/T)", f"{over_time('E[h(x(k))]')}/T"
+    S.assume("finite(h(x(k)))")
+    S.assume(f"finite({at_the_average})")
+    assert establish(S, S[f"E[{at_the_average}] <= {average}"], work=CHEAP)
+    assert establish(S, S[f"E[{at_the_average}] <= {average}/2"], work=CHEAP) is None
