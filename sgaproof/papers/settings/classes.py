@@ -59,6 +59,8 @@ def convex_set(P: Plan, X: Term) -> None:
 def as_a_convex_set(P: Plan, X: Maybe) -> None:
     """A set on which a function is convex, or onto which a method projects, is convex."""
     if X is not None and not P.about(X, "convex", "convex set"):
+        if "nonconvex" in P.cast.caveats:
+            raise InputError(f"{X} is not known to be convex")
         with P.because(f"{X} is convex"):
             convex_set(P, X)
 

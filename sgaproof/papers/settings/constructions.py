@@ -69,7 +69,7 @@ def _map(P: Plan, J: Term, role: str, of: Maybe = None, over: Maybe = None) -> N
 def _as_convex(P: Plan, f: Term) -> Term:
     """A function that has subgradients or a proximal map is taken to be convex."""
     if not P.about(f, "convex", "strongly convex", "strictly convex"):
-        if P.about(f, "weakly convex") or P.cast.is_missed(f):
+        if P.about(f, "weakly convex") or P.cast.is_missed(f) or "nonconvex" in P.cast.caveats:
             raise InputError(f"{f} is not known to be convex")
         with P.because(f"{f} is convex"):
             P.of_class(Stage.CONVEX, ConvexOn, P.member(f))

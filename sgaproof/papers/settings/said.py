@@ -308,7 +308,9 @@ def is_plain(x: Term) -> bool:
 
 def names_a_point(statement: Statement) -> bool:
     """Whether its words may bring in a particular point."""
-    return bool(re.search(r"\b(points?|vectors?|some|exists?|there is)\b", statement.words))
+    picked = r"\b(Let|Fix) \$[a-z]\b[^$]*\$ (and \$[^$]*\$ )?(be )?(such that|satisfy)\b"
+    named = r"\b(points?|vectors?|some|exists?|there is)\b"
+    return bool(re.search(f"{named}|{picked}", statement.words))
 
 
 def symbol_of(term: Term) -> Term:

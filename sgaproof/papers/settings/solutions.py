@@ -66,6 +66,12 @@ class Solutions:
             with P.because(said):
                 self._bounded_below(*said.arguments)
 
+    def _refuse_a_maximum(self) -> None:
+        """A star, or the word "optimal", marks a minimum unless the paper maximises."""
+        words = (said.statement.words for said in self.P.givens)
+        if "maximised" in self.cast.caveats and not any(re.search("minim|inf", w) for w in words):
+            raise InputError("the optimum may be a maximum")
+
     def _saying(self, *names: str) -> list[Said]:
         return [said for said in self.P.givens if said.says(*names)]
 
@@ -115,6 +121,7 @@ class Solutions:
         ):
             over = self.sets[0]
             P.note(f"{point} is a minimiser over {over}")
+        self._refuse_a_maximum()
         if over is None and "constrained" in self.cast.caveats:
             raise InputError(f"it is not known over which set {point} is a minimiser")
         as_a_convex_set(P, over)
@@ -145,6 +152,7 @@ class Solutions:
         """f^* is the value at the minimiser if there is one, and else a lower bound."""
         if value is None:
             return
+        self._refuse_a_maximum()
         f = self._objective() if f is None else f if f.sort == COST else self.P.member(f)
         value = self.P.member(value) if isinstance(value.sort, tuple) else value
         is_a_bound = any(said.arguments[1] is value for said in self._saying("bounded below"))
