@@ -14,10 +14,10 @@ from sgaproof.papers.statements import Phrase
 
 REPORTING = r"(\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
 ASIDE = (
-    r"\b(we assumed|for (example|instance)|e\.g|examples?:|typically|usually|often|in practice"
-    r"|commonly|for (the|a) moment|special case|popular|one (could|might)|would(?! like)|(is"
-    r"|are) (common|customary) to|(previous|prior|earlier|existing|classical|other|most"
-    r"|many) (\w+ )?(works?"
+    r"\b(we assumed|warm-up|to the contrary|for (example|instance)|e\.g|examples?:|typically"
+    r"|usually|often|in practice|commonly|for (the|a) moment|special case|popular|one (could"
+    r"|might)|would(?! like)|(is|are) (common|customary) to|(previous|prior|earlier|existing"
+    r"|classical|other|most|many) (\w+ )?(works?"
     rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
 PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)

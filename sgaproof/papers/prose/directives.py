@@ -10,6 +10,7 @@ from sgaproof.papers.prose.moods import HYPOTHETICAL, mood_at
 from sgaproof.papers.prose.phrases import phrase
 from sgaproof.papers.prose.references import GONE, Mention, drops
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.subjects import Topic, names_in
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
@@ -30,6 +31,7 @@ TURNING = (
     r"\bwe (\w+ )?(turn|return|move|allow|consider|study|treat|analy[sz]e)\b(?:(?!\b(and"
     r"|or)\b)[^.;])*"
 )
+SAID_OF = r"(?:(§) (?:is|are|be)\b(?:(?!§ (?:is|are|be))[^.;])*?|^for )"
 MERELY = r"\b(merely|only|just) convex|\bonly (assume|that) .{0,20}(?<!strongly )convex"
 CONVEX_CASE = r"^(the )?(general(ly)? |smooth )?convex (case|setting|functions|objectives|problems)"
 PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
@@ -84,6 +86,12 @@ def _give_up(ledger: Ledger, parse: Parse, scope: Scope) -> None:
             opposite and "⟦" not in text.split(":")[0] and has(rf"{TURNING}\b{opposite}", text)
         ):
             _deny(ledger, scope, name)
+    for name, (_, opposite) in PROPERTIES.items():
+        words = rf"{SAID_OF}(?<!or )\b(?:{opposite})\b(?! and| or)"
+        if said := pattern(words).search(text) if opposite else None:
+            scope.deny(name, names_in(parse.line.chain(said[1]), Topic())[0] if said[1] else "")
+    if has(r"\bsmoothness (alone|only)|\b(only|just) smoothness", text):
+        scope.deny("convex", "")
     if has(MERELY, text):
         _deny(ledger, scope, "strongly convex")
 

@@ -48,6 +48,8 @@ IDIOMS: list[tuple[str, str, str]] = [
             rf"{A} be (?:an? |two )?SORT",
         )
     ),
+    (rf"{A} {IS} the {B}[- ]norm", "norm", "a b"),
+    (rf"{A} {IS} an? (?:\w+ )?(?:Banach|normed)(?: \w+)? space", "norm", "a a"),
     (rf"{A} projects onto {B}", "projection", "a b"),
     (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
     (
@@ -82,7 +84,13 @@ def read(line: Line, match: re.Match[str], name: str, parts: str, topic: Topic) 
         next((known[k] for k in p.split("|") if k in known), "") for p in parts.split()
     )
     at = match.start("a" if "a" in chains else "b")
-    if name == "uniform index":
+    if name == "norm":
+        usual = "b" in chains and "2" in second
+        says_norm = phrase(
+            name, r"\|\cdot\|" if "b" not in chains else first, "Euclidean" if usual else "general"
+        )
+        yield Found(at, says_norm, says_norm.arguments[0])
+    elif name == "uniform index":
         drawn, last = chains["a"][0], re.search(r"(\w)\\?[}\]]$", chains["a"][0].right)
         if drawn.relation == r"\in" and last and re.sub(r"\\frac|\W", "", second) == f"1{last[1]}":
             yield Found(at, phrase(name, first, drawn.right), first)

@@ -107,6 +107,9 @@ class Layout:
             self._own = replace(self.topic, functions=set(self.topic.functions))
         parsed = parse(sentence, kind, self._own or self.topic, opening)
         for clause in parsed.clauses:
+            if lead and has(r"\b(one of|either)\b", lead.line.text):  # it is one of several cases
+                clause.says = clause.chain or None
+                clause.ranges.append(Quantifier((), (unreadable(lead.words, lead.line.place),)))
             clause.ranges += [q for q in (lead.ranges if lead else ()) if q.keys & clause.keys]
         self.children[region].append(parsed)
         self.parses.append(parsed)

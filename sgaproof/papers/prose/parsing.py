@@ -41,7 +41,10 @@ TALK = (
     r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
     r"|often)\b"
 )
-SOMETIMES = r"\b(sometimes|occasionally|(for|in) some (of (the|our) )?(results|cases|theorems))\b"
+SOMETIMES = (
+    r"\b(sometimes|occasionally|some (of (the|our) )?(results|cases|theorems)"
+    r"|(for|in) the (\w+ ){1,2}(theorem|result|case)\b(?! that)|in (sub)?sections? [⟪\d])"
+)
 GENERAL = r"^(an?|any|every) ([\w⟦⟧-]+,? ){0,4}functions?\b[^.]*\b(satisf|obey|has\b)"
 # A value that is only mentioned.
 EXAMPLE = (
@@ -139,6 +142,8 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
         clause.unsure = clause.unsure or (kind == "text" and has(SOMETIMES, text[: clause.at]))
         if clause.unsure and "⟦" not in text:  # as in "for convex problems the rate is known"
             clause.mood = "notion"
+        if restricts and kind == "assumption" and has(SOMETIMES, text):
+            clause.says = None
         if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
             clause.says = None
         return
@@ -304,6 +309,8 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
         [qu.CHANCE] if claims or not sy.is_bound(clause.chain) or sy.named(clause.chain[0]) else []
     )
     words += [qu.HEDGE] if claims else []
+    words += [SOMETIMES] if kind == "assumption" else []
+    words += [r"\bthere (is|exists) (an?|some) (index|worker|client|component|coordinate)\b"]
     words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []
     words += [EXISTS] if claims and kind in ("theorem", "proof") else []
     words += [TWO_WAYS] if claims and kind == "theorem" else []

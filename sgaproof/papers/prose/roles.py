@@ -299,12 +299,17 @@ class Reading(Occurrence):
             if new or not (fixed or given == "update"):
                 return given
         sets = self.mood in ("choose", "where") or has(r"\b(for|with) $", self.before)
+        dummy = symbol.key in "uvwxyz" and has(INSTANCE, self.before) and not first.displayed
+        if sets and dummy and not new:
+            return "notion"
         if sets and not holders and not symbol.indices:
             used = self.context.ahead | sy.keys(*(sy.latex_of(c.chain) for c in self.others))
             if symbol.key not in used or (not new and has(INSTANCE, self.text)):
                 return "notion"
         if new and first.relation == ":=":
             return given
+        if "^*" in symbol.key and not naming:
+            return "claim"  # a star has its meaning already
         if new and self.mood != "claim" and (naming or not has(r"^\W*§|\b(by|from)\b", self.text)):
             return given if naming or given == "definition" else "claim"
         old = self.scope.definition(symbol.key)

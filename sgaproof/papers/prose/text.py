@@ -27,6 +27,7 @@ DECIDES = (
     r"\b(we (\w+ ){0,2}(assume|suppose|set|take|choose|fix|use|let|require|consider|run|study)"
     r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
 )
+MENTIONS = r"\b(known as|(is|are) called|regime|interest(ed|ing))\b"
 RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
 THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
 
@@ -87,6 +88,13 @@ class Text:
         """Whether it holds for its own sentence alone."""
         text = parse.line.text
         if clause.at >= parse.aside or given.is_example:
+            return True
+        value = given.choice or given.limits or (given.defines and len(given.keys) == 1)
+        if (
+            value
+            and has(MENTIONS, text)
+            and not any(c.chain[0].displayed for c in parse.clauses if c.chain)
+        ):
             return True
         number = len(given.keys) == 1 and "_" not in given.defines and "^" not in given.defines
         if given.defines and (given.choice or number) and not _settles(clause, text):

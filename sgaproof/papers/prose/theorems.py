@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
-from sgaproof.papers.prose.directives import PREMISES, direct
+from sgaproof.papers.prose.directives import PREMISES, direct, entitle
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.occurrences import Context
@@ -88,6 +88,7 @@ class Theorems:
         """`last` is the theorem before it, if that is in the same section."""
         ledger, scope = self.ledger, around.copy()
         parses = list(self.layout.within(region))
+        entitle(ledger, region, scope, set().union(*(parse.keys for parse in parses)))
         context = Context("theorem", scope.copy())
         invoked: dict[Parse, list[Given]] = {}
         for parse in parses:
@@ -223,8 +224,8 @@ def _one_step(takens: list[Taken], time: str) -> None:
     for taken in takens:
         for clause, given in (pair for pair in taken.givens if pair[0].chain):
             said, latex = given.statement, sy.latex_of(clause.chain)
-            words = (taken.parse.line.text[q.start : q.end] or "all" for q in clause.ranges)
-            general = any(has(EVERY + "|§ (in|to)", each) for each in words) or said.conditions
+            spans = (taken.parse.line.text[q.start : q.end] or "all" for q in clause.ranges)
+            general = any(has(EVERY + "|§ (in|to)", each) for each in spans) or said.conditions
             states = [
                 s for s in sy.symbols(latex) if time in s.indices and not sy.GREEK.match(s.name)
             ]
