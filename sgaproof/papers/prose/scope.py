@@ -261,7 +261,8 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
     least = least and given.statement.role != "update"
-    if least and not all(k in used or scope.mentions(k) for k in given.keys):
+    present = used.union(*(g.keys for g in read if r"\to" not in g.text[1])) if least else used
+    if least and not given.keys <= present:
         return []  # of another problem
     if given.declares and key in given.subjects:
         if given.defines:
