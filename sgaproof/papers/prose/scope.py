@@ -249,7 +249,7 @@ class Memory:
                     others += [] if back else [given]
             held = [g for g in scope.givens if key == g.defines or key in g.constants]
             todo += sorted(each for given in held for each in given.keys)
-        known = done.union(*(given.keys for given in scope.givens))
+        known = done.union(*(g.keys for g in scope.givens if r"\to" not in g.text[1]))
         scope.doubt(*(given for given in others if _may_hold(given, scope, known)))
 
 
