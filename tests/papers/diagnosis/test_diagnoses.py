@@ -205,6 +205,7 @@ def test_a_constraint_that_the_method_ignores_accuses_no_step():
     assert (found.status, found.needs) == ("conditional", ["x_star is a minimiser of f"])
 
 
+@pytest.mark.long
 def test_iterates_with_no_update_accuse_no_step():
     S = sga.Setting("L > 0")
     S.cost("f", smooth="L", minimiser="x_star"), S.process("x")
