@@ -1,6 +1,5 @@
 """The dimension is at least 1. So `mu*norm(a)**2 <= L*norm(a)**2`, for any a, gives `mu <= L`."""
 
-
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import VECTOR

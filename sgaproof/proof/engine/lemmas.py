@@ -1,6 +1,5 @@
 """Small lemmas on bare variables: each is proved once, and then used by substitution."""
 
-
 from sgaproof.kernel import rules
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem

@@ -4,7 +4,6 @@ At each outcome, u(j) is the sum over i of [j == i] u(i). So it has each moment 
 and if these are known, its mean is the sum of P(j == i) u(i).
 """
 
-
 from sgaproof.kernel import expectation, rules
 from sgaproof.kernel.signature import INT, REAL, Sort
 from sgaproof.kernel.syntax import (

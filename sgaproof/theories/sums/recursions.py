@@ -1,6 +1,5 @@
 """The solution of a linear recursion whose forcing or rate varies, as a sum."""
 
-
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, cited, rules
 from sgaproof.kernel.normal import canonical, normal
