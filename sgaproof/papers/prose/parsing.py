@@ -45,6 +45,11 @@ SOMETIMES = (
     r"\b(sometimes|occasionally|some (of (the|our) )?(results|cases|theorems)"
     r"|(for|in) the (\w+ ){1,2}(theorem|result|case)\b(?! that)|in (sub)?sections? [⟪\d])"
 )
+# A case that only words describe.
+EVENT = (
+    r"\b(if|when|whenever) (the|no|this|§) [^,]*\b(vanish(es)?|occurs|happens|stops|terminates"
+    r"|is (not )?(zero|(in)?active|accepted|rejected|selected|skipped|clipped|feasible))\b"
+)
 GENERAL = r"^(an?|any|every) ([\w⟦⟧-]+,? ){0,4}functions?\b[^.]*\b(satisf|obey|has\b)"
 # A value that is only mentioned.
 EXAMPLE = (
@@ -308,7 +313,7 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words = (
         [qu.CHANCE] if claims or not sy.is_bound(clause.chain) or sy.named(clause.chain[0]) else []
     )
-    words += [qu.HEDGE] if claims else []
+    words += [qu.HEDGE, EVENT] if claims else []
     words += [SOMETIMES] if kind == "assumption" else []
     words += [r"\bthere (is|exists) (an?|some) (index|worker|client|component|coordinate)\b"]
     words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []
