@@ -117,3 +117,9 @@ def test_pytest_makes_a_test_of_each_step_and_leaves_an_annotated_copy_alone(run
     command = [sys.executable, "-m", "pytest", "--sgaproof", "paper", "-p", "no:cacheprovider"]
     printed = subprocess.run(command, capture_output=True, text=True).stdout
     assert "1 failed, 1 passed" in printed and "part.tex:1: suspect" in printed
+
+
+def test_fractions_that_cancel_need_only_their_denominator(run, paper):
+    step = "Then \\[ \\frac{1}{L} - \\frac{L}{2 L^2} = \\frac{1}{2 L}. \\]\n"
+    [found] = run("check", paper(step), "--json").lines
+    assert found["status"] == "conditional" and "L" in found["needs"][0]

@@ -72,7 +72,9 @@ def crux(S: Setting, relation: Term) -> Term:
     left, right = relation.args
     difference = normal(right - left)
     parts = difference.split(lambda atom: not all(map(is_parameter, atom.variables)))
-    bracket = next(iter(parts.values()), difference)
+    # A coefficient such as 1/L - L/L**2 is zero, although its normal form is not.
+    parts = {m: c for m, c in parts.items() if normal(cancel(to_term(c))).coefficients}
+    bracket = next(iter(parts.values()), Polynomial.sum([]))
     gathered = len(bracket.coefficients) > 1 and left.sort in SCALARS and len(parts) <= 6
     ratios = [cancel(to_term(c) / to_term(bracket)) for c in parts.values() if gathered]
     if gathered and not any(ratio.variables for ratio in ratios):
