@@ -27,6 +27,7 @@ REACHES = (
     (SECTION, THIS + r"section\b"),
     (CHAPTER, THIS + r"(chapter|lecture|part)\b|\btoday\b"),
     (PAPER, r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel)\b"),
+    (PAPER, r"\bin (all|everything) that follows\b|\bfrom here on\b"),
     (PAPER, r"\b(this|the|these) (whole |entire )?(paper|thesis|work|note|article)s?\b|\bstanding"),
 )
 

@@ -35,6 +35,8 @@ CUES = {
     "assume": r"without loss of generality|w\.?l\.?o\.?g|we (?:may|can) (?:take|suppose)(?= the| §)"
     r"|assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
     r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
+    r"|(?<!if )(?<!when )we (?:\w+ )?(?:work|operate|stay|remain|continue|place ourselves)"
+    r"(?: now| here)? under"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
     r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
@@ -219,6 +221,8 @@ class Turn:
         if now == "notion" or (self.supposing and has(r"\bthen\b", self.after)):
             return now
         if now == "assume" and self.kind == "proof" and not verb and word != "we have":
+            return "claim"
+        if now == "assume" and self.cue.endswith("under") and not verb:
             return "claim"
         if now == "assume":
             parted = has(r"[⟧⟫\w)],(?: #+,?)? (?:the [\w -]+|§ )?$", since)

@@ -125,8 +125,9 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
     ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
-                  r"|minimum(?: at)?|solution(?! set)|(?:minimi[sz]ed|(?<=, )attained"
-                  r"|(?<=is )attained) at",
+                  r"|(?:minimum|minimi[sz]ed|(?:(?<=, )|(?<=is ))attained) at"
+                  r"(?: (?:some|an?|the)(?: unique| single)?(?= point| ⟦))?"
+                  r"|minimum|solution(?! set)",
      ("of", "on|over|in")),
     ("minimiser", r"(?<=⟧ )minimi[sz]es?", ("of|^", "on|over|in")),
     ("minimiser", r"point(?= (?:that |which )?(?:attain|achiev)\w+ it)", ("of", ON)),

@@ -247,6 +247,8 @@ class Reading(Occurrence):
         if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
             return "assumption"
         if self.mood == "claim":
+            if new and self._is_stage(symbol):
+                return given
             spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
             introduces = given == "update" or (new and naming) or (spells and self.kind == "text")
             return given if introduces and not has(RESTATING, self.clause.cue) else "claim"
@@ -255,6 +257,13 @@ class Reading(Occurrence):
         )
         plausible = new or naming or given == "update" or symbol.indices or self.kind != "text"
         return given if plausible else "claim"
+
+    def _is_stage(self, symbol: sy.Symbol) -> bool:
+        """Whether it is one line of a method, which another line uses and none defines."""
+        lines = [c.chain[0] for c in self.others if sy.named(c.chain[0])]
+        rival = any(s and s.family == symbol.family for s in map(sy.named, lines))
+        used = symbol.key in sy.keys(*(line.right for line in lines))
+        return self.kind == "text" and used and not rival and any(map(sy.is_recursion, lines))
 
     def _is_premise(self, symbol: sy.Symbol, steps: bool) -> bool:
         """Whether an equation in a theorem is given, and is not what it claims."""

@@ -26,7 +26,10 @@ PREFIX = (
     r"|either|or|§(?=-))[- ]?$"
 )
 SUFFIX = r"^ (relative|in expectation|on average|or\b|with (constants|parameters) § and)"
-DENIAL = r"\b(non-?|not (necessarily |even |be |assumed to be )?|no longer |neither |nor )(an? )?$"
+DENIAL = (
+    r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
+    r"|no longer |neither |nor )(an? )?$"
+)
 NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under|for) (?:\w+ ){0,3}(§)"
 # What a property becomes when it is said of a part of the subject, as in "its gradient is ...".
 PARTS = {
@@ -40,7 +43,11 @@ PARTS = {
 MUTUAL = r"\b(all (the )?\w+ are|across|different|each other|mutually|among|between|distinct)\b"
 OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
 CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
-ATTAINED = r"(?: §)? at (?:(?:some|a|the) (?:point )?)?(§)"
+# What follows "minimum" in "attains its minimum $m$ over $X$ at a point $x$".
+ATTAINED = (
+    r"(?P<value> §)?(?: (?:of|on|over) §)*(?:,?(?: which)?(?: is)? (?:attained|achieved|reached))?"
+    r" at (?:(?:some|an?|the|one|unique|single|point|vector) )*(?P<point>§)"
+)
 GENERIC = r"^(for|on|under|in the|an?|any|every) (an?y? )?(¤+,? (and )?)*$"
 NUMBER = r"^\$\\(alpha|beta|gamma|delta|eta|lambda|rho|tau|theta)(?![a-z(])|\\in [(\[]"
 SIGNS = {"positive": ">", "nonnegative": r"\ge"}
@@ -106,6 +113,9 @@ class Property:
             self.start, self.constant = match.end("constant") + 1, ""
         self.before = line.text[max(0, self.start - 60) : self.start]
         self.after = line.text[self.end : self.end + 120]
+        self.attained = pattern(ATTAINED).match(self.after) if self.name in LEAST else None
+        if self.attained and self.attained["value"] and has("^(min|opt)imum$", self.word):
+            self.name = "minimum value"
 
     def _names(self, mark: str) -> list[str]:
         return names_in(self.line.chain(mark), self.topic)
@@ -131,11 +141,11 @@ class Property:
                 name = name.replace(f"({self._names(variable[1])[0]}", r"(\cdot", 1)
             says = None if odd else self._says(name, subject, arguments)
             yield Found(self.start, says, name, has(DENIAL, self.before))
-        if self.name == "minimum value" and (at := pattern(ATTAINED).match(self.after)):
-            point = self._names(at[1])[0]
-            yield Found(
-                self.start, self._least(point, subject.part, "", Subject([]), "minimiser"), point
-            )
+        if self.name == "minimum value" and self.attained and not odd:
+            point = self._names(self.attained["point"])[0]
+            f, over = arguments[0] or subject.part, arguments[1]
+            says = self._least(point, f, over, Subject([]), "minimiser")
+            yield Found(self.end, says, point, has(DENIAL, self.before))
         norm = pattern(NORM).match(self.after)
         written = self.line.chain(norm[1])[0].left if norm and subject.names else ""
         if has(r"cdot|ell", written) and not has(r"_\{?2", written):
@@ -161,6 +171,8 @@ class Property:
         if sized and self.name != "minibatch" and self.word.lower() != "unbiased":
             return said or Subject([*topic.subjects] if self.name != "unbiased" else [])
         names = self._named(said) or su.of_adjective(line, text, self.end, topic)
+        if self.name == "minimiser" and self.attained and not self.attained["value"]:
+            names = self._names(self.attained["point"])
         if self.name in LEAST and said and said.owns:
             return Subject(names or [""], said.names[0], True)
         if names and not (sized and said and all(said.names)):

@@ -11,7 +11,7 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.wording import Line, has, pattern
 from sgaproof.papers.statements import Phrase
 
-OWNING = r"has|have|having|admits?|attains?|achieves?|possess(?:es)?"
+OWNING = r"has|have|having|admits?|attains?|achieves?|reach(?:es)?(?= its)|possess(?:es)?"
 LINK = (
     rf"\b(is|are|be|being|remains?|stays?|satisf(?:y|ies|ying)|obeys?|denotes?|forms?|{OWNING})\b"
 )

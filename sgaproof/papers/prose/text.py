@@ -67,6 +67,9 @@ class Text:
         supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
         supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
         passing = [g for c, g in taken.givens if self._passes(c, g, parse, supposes)]
+        if supposes and _sets_up(taken):
+            passing = [given for given in passing if not given.defines or given.choice]
+            scope.doubt(*passing, *invoked)
         if supposes or parse.aside == 0:
             passing += invoked
         else:
@@ -159,6 +162,14 @@ class Text:
         stated = [g for g in scope.givens if self.ledger.is_numbered(g)]
         stated += [given for _, company in self.theorems.offered[-1:] for given in company]
         return max(stated, key=lambda given: given.order).company if stated else []
+
+
+def _sets_up(taken: Taken) -> bool:
+    """Whether it brings in a method, as in "under (A2), we consider the iteration ..."."""
+    parse = taken.parse
+    under = all(stretch.cue == "under" for stretch in parse.moods if stretch.mood == "if")
+    steps = [c for c, g in taken.givens if g.statement.role == "update" and c.naming]
+    return under and bool(steps) and not taken.claims and parse.aside > len(parse.line.text)
 
 
 def _settles(clause: Clause, text: str) -> bool:

@@ -172,6 +172,8 @@ class Walk:
         self.text.passing = []
         if kind == "assumption" and not self._stands(region, company):
             self.theorems.offered.append((region, company))
+            if has(OPTIONAL, self.text.announced):
+                self.theorems.always.discard(region)
             return
         announced = f"{self.text.announced} {region.title}"
         for given in company if kind == "assumption" else ():
