@@ -186,7 +186,10 @@ class Definitions:
         others = [other for other in self.givens if other is not said and x in other.symbols]
         if value_sort(x) not in (*SCALARS, *LINEAR):
             return all(self._takes_only_values(other, x) for other in self.everything)
-        if any(y.random or value_sort(y) not in SCALARS for y in (x, *behind)):
+        # As AdaGrad's step, which depends on the iterates through a running sum.
+        moving = self.behind(behind, self.equations).intersection(self.timed)
+        adapts = any(value_sort(y) == VECTOR for y in moving)
+        if adapts or any(y.random or value_sort(y) not in SCALARS for y in (x, *behind)):
             return not (x.sort in SCALARS and others and self._is_a_mean(equation))
         is_used = any(other.statement.role != "definition" for other in others)
         if is_used and equation.lead is None and self.k in behind:

@@ -169,7 +169,8 @@ class Solutions:
         if f is None or bound is None:
             return  # no formula can speak of a bound that has no name
         f, bound = self.term(f), self.term(bound)
-        self.bounds[f(x)] = bound
+        if bound.variables:  # a sign does not name the least value
+            self.bounds[f(x)] = bound
         if f(x) in self.points and bound is f(self.points[f(x)]) and not self.sets:
             return
         if over is None and f.op != "lambda":

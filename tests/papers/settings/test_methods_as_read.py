@@ -3,6 +3,7 @@
 import pytest
 from short_papers import readings
 
+from sgaproof.papers.diagnosis import consistent
 from sgaproof.papers.tactics import establish
 
 SMOOTH = ["smooth(f; L)", r"\gamma > 0"]
@@ -624,6 +625,18 @@ METHODS = {
         ],
         [r"f_i(x^*) = f_i^*"],
     ),
+    "a step that adapts through a running sum": (
+        [
+            "differentiable(f)",
+            r"step: x_{k+1} = x_k - \eta_k \nabla f(x_k)",
+            r"\eta_k > 0",
+            r"S_0 = 1",
+            r"step: S_{k+1} = S_k + \|\nabla f(x_k)\|^2",
+            r"def: \eta_k = 1 / \sqrt{S_{k+1}}",
+        ],
+        [r"\eta_k \le 1 / \sqrt{S_k}"],
+        [r"\eta_k = 1 / \sqrt{S_k}"],
+    ),
     "a lemma for all points": (
         [
             r"\mathbb{E}_\xi[\nabla f_\xi(x)] = \nabla f(x) @ x",
@@ -650,3 +663,9 @@ def test_true_steps_are_proved_and_false_ones_are_not(method):
         assert establish(reading.setting, reading.goal), reading.as_read
     for reading in found[len(true) :]:
         assert not establish(reading.setting, reading.goal, work=4e5), reading.as_read
+
+
+@pytest.mark.long
+def test_an_adaptive_step_has_an_instance():
+    givens, true, _ = METHODS["a step that adapts through a running sum"]
+    assert consistent(readings(givens, *true)[0].setting)
