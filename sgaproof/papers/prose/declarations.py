@@ -18,6 +18,10 @@ MINIMUM = (
     r"\s*(?:\\arg\s*)?\\(?:min|inf|operatorname\*?\{(?:arg\W*)?min\w*\})(?:\\limits)?\s*_"
     r"(?P<over>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*(?P<of>.*)"
 )
+NONNEGATIVE = (
+    r"\\(to|rightarrow)\s*(\\mathbb\s*\{?R\}?\s*[_^]\{?\s*(\+|\\geq?\s*0)\s*\}?"
+    r"|\[\s*0\s*,\s*\+?\s*\\infty\s*\))\s*$"
+)
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -109,6 +113,23 @@ def braces(clauses: list[Clause], kind: str) -> list[Clause]:
         for at, formula, name, term in named
         if sy.lone(name) and r"\text" not in name[:6]
     ]
+
+
+def signs(clause: Clause, topic: Topic) -> list[Clause]:
+    r"""The sign of a function is that of all its values: `f \ge 0`, or `f : A \to [0, \infty)`."""
+    if len(clause.chain) != 1 or (first := clause.chain[0]).displayed or clause.ranging:
+        return [clause]
+    typed = sy.is_type(first) and re.search(NONNEGATIVE, sy.latex_of([first]))
+    names = names_in([first], topic) if typed else [first.left.strip()]
+    bounds = [replace(clause, says=phrase("bounded below", f, "0"), subject=f) for f in names]
+    if typed:
+        return [clause, *bounds]
+    if first.right.strip() != "0" or first.relation not in (">", r"\ge", r"\geq"):
+        return [clause]
+    if names[0] not in topic.costs and "cdot," not in names[0].replace(" ", ""):
+        unclear = clause.subject and has(r"^[fFgh]\b(?!\()", names[0])
+        return [replace(clause, says=None) if unclear else clause]
+    return bounds + [replace(clause, says=None, subject=names[0])] * (first.relation == ">")
 
 
 def members(clause: Clause, topic: Topic) -> list[Clause]:
