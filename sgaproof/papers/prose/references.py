@@ -40,6 +40,7 @@ ONLY = (
 )
 IN_FORCE = (
     r"\b(in force|in effect|holds?|satisfied|keep|retain|adopt|impose[ds]?|remain|standing"
+    r"|we (\w+ )?(add(?= (the )?(assumption |hypothesis )?\(?⟪)|place ourselves)"
     r"|all we need|we make|we (\w+ )?use only|(is|are) (made|assumed)|(work|operate|stay"
     r"|are) under|appl(y|ies) throughout|we (\w+ )?(analy[sz]e|study|consider|return to))\b"
 )

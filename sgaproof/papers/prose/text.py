@@ -14,6 +14,7 @@ from sgaproof.papers.prose.parts import FURTHER
 from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
 from sgaproof.papers.prose.references import ONLY
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.stock import CLASSES
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Theorems
 from sgaproof.papers.prose.wording import has, pattern
@@ -67,7 +68,7 @@ class Text:
         supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
         supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
         passing = [g for c, g in taken.givens if self._passes(c, g, parse, supposes)]
-        if supposes and _sets_up(taken):
+        if supposes and _sets_up(taken, scope):
             passing = [given for given in passing if not given.defines or given.choice]
             scope.doubt(*passing, *invoked)
         if supposes or parse.aside == 0:
@@ -164,12 +165,17 @@ class Text:
         return max(stated, key=lambda given: given.order).company if stated else []
 
 
-def _sets_up(taken: Taken) -> bool:
+def _sets_up(taken: Taken, scope: Scope) -> bool:
     """Whether it brings in a method, as in "under (A2), we consider the iteration ..."."""
     parse = taken.parse
     under = all(stretch.cue == "under" for stretch in parse.moods if stretch.mood == "if")
-    steps = [c for c, g in taken.givens if g.statement.role == "update" and c.naming]
-    return under and bool(steps) and not taken.claims and parse.aside > len(parse.line.text)
+    steps = [g for c, g in taken.givens if g.statement.role == "update" and c.chain[0].displayed]
+    # "When f is convex" tells which problems a new method is for, and is no branch of it.
+    supposed = [g for _, g in taken.givens if not g.defines]
+    classed = bool(supposed) and all(given.name in CLASSES for given in supposed)
+    first = len({g.defines for g in steps if not scope.definition(g.defines)}) == len(steps)
+    meant = bool(steps) and not taken.claims and parse.aside > len(parse.line.text)
+    return meant and (under or (classed and first))
 
 
 def _settles(clause: Clause, text: str) -> bool:
