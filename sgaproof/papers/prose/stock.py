@@ -28,7 +28,7 @@ PREFIX = (
 SUFFIX = r"^ (relative|in expectation|on average|or\b|with (constants|parameters) § and)"
 DENIAL = (
     r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
-    r"|no longer |neither |nor )(an? )?$"
+    r"|no longer |never |neither |nor )(an? )?$"
 )
 NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under|for) (?:\w+ ){0,3}(§)"
 # What a property becomes when it is said of a part of the subject, as in "its gradient is ...".
@@ -156,6 +156,13 @@ class Property:
             self.topic.subjects = (subject.part,)
         elif any(subject.names) and self.name not in (*NOUNS, "integer"):
             self.topic.subjects = tuple(subject.names)
+        if has("smooth|convex|differentiable|PL", self.name) and not subject.part:
+            self.topic.costs.update(name for name in subject.names if not self._is_set(name))
+        noun = pattern(r"(,? (and )?[\w-]+){0,3} (functions?|loss(es)?) §").match(self.after)
+        if self.name in SIGNS and (
+            noun or has(r"\b(functions?|loss) § (is|are|be) $", self.before)
+        ):
+            self.topic.costs.update(subject.names)
         if has("smooth|convex|PL", self.name) and not subject.part:
             indexed = [n for n in subject.names if re.fullmatch(r"\\?[a-zA-Z]+_\w", n)]
             self.topic.family = indexed[0] if indexed else self.topic.family
@@ -234,8 +241,7 @@ class Property:
         if kind == "norm" and not has("cdot|ell", name):
             return None
         if kind in SIGNS:
-            function = has(r"^[fFgh]\b", name)
-            return None if function else Formula(name, SIGNS[kind], "0", place, False)
+            return Formula(name, SIGNS[kind], "0", place, False)
         if kind == "bounded set" and any(arguments[:1]) and self.word != "compact":
             measured = has(r"^\\(lVert|\||mathbb\{E)", name)
             return Formula(name, r"\le", arguments[0], place, False) if measured else None

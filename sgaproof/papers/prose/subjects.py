@@ -54,6 +54,7 @@ class Topic:
     over: str = ""
     subjects: tuple[str, ...] = ("",)  # of the last phrase, for "it"
     functions: set[str] = field(default_factory=set)  # that are said to be smooth or convex
+    costs: set[str] = field(default_factory=set)  # all names of functions, also f_i and ell_t
     classes: dict[str, list[Phrase | None]] = field(default_factory=dict)  # of functions, by name
     family: str = ""  # "the losses"
     step: str = ""  # "the step size"
