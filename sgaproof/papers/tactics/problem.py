@@ -20,7 +20,7 @@ from sgaproof.papers.tactics.laws import COMPARISONS, Candidate, Law
 from sgaproof.papers.tactics.parameters import sign_of_sum
 from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import Samples, on_numbers, sampled
-from sgaproof.papers.tactics.textbook import consequences
+from sgaproof.papers.tactics.textbook import consequences, monotonicity
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
@@ -128,7 +128,8 @@ class Line:
 
     @cached_property
     def _consequences(self) -> list[Law]:
-        return [self.law(fact, ASSUMED) for fact in consequences(self.S)]
+        facts = *consequences(self.S), *monotonicity(self.S, self.goal)
+        return [self.law(fact, ASSUMED) for fact in facts]
 
     @cached_property
     def _updates(self) -> list[Law]:

@@ -1,4 +1,4 @@
-"""The textbook inequalities of each smooth cost, which a paper uses without a word."""
+"""The textbook inequalities of each smooth or convex cost, which a paper uses without a word."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -6,11 +6,13 @@ from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
-from sgaproof.kernel.syntax import norm
-from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.syntax import dot, grad, norm
+from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.equations import remembered
 from sgaproof.proof.context import Context, Result
+from sgaproof.proof.engine.certificates import combine
+from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.errors import ProofError
@@ -33,6 +35,26 @@ def consequences(S: Context) -> Iterator[Theorem]:
         for step, points in steps.items():
             with suppress(ProofError, InputError):
                 yield remembered(S, (step, f), partial(_for_all, step, S, f, points))
+
+
+def monotonicity(S: Context, goal: Term) -> Iterator[Theorem]:
+    """For each convex cost whose gradient a goal takes at two points."""
+    slopes = [
+        t.args[0].args[0] for t in subterms(goal) if t.op == "call" and t.args[0].op == "grad"
+    ]
+    for f in (a.f for a in S._assumptions if isinstance(a, Convex) and not a.f.random):
+        if sum(head(one) is head(f) for one in slopes) > 1:
+            with suppress(ProofError, InputError):
+                yield remembered(S, (_monotone, f), partial(_for_all, _monotone, S, f, (U, V)))
+
+
+def _monotone(S: Context, f: Term, x: Term, y: Term) -> Result:
+    """The sum of the tangents at two points, in which the values of f cancel."""
+    convex = declared(S, Convex, f)
+    least = 0 if convex.mu is None else S[convex.mu] * norm(x - y) ** 2
+    claim = least <= dot(grad(f)(x) - grad(f)(y), x - y)
+    tangents = [(None, convex.at(S, *pair)) for pair in ((x, y), (y, x))]
+    return S._record(combine(claim, tangents), "convexity")
 
 
 def _lengths(S: Context, f: Term, x: Term, y: Term) -> Result:

@@ -259,3 +259,12 @@ def test_jensen_beneath_a_mean_needs_no_gradient():
     S.assume(f"finite({at_the_average})")
     assert establish(S, S[f"E[{at_the_average}] <= {average}"], work=CHEAP)
     assert establish(S, S[f"E[{at_the_average}] <= {average}/2"], work=CHEAP) is None
+
+
+def test_the_gradient_of_a_convex_cost_is_monotone_beside_a_mirror_step():
+    S = sga.Setting("mu > 0")
+    S.cost("h", strongly_convex="mu"), S.process("x"), S.process("g")
+    S.assume("grad(h)(x(k + 1)) == grad(h)(x(k)) - g(k)")
+    product = "dot(grad(h)(x(k + 1)) - grad(h)(x(k)), x(k + 1) - x(k))"
+    assert establish(S, S[f"mu*norm(x(k + 1) - x(k))**2 <= {product}"])
+    assert not establish(S, S[f"2*mu*norm(x(k + 1) - x(k))**2 <= {product}"], work=4e5)
