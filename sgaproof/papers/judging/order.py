@@ -1,10 +1,17 @@
 """The order in which the statements of a paper may rest on each other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.statements import Statement
+
+# The words after a display give a reason for it, and draw no conclusion from it.
+BECAUSE = re.compile(
+    r"\b(because|since|us(e|ed|es|ing)|due to|thanks to|follows? from)\b"
+    r"(?!.*\b(hence|thus|so|then|therefore|impl\w+|giv\w+|yield\w*|get|obtain|which)\b)[^;]*$"
+)
 
 
 def enclosing(region: Region | None) -> Iterator[Region]:
@@ -51,6 +58,10 @@ def ordered(claims: Sequence[Statement]) -> list[Statement]:
         claim: (ends[own], 1) if (own := argument(claim)) and concludes(claim) else (position, 0)
         for position, claim in enumerate(claims)
     }
+    for step in (claim for claim in claims if is_step(claim) and BECAUSE.search(claim.reason)):
+        for other in step.cites:  # as in "..., because $a \le b$"
+            if other in rank and not is_step(other) and other.region is step.region:
+                rank[other] = min(rank[other], (rank[step][0], -1))
     units = defaultdict[object, list[Statement]](list)
     for claim in sorted(claims, key=rank.__getitem__):
         units[_unit(claim)].append(claim)

@@ -303,3 +303,14 @@ def test_a_slip_shows_through_a_second_theorem(judged, proof, status, listed):
         \[ \phi^2 \le 3. \] % use""".replace("PROOF", proof)
     )
     assert (found["use"].status, found.named(found["use"].uses)) == (status, listed)
+
+
+@pytest.mark.parametrize(("word", "rests"), [("because", True), ("and hence", False)])
+def test_a_step_may_rest_on_a_reason_after_it_but_not_on_its_consequence(judged, word, rests):
+    proof = rf"""\begin{{proof}}
+\[ 2 \phi(\gamma) \le 2, \] % step
+{word} $\phi(\gamma) \le 1$. % after
+\end{{proof}}"""
+    found = judged(OPEN + proof)
+    assert ("after" in found.named(found["step"].uses)) == rests
+    assert found["step"].status == ("conditional" if rests else "unknown")
