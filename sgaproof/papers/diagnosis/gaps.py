@@ -19,6 +19,8 @@ from sgaproof.setting import Setting
 
 # A letter in some font, with its scripts and its arguments.
 NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
+# Words that give a point a value, which a plain instance has only by chance.
+A_VALUE = r"\b(the origin|(from|at|to|with) (the )?zero(?![- ]mean))\b"
 
 
 class Gap(NamedTuple):
@@ -39,6 +41,7 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
         named = {x.name for x in own if not (words and (x.sort == COST or x in symbols.states))}
         unbounded = not missed.names and not words
         direct = unbounded or not named.isdisjoint(missed.names or ())
+        direct = direct or (words and bool(re.search(A_VALUE, statement.words)))
         cited = any(one.place == statement.place for one in reading.statement.cites)
         yield Gap(f"what {statement.place} assumes was not read", direct or cited, words)
     unknown = (x for x in symbols.needed if x in reading.unknown)

@@ -26,6 +26,13 @@ IN_WORDS = (
     r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order|unique)"
     r"|converges?|complexity|suffices?|terminates?|(de|in)creases?|(requires?|needs?) .{0,12}§)"
 )
+# A further conclusion, which no formula after it spells out.
+BESIDES = (
+    r"\b(with equality|equality (holds|is|if|only)|the same (\w+ )?(holds?|is true|applies)"
+    r"|(also|still) (holds?|true|valid)|(remains?|stays?) (true|valid)|the converse|vice versa"
+    r"|(is|are) (tight|sharp|strict|unimprovable)|(cannot|can not) be improved|(and )?likewise for"
+    r"|and similarly for)\b"
+)
 # An assumption with no formula and no reference in it.
 UNSPELLED = (
     r"(?:^(?:now |further |also )?(?:assume|suppose|if(?=.*then))\b|\b(?:assume|suppose|if"
@@ -244,6 +251,8 @@ def _in_words(text: str, moods: list[Stretch], clauses: list[Clause]) -> list[Cl
     """A conclusion in words is a claim that cannot be read, unless a formula spells it out."""
     stated = [c.at for c in clauses if c.says and (c.mood in ("claim", "plain") or _spells(c))]
     closing = [c.at for c in clauses if c.mood in ("if", "choose") and c.says]
+    if besides := pattern(BESIDES).search(text):
+        return [Clause(besides.start(), None, "claim")]
     return [
         Clause(at, None, "claim")
         for at in (said.start() for said in pattern(IN_WORDS).finditer(text))
@@ -326,4 +335,9 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))
     found.append(pattern(r"\beither\b.*\bor\b").search(text, start, end) if not claims else None)
     found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))
+    averaged = has(r"\\(mathbb\s*\{?E|sum|lim)|\bE\b", sy.latex_of(clause.chain))
+    if not averaged and not (claims and kind == "proof"):  # there it tells how a step was made
+        before = rf"{qu.ON_AVERAGE}(?=,? (we have |that )?$)"
+        found.append(pattern(before).search(text, start, clause.at))
+        found.append(pattern(rf"§ (holds )?{qu.ON_AVERAGE}").match(text, clause.at))
     return [line.spelled(*match.span()) for match in found if match][:1]

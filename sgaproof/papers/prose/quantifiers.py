@@ -36,6 +36,11 @@ HEDGE = (
     r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
     r"|higher)"
 )
+# What weakens a formula that it stands next to, unless that has a mean or a limit of its own.
+ON_AVERAGE = (
+    r"\b(on average|in (expectation|mean|the (mean|limit))|asymptotically|most of the time"
+    r"|for most \S+)"
+)
 # What confines an assumption to points that no formula describes.
 CONFINED = (
     r"\b(in|on|within|over|inside) (an?|the|some|any|every) (\w+ )?(ball|neighbou?rhood|region"

@@ -43,6 +43,7 @@ class Given:
     reach: int = 0  # the level of the part that it is for, if the paper says so
     tacit: bool = False  # it is in force only because no theorem names it
     choice: bool = False  # it sets a parameter that another theorem may set otherwise
+    unsure: bool = False  # it may be only talk, or only for some other result
 
     @cached_property
     def name(self) -> str:
@@ -118,7 +119,8 @@ class Given:
             return self.name in NAMINGS
         if self.defines:
             return not self.choice
-        return sy.is_type(says) or (len(self.keys) == 1 and not self.restricts)
+        firm = not self.unsure or "0" in self.text[1:3]  # a sign is meant everywhere
+        return sy.is_type(says) or (len(self.keys) == 1 and not self.restricts and firm)
 
 
 class Scope:

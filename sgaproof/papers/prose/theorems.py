@@ -18,10 +18,15 @@ from sgaproof.papers.prose.quantifiers import EVERY, Quantifier
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.stock import LEAST
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
 
 SAME = r"\b(same|previous|preceding|above|before|last|these|those|our)\b"
+GOES_ON = r"(?<=[⟧,;] )(and|but|so|hence|which|while) [^⟦]*\b(is|are|has|have|\w+s) [^⟦]+$"
+EXPLAINS = (
+    r"\b(where|here|denot\w+|defined|expectations?|proof|see|appendix|notation|assum\w+|suppos\w+"
+    r"|let|consider|following)\b"
+)
 OFFERED = 20  # of the assumptions that theorems name, the latest that another may mean
 
 
@@ -101,6 +106,7 @@ class Theorems:
             context.scope.add(*(given for _, given in ledger.take(parse, context).givens))
         takens = [ledger.taken[parse] for parse in parses]
         _ensure_claim(region, takens)
+        _further_claims(region, takens)
         _one_step(takens, self.layout.topic.time)
         common, parts = divide(takens, invoked, region)
         listed = [g for givens in invoked.values() for g in givens if ledger.is_numbered(g)]
@@ -200,6 +206,20 @@ def _ensure_claim(region: Region, takens: list[Taken]) -> None:
     if not shown:
         unread = Statement(last.parse.line.place, region, "claim", None, last.parse.words)
         last.said.append((Clause(len(last.parse.line.text), None, "claim"), unread))
+
+
+def _further_claims(region: Region, takens: list[Taken]) -> None:
+    """Words that go on after a conclusion claim something too, unless they explain it."""
+    concluded = False
+    for taken in takens:
+        line, concluded = taken.parse.line, concluded or bool(taken.claims)
+        at = max((clause.at for clause in taken.parse.clauses), default=0)
+        more = pattern(GOES_ON if taken.parse.clauses else r"^\w+ \S+ \S").search(line.text, at)
+        if not concluded or not more or has(EXPLAINS, line.text[at:]) or has(r":\W*$", line.text):
+            continue
+        if all(statement.says for _, statement in taken.claims):
+            unread = Statement(line.place, region, "claim", None, line.spelled(more.start()))
+            taken.said.append((Clause(len(line.text), None, "claim"), unread))
 
 
 def _one_step(takens: list[Taken], time: str) -> None:

@@ -25,10 +25,11 @@ LAWS = (
     "unbiased", "zero mean", "bounded variance", "bounded second moment", "compressor",
     "contractive compressor",
 )  # fmt: skip
-ONLY_IN_TIME = (
-    r"^(?!.*(worker|client|node|machine|device|agent|each other))"
-    r".*independent\w* (across|over|between|of|in) (the )?(iteration|time|round|step|past)"
+IN_TIME = (
+    r"independent\w* (across|over|between|of|from|in|at) ((the|all|each|every|different) )*"
+    r"(iteration|time|round|step|past|history|previous|earlier|everything|\$(x|\\mathcal\W*F))"
 )
+MEMBERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 FINITE = "the iterates and what is drawn have finite second moments"
 
 
@@ -41,7 +42,7 @@ def declare(P: Plan) -> None:
                 P.unknown.discard(draw)
             _across_members(P, draw)
     single = (y for y in P.cast.symbols if y.random and y not in P.cast.timed)
-    P.unknown.update(y for y in single if P.cast.said_of(y, *FRESH))
+    P.unknown.update(y for y in single if P.cast.said_of(y, *FRESH, "uniform index"))
     if any(mean.args[1].op == "join" for mean in P.cast.means) and P.cast.states:
         P.note("to be given an iterate is to be given all that came before it")
     if P.cast.draws or P.cast.means:
@@ -130,12 +131,20 @@ def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
     return [(f"{draw} is an unbiased sample of {f}", f) for f in costs if not f.random]
 
 
+def _only_in_time(words: str) -> bool:
+    """Whether "independent" is said of the steps alone, whoever it is that draws."""
+    if not (said := re.search(IN_TIME, words)):
+        return False
+    others = re.search(r"ndependen|mutual|i\.?i\.?d", re.sub(IN_TIME, "", words))
+    return not others and not re.search(MEMBERS, words[said.end() :])
+
+
 def _across_members(P: Plan, draw: Term) -> None:
     """The samples of different members are independent; other draws, if the paper says so."""
     if not P.cast.over(draw) or P.cast.role(draw) == "pick" or "correlated" in P.cast.caveats:
         return
     stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
-    stated = [s for s in stated if not re.search(ONLY_IN_TIME, s.statement.words)]
+    stated = [s for s in stated if not _only_in_time(s.statement.words)]
     usual = [f"the samples {draw} are independent"] * (P.cast.role(draw) == "sample")
     reasons: list[Said | str] = [*stated, *usual]
     for reason in reasons[:1]:

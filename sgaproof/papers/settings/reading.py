@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -10,11 +10,13 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
 from sgaproof.kernel.signature import FIELD, INT, VECTOR
-from sgaproof.kernel.terms import Term, variable
+from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
 from sgaproof.papers.settings.caveats import caveats_in, spelled
+from sgaproof.papers.settings.clock import tidy
 from sgaproof.papers.settings.extension import Paper, extended
+from sgaproof.papers.settings.horizons import beyond
 from sgaproof.papers.settings.said import Missed, Said
 from sgaproof.papers.settings.scene import Passage, Scene, section_of
 from sgaproof.papers.settings.wording import sentence
@@ -152,6 +154,13 @@ class Reading:
         """The hypotheses that a given has brought; none if it only names a term."""
         scene = self._scene
         return [scene.result(h) for h, sources in scene.sources.items() if statement in sources]
+
+    def overruns(self) -> Iterator[tuple[Statement, str]]:
+        """The givens that end before the statement does, each with what it would have to say."""
+        claim, T = self._claim(self.statement), self._scene.translation
+        for said in self._scene.plan.givens:
+            if (index := beyond(said, claim, T.k)) is not None:
+                yield said.statement, T.as_written(tidy(substitute(said.term, {T.k: index})))
 
     def places(self, result: Result) -> list[Place]:
         """The givens on which a result rests, and the definitions of the names in the goal."""

@@ -1,7 +1,7 @@
 """Wordings that tempt the reader to assume more, or less, than an author wrote.
 
 Each paper in `misreadings.txt` follows a line `=== name`. What ends in `% false` does not follow
-from what the paper assumes, and what ends in `% true` does.
+from what the paper assumes, and what ends in `% true` does. What ends in `% proved` is shown to.
 """
 
 import re
@@ -33,11 +33,13 @@ def test_no_wording_leads_to_a_wrong_verdict(name, tmp_path, monkeypatch):
     text = f"{PREAMBLE}\n{PAPERS[name]}\\end{{document}}\n"
     (main := tmp_path / "main.tex").write_text(text, encoding="utf-8")
     lines = list(enumerate(text.splitlines(), 1))
-    false, true = ({n for n, x in lines if x.endswith(mark)} for mark in ("% false", "% true"))
+    marks = ("% false", "% true", "% proved")
+    false, true, proved = ({n for n, x in lines if x.endswith(mark)} for mark in marks)
     steps, theorems = judge(outline(read_document(main)))
     verdicts = [(step.formula.place.line, step.status) for step in steps]
     verdicts += [(summary.theorem.place.line, summary.status) for summary in theorems]
-    assert set() < false | true <= {line for line, _ in verdicts}
+    assert set() < false | true | proved <= {line for line, _ in verdicts}
+    assert all(status == "proved" for n, status in verdicts if n in proved)
     assert not [n for n, status in verdicts if n in false and status in ("proved", "definition")]
     assert not [n for n, status in verdicts if n in true and status == "suspect"]
     for step in steps:
