@@ -10,7 +10,7 @@ from sgaproof.papers.prose import quantifiers as qu
 from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.declarations import braces, members, notation, numbering, problem
+from sgaproof.papers.prose.declarations import braces, members, notation, numbering, problem, signs
 from sgaproof.papers.prose.idioms import Found
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
 from sgaproof.papers.prose.phrases import NAMINGS
@@ -44,6 +44,7 @@ SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
     r"|solve|reveals?|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
 )
+ROUND = r"\b(adversary|environment|nature|opponent) (then )?\w+s( with)? an? [\w⟦⟧, -]*$"
 TALK = (
     r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
     r"|often)\b"
@@ -108,6 +109,8 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         if supposes and not any(at <= c.at <= end for c in clauses):
             clauses.append(Clause(at, None, mood_at(moods, at).mood))
     clauses = [part for clause in clauses for part in members(clause, topic)]
+    if kind != "proof":
+        clauses = [part for clause in clauses for part in signs(clause, topic)]
     clauses.sort(key=lambda clause: clause.at)
     _main_clause(text, clauses)
     if kind == "text" and has(GENERAL, text) and moods[0].mood != "notion":
@@ -116,8 +119,10 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
             clause.mood = "claim" if shown else "notion" if clause.chain else "if"
     if kind == "theorem":
         clauses += _in_words(text, moods, clauses)
+    types = (clause.chain for clause in clauses if clause.chain and sy.is_type(clause.chain[0]))
+    typed = {name for chain in types for name in names_in(chain, topic)}
     for clause in clauses:
-        _soften(clause, text, kind, topic)
+        _soften(clause, text, kind, topic, typed)
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(line, clauses, kind)
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
@@ -140,8 +145,8 @@ def _unparsed(sentence: Sentence, line: Line, topic: Topic) -> Parse:
     return Parse(sentence, line, [Stretch(0, "claim")], clauses, [], [], topic.indices)
 
 
-def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
-    """Where the shape of a clause says more than the cue before it."""
+def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str]) -> None:
+    """Where the shape of a clause says more than the cue. The sentence brings in the `typed`."""
     if not clause.chain:
         restricts = isinstance(clause.says, Phrase) and clause.says.name not in NAMINGS
         if kind == "text" and clause.says and has(r"^we .*(seek|want|wish|aim)|goal", clause.cue):
@@ -150,7 +155,9 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
             clause.mood, clause.unsure = "plain", True
             return
         loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
-        clause.unsure = loose and (has(TALK, text) or not has(SETTING, text[: clause.at]))
+        introduced = clause.subject in typed and not has(r"^\W*(for|on|an?|any|every)\b", text)
+        sets = has(SETTING, text[: clause.at]) or has(ROUND, text[: clause.at])
+        clause.unsure = loose and (has(TALK, text) or not (sets or introduced))
         clause.unsure = clause.unsure or (kind == "text" and has(SOMETIMES, text[: clause.at]))
         if clause.unsure and "⟦" not in text:  # as in "for convex problems the rate is known"
             clause.mood = "notion"
@@ -160,9 +167,9 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic) -> None:
             clause.says = None
         return
     first = clause.chain[0]
-    listed, *typed = sy.split(first.left, (":", r"\colon"))
-    if (typed or first.relation == r"\in") and sy.DOTS.search(listed) and not first.displayed:
-        clause.says = [replace(first, left=" ".join([", ".join(names_in([first], topic)), *typed]))]
+    listed, *sort = sy.split(first.left, (":", r"\colon"))
+    if (sort or first.relation == r"\in") and sy.DOTS.search(listed) and not first.displayed:
+        clause.says = [replace(first, left=" ".join([", ".join(names_in([first], topic)), *sort]))]
     if not first.displayed and (says := notation(first)):
         clause.says, clause.subject = says, first.left
         return
