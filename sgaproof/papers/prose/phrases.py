@@ -175,6 +175,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init"
                       r"| point)", ()),
     ("random", r"random(?= vectors?| variables?|[.,]| and|$)", ()),
+    ("random", r"(?:stopping|hitting|random) time|random (?:index|iteration)(?! §)", ()),
     ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),
 ]  # fmt: skip
 

@@ -76,6 +76,8 @@ class Text:
         else:
             self._invoke(invoked, scope, parse)
         lasting = [(clause, given) for clause, given in taken.givens if given not in passing]
+        for clause, given in lasting:
+            given.unsure = clause.unsure
         for _, given in lasting if not has(FURTHER, text) else ():
             scope.loosen(given)
         self.add(scope, [given for clause, given in lasting if not clause.unsure])
