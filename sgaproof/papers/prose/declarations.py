@@ -22,6 +22,8 @@ NONNEGATIVE = (
     r"\\(to|rightarrow)\s*(\\mathbb\s*\{?R\}?\s*[_^]\{?\s*(\+|\\geq?\s*0)\s*\}?"
     r"|\[\s*0\s*,\s*\+?\s*\\infty\s*\))\s*$"
 )
+WHOLE_SPACE = r"(:|\\colon)\s*\\mathbb\s*\{?R\}?\s*\^\{?\w\}?\s*\\(to|rightarrow)"
+SOMEWHERE = r"^(§|[\w-]+)( and [\w⟦⟧-]+)? (on|at|over|in|along|near|around|within|when\w*|if)\b"
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -115,21 +117,24 @@ def braces(clauses: list[Clause], kind: str) -> list[Clause]:
     ]
 
 
-def signs(clause: Clause, topic: Topic) -> list[Clause]:
+def signs(clause: Clause, topic: Topic, text: str = "") -> list[Clause]:
     r"""The sign of a function is that of all its values: `f \ge 0`, or `f : A \to [0, \infty)`."""
     if len(clause.chain) != 1 or (first := clause.chain[0]).displayed or clause.ranging:
         return [clause]
     typed = sy.is_type(first) and re.search(NONNEGATIVE, sy.latex_of([first]))
     names = names_in([first], topic) if typed else [first.left.strip()]
     bounds = [replace(clause, says=phrase("bounded below", f, "0"), subject=f) for f in names]
+    unread = [replace(clause, says=None, subject=f) for f in names]
     if typed:
-        return [clause, *bounds]
+        return [clause, *(bounds if re.search(WHOLE_SPACE, sy.latex_of([first])) else unread)]
     if first.right.strip() != "0" or first.relation not in (">", r"\ge", r"\geq"):
         return [clause]
     if names[0] not in topic.costs and "cdot," not in names[0].replace(" ", ""):
         unclear = clause.subject and has(r"^[fFgh]\b(?!\()", names[0])
         return [replace(clause, says=None) if unclear else clause]
-    return bounds + [replace(clause, says=None, subject=names[0])] * (first.relation == ">")
+    if has(SOMEWHERE, text[clause.at :]):
+        return unread
+    return bounds + unread * (first.relation == ">")
 
 
 def members(clause: Clause, topic: Topic) -> list[Clause]:
