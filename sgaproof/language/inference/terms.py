@@ -146,8 +146,9 @@ class Terms(Dispatcher):
     def raised(self, below: Token, base: Token, above: Token) -> Token:
         exponent = self.elaborate(above)
         caret = Token("POWER", "**" if base.value == "e" else "^", base.end, base.end)
-        of_a_sum = below.kind == "mean" and below.value == "(" and below.parts[0].kind == "total"
-        if of_a_sum and above.kind == "NUMBER":  # E(x - y)^2 is the mean of a square
+        grouped = below.kind == "mean" and below.value == "(" and above.kind == "NUMBER"
+        # E(x - y)^2 and E(a^T x)^2 are means of squares.
+        if grouped and (below.parts[0].kind == "total" or term_of(base.parts[2]).op == "dot"):
             power = self.build("raised", rules.raised, base.parts[2], caret, exponent)
             return Token("value", E(power.value, base.value.args[1]), base.start, exponent.end)
         if below.kind != "mean" or above.kind == "NUMBER":  # nobody puts a root inside a mean so

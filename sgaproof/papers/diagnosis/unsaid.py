@@ -35,7 +35,7 @@ from sgaproof.theories.functions.smooth import Smooth
 EXTREME = 1000  # times smaller or larger than in an instance
 # The field's names, for a constant or a point of which the paper says nothing.
 SMOOTHNESS, CURVATURE, VARIANCE = "L|beta|L_f", "mu|alpha|m|lam|lambda_?|mu_f", "sigma"
-SLOPE, OPTIMUM = "G|B", r"\w+_(star|opt)"
+SLOPE, OPTIMUM = "G|B", r"\w+_(star|opt|ast|o|circ)"
 
 
 class Supposition(NamedTuple):

@@ -37,7 +37,7 @@ _KINDS = {
     "symmetric|positive definite|positive semidefinite|matrix": "matrix",
     "random|deterministic|zero mean|known": "anything",
     "unbiased": "anything anything",
-    "bounded variance|bounded second moment": "anything real",
+    "variance|bounded variance|bounded second moment": "anything real",
     "independent|iid|distributed|uniform index": "drawn",
     "minibatch": "- real",
     "coin": "real real",

@@ -17,7 +17,7 @@ from sgaproof.papers.statements import Phrase, Role, Statement
 
 # Said of something that has been defined, these are claims.
 DERIVED = {"unbiased", "zero mean", "bounded variance", "bounded second moment", "known"}
-DERIVED |= {"nonincreasing", "nondecreasing"}
+DERIVED |= {"variance", "nonincreasing", "nondecreasing"}
 NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (

@@ -54,7 +54,7 @@ SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 LEAST = ("minimiser", "minimum value")
 NOUNS = (*LEAST, "conditional expectation", "projection", "prox", "filtration", "Bregman", "norm")
 DRAWN = ("uniform index", "iid", "independent", "distributed")
-SIZED = (*OF_ORACLE, "diameter", "bounded below", "minibatch")
+SIZED = (*OF_ORACLE, "variance", "diameter", "bounded below", "minibatch")
 CLASSES = {
     "convex",
     "strongly convex",
@@ -96,7 +96,21 @@ def find(line: Line, topic: Topic) -> list[Found]:
         found = [said for said in found if said.says or not match.start() <= said.at < match.end()]
         found += idioms.read(line, match, name, parts, topic)
     found.sort(key=lambda said: said.at)
+    found += _likewise(line, found, topic)
+    found.sort(key=lambda said: said.at)
     return list({said[1:]: said for said in reversed(found)}.values())
+
+
+def _likewise(line: Line, found: list[Found], topic: Topic) -> list[Found]:
+    """As in "the $a_k$ are independent, and so are the $b_k$"."""
+    also = pattern(r",? (?:and so|as) are (?:[\w-]+ ){0,4}(§)").search(line.text)
+    last = [said for said in found if also and said.at < also.start()][-1:]
+    return [
+        Found(said.at + 1, phrase(said.says.name, name), name)
+        for said in last
+        if also and isinstance(said.says, Phrase) and said.says.name in ("iid", "independent")
+        for name in names_in(line.chain(also[1]), topic)
+    ]
 
 
 class Property:

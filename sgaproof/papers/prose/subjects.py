@@ -26,7 +26,8 @@ NOUN = (
     r"|(?:step|batch)[- ]?(?:size|length)s?|learning rates?|rates?|parameters?|constants?|numbers?"
     r"|scalars?|reals?|weights?|points?|vectors?|variables?|samples?|ind(?:ex|ices)|noise|errors?"
     r"|stochastic|(?:sub)?gradients?|oracle|start\w*|initial\w*|iterates?|compress\w+|copies"
-    r"|draws?|data|local|constraint|feasible|steps?|terms?)"
+    r"|draws?|data|local|constraint|feasible|steps?|terms?|risks?|criterion|functionals?|energy"
+    r"|penalty|empirical|expected|population|aggregate|regressors?|observations?)"
 )
 FILLER = (
     r"(?:an?|the|some|and|but|also|both|all|each|non-?empty|real(?:-valued)?|unique(?:ly)?"
@@ -41,7 +42,7 @@ BREAK = (
 PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
 COMPLEMENT = r"(\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}|(?<=¤) )§(?!-)"
 MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
-PROBLEM = r"objective|function|loss|cost|problem"
+PROBLEM = r"objective|function|loss|cost|risk|problem"
 
 
 @dataclass
@@ -200,6 +201,8 @@ def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> s
     if not found or found[0].startswith(" and"):
         return ""
     first = line.chain(found[1])[0]
+    if sy.is_recursion(first) or has(r"\b(means|way|help|terms|use) $", window[: found.start()]):
+        return ""  # as in "the minimiser is sought by means of ..."
     if first.relation in (r"\in", r"\sim") and {"over", "from"} & set(words):
         return first.right
     if first.relation and not sy.is_bound([first]) and not sy.named(first):

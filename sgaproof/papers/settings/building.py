@@ -26,12 +26,15 @@ SHAPING = {
 }  # fmt: skip
 
 
+VARIANCES = ("variance", "bounded variance")
+
+
 def completed(solutions: Solutions) -> Plan:
     """All the declarations. Those of solutions have been made, since they decide what f^* is."""
     P, cast = solutions.P, solutions.cast
     formulas.declare_symbols(P)
     # A variance is taken about the mean that another given states.
-    for said in sorted(cast.definitions.rest, key=lambda said: said.says("bounded variance")):
+    for said in sorted(cast.definitions.rest, key=lambda said: said.says(*VARIANCES)):
         with P.because(said):
             if said.property is None:
                 formulas.declare_formula(P, said)

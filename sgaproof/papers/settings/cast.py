@@ -33,7 +33,7 @@ POINTED = ("", "sample", "bregman")  # the roles of the functions that are taken
 FRESH = ("independent", "iid")
 OF_DRAWS = (
     *FRESH, "random", "unbiased", "zero mean", "bounded variance", "bounded second moment",
-    "distributed", "uniform index", "coin", "compressor", "contractive compressor",
+    "variance", "distributed", "uniform index", "coin", "compressor", "contractive compressor",
 )  # fmt: skip
 
 
@@ -289,7 +289,10 @@ class Cast:
     def _clock(self) -> Clock:
         begins = {x: n for x, n in self.begins.items() if n is not None}
         main = [n for x, n in begins.items() if value_sort(x) == VECTOR] or [*begins.values()]
-        first, offsets = min(main, default=self.V.first or 0), {}
+        # With no word on it, a method written as x_k = x_{k-1} - ... starts from x_0.
+        leads = [update.lead or 0 for x, update in self.updates.items() if value_sort(x) == VECTOR]
+        usual = max(self.V.first or 0, int(max(leads, default=1) == 0))
+        first, offsets = min(main, default=usual), {}
         for x in self.timed.difference(self.definitions.names):
             if x in self.updates:
                 lead = (self.updates[x].lead or 0) - 1

@@ -43,6 +43,7 @@ SENTENCES = {
     "deterministic": "{0} is not random",
     "unbiased": "{0} is an unbiased estimate[ of {1}]",
     "zero mean": "{0} has mean zero",
+    "variance": "the variance of {0} is {1}",
     "bounded variance": "the variance of {0} is bounded[ by {1}]",
     "bounded second moment": "the second moment of {0} is bounded[ by {1}]",
     "independent": "the draws[ {0}] are independent",

@@ -34,6 +34,7 @@ QUANTITIES = {
     r"\mathbb{E}[f(x_k, \xi_k) | \xi_0, \dots, \xi_{k-1}]": "E[f_xi(k, x(k)) | after_f_xi(k - 1)]",
     r"\mathbb{E} \gamma_k f(x_k) \mathbb{E} f(x_0)": "E[gamma(k)*f(x(k))]*E[f(x(0))]",
     r"\mathbb{E}(f(x_k) - 1)^2": "E[(f(x(k)) - 1)**2]",
+    r"\mathbb{E}(x_k^T u)^2": "E[dot(x(k), u)**2]",
     r"\operatorname{Var}[x_k]": "E[norm(x(k) - E[x(k)])**2]",
     r"\sum^{K-1}_{k=0} a_k + b": "sum(a(k) for 0 <= k <= K - 1) + b",
     r"\sum_{t=1}^T f_t(x_t) - f_t(u)": "sum(f_k(k, x(k)) - f_k(k, u) for 1 <= k <= T)",

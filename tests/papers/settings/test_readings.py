@@ -303,3 +303,9 @@ def test_a_convention_yields_to_the_text(remark, convention):
     for words, is_kept in (("The method is simple.", True), (remark, False)):
         taken = conventions(read_after(words, givens, claim))
         assert any(convention in text for text in taken) == is_kept
+
+
+def test_a_method_that_looks_one_step_back_starts_from_0():
+    step = r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1})"
+    [reading] = readings([step, "def: e_k = x_k - u"], r"\|e_k\| \le \|e_0\|")
+    assert reading.first(reading.setting.x) == 0
