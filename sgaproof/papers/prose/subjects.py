@@ -24,7 +24,7 @@ NOUN = (
     r"(?:functions?|objectives?|loss(?:es)?|costs?|components?|regulari[sz]ers?|potential|sets?"
     r"|subsets?|domain|region|operators?|maps?|mappings?|matri(?:x|ces)|sequences?|estimat\w+"
     r"|(?:step|batch)[- ]?(?:size|length)s?|learning rates?|rates?|parameters?|constants?|numbers?"
-    r"|scalars?|reals?|weights?|points?|vectors?|variables?|samples?|ind(?:ex|ices)|noise|errors?"
+    r"|scalars?|reals?|weights?|points?|vectors?|variables?|samples?|ind(?:ex|ices)|noises?|errors?"
     r"|stochastic|(?:sub)?gradients?|oracle|start\w*|initial\w*|iterates?|compress\w+|copies"
     r"|draws?|data|local|constraint|feasible|steps?|terms?|risks?|criterion|functionals?|energy"
     r"|penalty|empirical|expected|population|aggregate|regressors?|observations?)"
@@ -41,6 +41,7 @@ BREAK = (
 )
 PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
 COMPLEMENT = r"(\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}|(?<=¤) )§(?!-)"
+DESCRIBED = r"(?: §)? of (?:(?!(?:of|on|over|in|at|by|for|with|to|and) )[\w¤-]+,? ){1,6}(§)(?!-)"
 MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
 PROBLEM = r"objective|function|loss|cost|risk|problem"
 
@@ -174,6 +175,8 @@ def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
     """The names that follow a property, as in "a closed convex set $C$"."""
     others = rf"(?:,? (?:¤+|{FILLER}(?= ¤)|non-?\w+))*"
     after = pattern(rf"{others}(?: {NOUN})*(?:,(?= §,))? (§)(?!-)").match(text, end)
+    if after and has(r"\bvariance $", line.text[end : after.start(1)]):
+        return []  # that is its size
     if not after or (", ⟦" in after[0] and line.chain(after[1])[0].relation):
         return []
     chain = line.chain(after[1])
@@ -198,6 +201,9 @@ def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> s
         window = window.split("¤")[0]
     between = rf"(?:(?:{FILLER}|{NOUN}|¤+,?|modulus|distribution|law|Lipschitz|value|same) )*"
     found = pattern(rf"(?:^|\b)(?:{leading}) {between}(§)(?!-)").search(window)
+    if not found and leading == "of" and (found := pattern(DESCRIBED).match(window)):
+        applied = re.fullmatch(r"\\?\w+(\{\w\})?\(\\?\w+\)", line.chain(found[1])[0].left)
+        found = found if applied else None
     if not found or found[0].startswith(" and"):
         return ""
     first = line.chain(found[1])[0]
