@@ -110,7 +110,7 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
             clauses.append(Clause(at, None, mood_at(moods, at).mood))
     clauses = [part for clause in clauses for part in members(clause, topic)]
     if kind != "proof":
-        clauses = [part for clause in clauses for part in signs(clause, topic)]
+        clauses = [part for clause in clauses for part in signs(clause, topic, line.text)]
     clauses.sort(key=lambda clause: clause.at)
     _main_clause(text, clauses)
     if kind == "text" and has(GENERAL, text) and moods[0].mood != "notion":
