@@ -5,6 +5,7 @@ import pytest
 import sgaproof
 
 SLOW_PAGES = {"composite.md", "families.md", "functions.md", "networks.md", "probabilities.md"}
+SLOW_PAGES |= {"papers.md"}
 
 
 @pytest.fixture(autouse=True)

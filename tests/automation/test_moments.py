@@ -147,6 +147,7 @@ def test_the_fourth_moment_of_a_variant(update, declarations, error, limit):
     assert setting(update, *declarations).moments(error, 4).limit.status == "proved"
 
 
+@pytest.mark.long
 def test_a_leak_leaves_a_bias_that_is_sharp_for_small_steps():
     S = setting(LEAKY, smooth, estimate)
     limit = S.moments(ERROR).limit

@@ -20,6 +20,7 @@ def test_each_model_runs_with_its_defaults(run, model):
     assert outcome.status == 0 and "confirmed" in {line["status"] for line in outcome.lines}
 
 
+@pytest.mark.long
 def test_the_options_reach_the_model(run):
     options = ["--R-u", "2,0;0,2", "--sigma-v2", "0.5", "--mu", "0.001,0.002"]
     limits = [

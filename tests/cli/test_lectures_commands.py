@@ -88,6 +88,7 @@ def test_an_unknown_label_suggests_the_nearest(run, command):
     assert (outcome.status, outcome.out) == (2, "") and "3.90" in outcome.err.partition("try")[2]
 
 
+@pytest.mark.long
 def test_one_label_derives_and_imports_only_what_it_needs():
     script = """if True:
         import sys

@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", ["docs/command-line.md", "docs/papers.md", "README.md"])
 def test_each_example(run, page):
     manual = (ROOT / page).read_text(encoding="utf-8")

@@ -51,6 +51,7 @@ def test_output_that_cannot_be_written_is_a_plain_error(tmp_path):
     assert done.returncode == 2 and done.stderr.startswith("error: cannot write the output")
 
 
+@pytest.mark.long
 def test_each_result_is_one_test(proof, tmp_path):
     proof('S.prove("mu < 2", label="good")\nS.admit("mu < L", label="gap")\nS.prove("mu > 1")')
     proof("", "common.py")

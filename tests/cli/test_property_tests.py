@@ -18,6 +18,7 @@ FILTER = """
 FLOOR = '    S.admit("limsup_k E[norm(x(k))**2] <= {}*L/(1 - mu**2)", label="floor")\n'
 
 
+@pytest.mark.long
 def test_the_example_in_the_manual(run):
     manual = (Path(__file__).parents[2] / "docs" / "testing.md").read_text(encoding="utf-8")
     [(command, shown)] = re.findall(r"^\$ sgaproof (.*)\n((?:[^$`\n].*\n)*)", manual, re.MULTILINE)

@@ -126,6 +126,7 @@ def test_every_proved_result_of_a_file_has_an_instance(tmp_path):
     assert "The hypotheses of step, theorem hold at" in repr(report)
 
 
+@pytest.mark.long
 def test_hypotheses_that_nothing_meets_have_no_instance(tmp_path):
     # No function is steeper than every parabola and below one.
     flat = 'S.assume(S.for_all("z", "f(z) <= 1"), automatic=False)\n'

@@ -120,6 +120,7 @@ def too_good(result):
         *("3.100", "3.141", "sharper-a-step", "sa-lemma-4-2", "exA-noise", "3.47"),
     ],
 )
+@pytest.mark.long
 def test_a_step_made_one_percent_too_good_is_caught(label):
     with pytest.raises(AssertionError, match="this fails"):
         property_test(too_good(sga.result(label)), max_examples=300, phases=["generate"])()

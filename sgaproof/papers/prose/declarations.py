@@ -117,7 +117,7 @@ def braces(clauses: list[Clause], kind: str) -> list[Clause]:
     ]
 
 
-def signs(clause: Clause, topic: Topic, text: str = "") -> list[Clause]:
+def signs(clause: Clause, topic: Topic, text: str) -> list[Clause]:
     r"""The sign of a function is that of all its values: `f \ge 0`, or `f : A \to [0, \infty)`."""
     if len(clause.chain) != 1 or (first := clause.chain[0]).displayed or clause.ranging:
         return [clause]
