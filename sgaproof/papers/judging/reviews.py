@@ -81,6 +81,9 @@ def _step(findings: Findings, statement: Statement) -> Step:
     if statement.role != "claim":
         if reading.unread:
             return Step(formula, "unread", message=reading.unread)
+        if statement.role == "notion" and statement.region.kind == "proof":
+            message = "the words around it neither claim it nor assume it"
+            return Step(formula, "unread", message=message)
         return Step(formula, "definition", reading.as_read)
     found = findings[findings.paper.claims[statement]]
     details = {name: found.details[name] for name in DETAILS if name in found.details}

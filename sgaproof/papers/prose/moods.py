@@ -80,6 +80,12 @@ DISOWNED = (
     r"|impose)[sd]?\b|\b(instead of|in place of|rather than|in contrast to|unlike|without(?= the"
     r"| §))\b"
 )
+DENIAL_END = r"[;:]|, (?!§|i\.e)|\b(but|only|we)\b"
+# "With this in place of (3), ..." and "... in place of (3) gives ..." go on to a claim.
+STEP_FOLLOWS = (
+    r"(?<!⟧), (?=§)|, (?=§\W*$)|\b(gives|yields|shows|leads|implies|results|one (has|gets|obtains)"
+    r"|to (get|obtain))\b"
+)
 LEADS = (
     r"(^|\(\w{1,3}\) |[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
 )
@@ -108,7 +114,8 @@ def stretches(text: str, kind: str, opening: Mood = "plain") -> list[Stretch]:
         naming = last.naming if cue.lastgroup == "same" else naming
         found.append(Stretch(cue.start(), mood, naming, last.cue if kept else word))
     for denial in pattern(DISOWNED).finditer(text):
-        ending = pattern(r"[;:]|, (?!§|i\.e)|\b(but|only|we)\b").search(text, denial.end())
+        ends = rf"{DENIAL_END}|{STEP_FOLLOWS}" if kind in ("proof", "theorem") else DENIAL_END
+        ending = pattern(ends).search(text, denial.end())
         end = ending.start() if ending else len(text)
         resumed = mood_at(found, denial.start() - 1)._replace(start=end)
         outside = [s for s in found if not denial.start() <= s.start < end]

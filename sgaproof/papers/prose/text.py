@@ -29,6 +29,8 @@ DECIDES = (
     r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
 )
 MENTIONS = r"\b(known as|(is|are) called|regime|interest(ed|ing))\b"
+# As in "in this section $c = 0$ and ...", with no verb.
+HEADS = r"(section|chapter|paper|notes|throughout|now on|here on|follows|sequel),? (§,? (and )?)*$"
 RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
 THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
 
@@ -103,7 +105,8 @@ class Text:
         ):
             return True
         number = len(given.keys) == 1 and "_" not in given.defines and "^" not in given.defines
-        if given.defines and (given.choice or number) and not _settles(clause, text):
+        heads = parse.reach and has(HEADS, text[: clause.at])
+        if given.defines and (given.choice or number) and not (heads or _settles(clause, text)):
             return True
         if parse.reach:
             return False
