@@ -22,6 +22,8 @@ ASIDE = (
 )
 PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)
 THIS = r"\b(this|the (present|current)|(rest|remainder) of the) "
+# As in "in this section $c = 0$ and ...", with no verb.
+HEADS = r"(section|chapter|paper|notes|throughout|now on|here on|follows|sequel),? (§,? (and )?)*$"
 REACHES = (
     (SUBSECTION, THIS + r"(subsection|slide)\b"),
     (SECTION, THIS + r"section\b"),

@@ -9,7 +9,7 @@ from sgaproof.papers.document import Formula, Sentence
 from sgaproof.papers.prose import quantifiers as qu
 from sgaproof.papers.prose import stock
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.clauses import HEADS, Clause, Parse
 from sgaproof.papers.prose.declarations import braces, members, notation, numbering, problem, signs
 from sgaproof.papers.prose.idioms import Found
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood, Stretch, mood_at, stretches
@@ -65,6 +65,16 @@ EXAMPLE = (
 )
 SPECIAL = (
     r"^§,? (corresponds|recovers|reduces|gives back|(is|being) (also )?(allowed|included|possible))"
+)
+# "The case c = 0 is ..." and "for c = 0 this is called ..." speak of a case, and assume none.
+A_CASE = (
+    r"(^\W*|[;:(] ?|\b(and|while|that|whereas) )the ([\w-]+ ){0,2}(case|regime|situation)s?"
+    r"( of| where| when| in which| with)? (§,? (and |or )?)*$"
+)
+CALLED = (
+    r"^§(,? and §)?,? ((this|it|that|the)( [\w-]+){0,2} |\(?⟪\d+⟫\)? )?((is|are) (\w+ )?(called"
+    r"|known as|termed|referred to)|reduces to|recovers|corresponds to)\b"
+    r"|^§(,? and §)?,? ((this|it) (is|becomes) (\w+ )?(the|an?)|we (recover|speak of|call))\b"
 )
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
@@ -182,6 +192,15 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
     before, after = text[: clause.at], text[clause.at :]
     example = has(EXAMPLE, before) or has(SPECIAL, after)
     if _sets(clause) and not first.displayed and kind != "proof" and example:
+        clause.mood, clause.ranging = "notion", True
+    heads = has(HEADS, before) and has(r"^(in|throughout|for|from)\b[^⟦]{0,35}(⟦|$)", before)
+    number = _sets(clause) and not sy.symbols(first.right) and not first.displayed
+    if kind == "text" and heads and number and clause.mood == "plain":
+        clause.mood, clause.cue = "assume", "assume"
+    called = has(CALLED, after) and has(r"(^\W*|\b(if|when|for|with|case|§ and) )$", before)
+    spoken = has(A_CASE, before) or called
+    alone = all(has(r"^,? (and|or) $", gap) for gap in pattern("§").split(after)[1:-1])
+    if spoken and alone and kind == "assumption" and sy.is_bound(clause.chain):
         clause.mood, clause.ranging = "notion", True
     some = has(r"\bsome (\w+ )?$", text[: clause.at])
     if kind == "theorem" and some and clause.keys & topic.indices:

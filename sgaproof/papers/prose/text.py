@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.clauses import HEADS, Clause, Parse
 from sgaproof.papers.prose.directives import direct
 from sgaproof.papers.prose.ledger import Taken
 from sgaproof.papers.prose.occurrences import Context
@@ -29,8 +29,6 @@ DECIDES = (
     r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
 )
 MENTIONS = r"\b(known as|(is|are) called|regime|interest(ed|ing))\b"
-# As in "in this section $c = 0$ and ...", with no verb.
-HEADS = r"(section|chapter|paper|notes|throughout|now on|here on|follows|sequel),? (§,? (and )?)*$"
 RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
 THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
 
