@@ -50,6 +50,7 @@ IDIOMS: list[tuple[str, str, str]] = [
     ),
     (rf"{A} {IS} the {B}[- ]norm", "norm", "a b"),
     (rf"{A} {IS} an? (?:\w+ )?(?:Banach|normed)(?: \w+)? space", "norm", "a a"),
+    (rf"{A} (?:now )?conditions on {B}", "conditional expectation", "a b"),
     (rf"{A} projects onto {B}", "projection", "a b"),
     (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
     (
@@ -94,6 +95,8 @@ def read(line: Line, match: re.Match[str], name: str, parts: str, topic: Topic) 
         drawn, last = chains["a"][0], re.search(r"(\w)\\?[}\]]$", chains["a"][0].right)
         if drawn.relation == r"\in" and last and re.sub(r"\\frac|\W", "", second) == f"1{last[1]}":
             yield Found(at, phrase(name, first, drawn.right), first)
+    elif name == "conditional expectation" and not re.match(r"(\\[a-z]+\s*\{?)*E", first):
+        yield Found(at, None, first)
     elif name in PHRASES:
         first = names_in(chains["b"], topic)[0] if parts[0] == "b" and "b" in chains else first
         if name == "Lipschitz" and first.startswith(r"\nabla"):

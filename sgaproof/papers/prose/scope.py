@@ -239,7 +239,9 @@ class Memory:
 
     def recall(self, scope: Scope, used: set[str], own: set[str]) -> None:
         """Brings back the meaning of each symbol in use that has none. `own` are defined anew."""
-        todo, done = sorted(used), set(own)
+        # A method in force needs all its lines, even those that a result does not mention.
+        steps = (g.keys for g in scope.givens if g.statement.role == "update")
+        todo, done = sorted(used.union(*steps)), set(own)
         others: list[Given] = []
         while todo:
             if (key := todo.pop()) in done:
@@ -269,6 +271,10 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     if given.declares and key in given.subjects:
         if given.defines:
             method = free if given.statement.role == "update" else []
+            # What is assumed of f does not undo f = sum of the f_i, where those are in use too.
+            parts = f"{key}_" in given.keys and (f"{key}_" in used or scope.mentions(f"{key}_"))
+            if parts and not scope.definition(key):
+                return [given]
             return [] if about or explained else [given, *method]
         sign = "0" in given.text[1:3] and not any(g.text[0] == given.text[0] for g in about)
         mates = all(g in given.company for g in about)
