@@ -22,7 +22,8 @@ CUES = {
     "same": r"i\.e|that is,|namely|in the sense that|meaning that",
     "follow": r"by (?:the |our )?(?:\w+ )?(?:assumption|hypothesis|definition|choice|construction)"
     r"|(?:can|may) (?:\w+ )?(?:be )?(?:re)?(?:writ|express|bound|decompos)\w+|rewrit\w+"
-    r"|(?:is|are) equivalent|equivalently|so that|in particular|then|hence|thus|therefore|whence"
+    r"|(?:is|are) equivalent|equivalently|so that|in particular|then|whence"
+    r"|(?:hence|thus|therefore)(?! (?:also )?(?:on|of) §, and)"
     r"|consequently|so(?! far| on|-)|since|because|due to|thanks to|impl(?:y|ies|ying)|in fact"
     r"|(?:note|noting|notice|observ\w+)(?= that| §|,| also| how)|recall\w*|indeed|clearly|obviously"
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"

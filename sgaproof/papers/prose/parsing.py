@@ -78,6 +78,9 @@ CALLED = (
 )
 DOMAIN = r"\$[fF] ?(:|\\colon) ?(?P<set>[^$]*?) ?\\(to|rightarrow)"
 PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|defin\w+)\b)[^,⟦]*$"
+# Each holds in one variable. Said of the whole function, they would contradict each other.
+SADDLE = r"\b(convex|concave) (in|with respect to) .*\b(?!\1)(convex|concave) (in|with respect to) "
+PROXIMAL = r"prox|proj|^\\Pi(?![a-z])"
 LONGEST = 2000  # signs in a sentence whose words are still read
 VAGUE = (r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto")
 
@@ -162,6 +165,8 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
         if kind == "text" and clause.says and has(r"^we .*(seek|want|wish|aim)|goal", clause.cue):
             clause.mood = "where"  # it describes the problem
         if kind == "text" and restricts and has("^(recall|note)", clause.cue):
+            if "nonexpansive" in getattr(clause.says, "name", "") and has(PROXIMAL, clause.subject):
+                return  # it is a theorem, and no assumption
             clause.mood, clause.unsure = "plain", True
             return
         loose = kind == "text" and restricts and (clause.mood == "plain" or clause.cue == "with")
@@ -174,6 +179,8 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
         if restricts and kind == "assumption" and has(SOMETIMES, text):
             clause.says = None
         if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
+            clause.says = None
+        if has("convex|concave", getattr(clause.says, "name", "")) and has(SADDLE, text):
             clause.says = None
         return
     first = clause.chain[0]
