@@ -234,7 +234,10 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     """Where further states begin, if that is not said: at zero, or with the iterate."""
-    if (free := [x for x in symbols.states if x not in symbols.model.meanings])[1:]:
+    free = [x for x in symbols.states if x not in symbols.model.meanings]
+    given = {c.args[0] for c in symbols.said if c.op == "eq"}
+    free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]
+    if free[1:]:
         first = free[0](0)
         for start in [first] if symbols.points.issuperset(free) else [ZERO[VECTOR], first]:
             yield [Supposition(eq(x(0), first if x in symbols.points else start)) for x in free[1:]]

@@ -247,6 +247,8 @@ class Reading(Occurrence):
         if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
             return "assumption"
         if self.mood == "claim":
+            if self._follows_from_its_formula(symbol):
+                return "claim"
             if new and self._is_stage(symbol):
                 return given
             spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
@@ -257,6 +259,13 @@ class Reading(Occurrence):
         )
         plausible = new or naming or given == "update" or symbol.indices or self.kind != "text"
         return given if plausible else "claim"
+
+    def _follows_from_its_formula(self, symbol: sy.Symbol) -> bool:
+        """As in "put a_k = k^2, so that a_0 = 0 and a_{k+1} = a_k + 2k + 1"."""
+        earlier = (c.chain[0] for c in self.others if c.at < self.clause.at and c.mood != "claim")
+        explicit = (sy.named(line) for line in earlier if not sy.is_recursion(line))
+        same = any(s and s.family == symbol.family and not s.is_start for s in explicit)
+        return same and has("^(so|hence|thus|whence|therefore|in particular)", self.clause.cue)
 
     def _is_stage(self, symbol: sy.Symbol) -> bool:
         """Whether it is one line of a method, which another line uses and none defines."""
