@@ -71,8 +71,10 @@ def assume(S: Setting, formula: Term) -> None:
 
 def unless_evident(S: Setting, formula: Term, weaker: Term | None = None) -> None:
     """Assume a sign, unless it follows or a `weaker` one does."""
-    if not S._scope.attempt(formula if weaker is None else weaker):
+    if not (shown := S._scope.attempt(formula if weaker is None else weaker)):
         S.assume(formula)
+    elif weaker is None:  # it may follow in a way that a step would not try
+        S._scope.keep(shown)
 
 
 def of_class(S: Setting, kind: Callable[..., Assumption], *arguments: Any) -> None:
