@@ -20,7 +20,9 @@ from sgaproof.instances.search.noises import POINT, Noise, clauses
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, subterms
+from sgaproof.proof.errors import holding
 from sgaproof.search import budget
+from sgaproof.search.refute.local_search import FRUGAL
 from sgaproof.semantics import scalars
 
 ATTEMPTS = 60
@@ -99,7 +101,8 @@ class Search(Choices):
                     job = partial(
                         self._attempt, Ansatz(self, chosen), self.refuting and self.thorough
                     )
-                    return budget.within(work_each, job)
+                    with holding(FRUGAL, not self.thorough):
+                        return budget.within(work_each, job)
                 except Conflict as conflict:
                     self.conflicts.update(conflict.sources)
                     culprits = self.affecting(conflict.sources, chosen[PATH])

@@ -7,6 +7,7 @@ two of them is enough to try. Values stay near the wanted ones, and as simple as
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import count, islice, pairwise
@@ -32,6 +33,7 @@ P = TypeVar("P", fmpq_poly, Polynomial)
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
 DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
 SHORT = 40  # operations in a formula
+FRUGAL = ContextVar("frugal", default=False)  # whether longer formulas are charged by their length
 MOVES = 6  # of one variable, that are compared in one jump
 
 
@@ -74,7 +76,7 @@ class LocalSearch:
         """At the point, or where one variable has another value."""
         values = (value if y is x else self.point[y] for y in self._variables[fact])
         if (key := (fact, *values)) not in self._truths:
-            budget.charge(100 + 5 * _excess(fact))
+            budget.charge(100 + 5 * FRUGAL.get() * _excess(fact))
             there = self._here
             if x is not None:
                 if x not in self._steady:
@@ -130,7 +132,7 @@ class LocalSearch:
         for part in subterms(*(f for f in self.facts if x in f.variables)):
             test = cases_of(part)[0] if part.op in PIECEWISE else part
             if test.op in COMPARISONS and x in test.variables:
-                budget.charge(300 + 30 * _excess(test))
+                budget.charge(300 + 30 * FRUGAL.get() * _excess(test))
                 gap = test.args[1] - test.args[0]
                 try:
                     found = roots_of(piece(gap, here), x, here)
