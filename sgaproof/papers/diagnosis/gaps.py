@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import COST, SCALARS
+from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
@@ -47,9 +47,24 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield Gap(f"too little was found about {reading.text(x)}", x in own)
+    for x in _misattributed(symbols):
+        yield Gap(f"what is said of {reading.text(x)} may be meant of another function", True)
     for x in symbols.parameters:
         if symbols.is_loose(x) and _may_be_tuned(symbols, x):
             yield Gap(f"no value was found for {reading.text(x)}", True)
+
+
+def _misattributed(symbols: Symbols) -> Iterator[Term]:
+    """The points that are singled out only by a function of which nothing else is said."""
+
+    def costs(*terms: Term) -> set[Term]:
+        return {f for t in terms for f in t.variables if f.sort in (COST, (INT, COST))}
+
+    for x in (x for x in symbols.needed if x.sort == VECTOR and costs(*symbols.needed)):
+        own = costs(*symbols.about(x))
+        stray = all(x in clause.variables for clause in symbols.said if own & clause.variables)
+        if own and stray and own.isdisjoint(symbols.needed):
+            yield x
 
 
 def _may_be_tuned(symbols: Symbols, x: Term) -> bool:

@@ -16,7 +16,7 @@ from sgaproof.papers.statements import Phrase, Statement
 _MEANS = ("mean", "variance", "covariance", "probability")
 _DRAWN = ("sample", "pick", "operator", "coin")
 _RANDOM = {"random", "unbiased", "zero mean", "bounded variance", "bounded second moment", "coin"}
-_RANDOM |= {"independent", "iid", "distributed", "known", "uniform index"}
+_RANDOM |= {"independent", "iid", "distributed", "known", "uniform index", "variance"}
 _ADAPTIVE = r"(?<!non-)\badaptive|line.?search|backtrack|Armijo|depend\w* on (\$[xwg]|the past)"
 _ERRORS = ("r", "d", "e", "delta")  # as a rule, they measure the iterates
 _CUSTOMARY = ("X", "Y", "Z", "U", "xi", "zeta")  # for random variables

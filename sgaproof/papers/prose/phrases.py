@@ -57,6 +57,7 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "zero mean": ("e",),
     "bounded variance": ("g", "bound"),  # the bound as written, such as \sigma^2
     "bounded second moment": ("g", "bound"),
+    "variance": ("g", "value"),  # of a number
     "independent": ("xi", "law"),  # drawn afresh, independently of the past and of each other
     "iid": ("xi", "law"),  # the same, and from one law
     "distributed": ("xi", "law"),  # nothing is said of independence
@@ -119,6 +120,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
                           r"|(?:sub-?)?gradients (?:uniformly )?bounded",
      (BY, ON)),
     ("bounded variance", r"bounded variance|variance(?= at most)|variance bounded", (BY + "|^",)),
+    ("variance", r"(?:(?<=and )|(?<=with )|(?<=has )|(?<=have ))(?:(?:finite|common) )?variance"
+                 r"(?= ⟦\d+⟧)", ("^",)),
     ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
     ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
     ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),

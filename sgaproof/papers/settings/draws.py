@@ -23,7 +23,7 @@ from sgaproof.theories.declaring import MAP
 
 LAWS = (
     "unbiased", "zero mean", "bounded variance", "bounded second moment", "compressor",
-    "contractive compressor",
+    "contractive compressor", "variance",
 )  # fmt: skip
 IN_TIME = (
     r"independent\w* (across|over|between|of|from|in|at) ((the|all|each|every|different) )*"
@@ -186,6 +186,12 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
         P.note(f"it estimates the gradient of {costs[0]}")
     if name == "unbiased":
         return P.assume(eq(mean(g), _estimated(P, g, other)))
+    if name == "variance":
+        if g.sort != REAL:
+            raise InputError("the variance of a vector may be that of each entry, or their sum")
+        if not any(s.says(*FRESH) and s.is_about(symbol_of(g)) for s in P.givens):
+            raise InputError("it is not known whether this variance is one given the past")
+        return P.assume(eq(mean((g - _centre(P, mean(g))) ** 2), other))
     if name.startswith("bounded"):
         spread = g - _centre(P, E(g, field)) if name == "bounded variance" else g
         return P.assume(mean(P.size(spread, dual=True) ** 2) <= other)
