@@ -36,6 +36,8 @@ MERELY = r"\b(merely|only|just) convex|\bonly (assume|that) .{0,20}(?<!strongly 
 CONVEX_CASE = r"^(the )?(general(ly)? |smooth )?convex (case|setting|functions|objectives|problems)"
 PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|parameters)\b"
 HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
+# After "from now on c = 0", such words may give the symbol back its freedom.
+FREES = r"\b(general|arbitrary|no longer|return\w* to|allow\w*|(drop|lift|relax|remov)\w*)\b"
 ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone|is all)\b(?! (in|for|when|where))"
 
 
@@ -59,6 +61,13 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
         scope.drop(
             *[g for g in scope.givens if ledger.is_numbered(g) and g.restricts and g not in named]
         )
+    if kind in ("text", "theorem") and has(FREES, text):
+        values = (
+            g for g in scope.givens if g.defines in parse.keys and g.statement.role != "update"
+        )
+        freed = [g for g in values if g.choice or (len(g.keys) == 1 and "_" not in g.defines)]
+        scope.remove(*freed)
+        scope.doubt(*freed)
     decides = parse.reach or has(r"\b(we|now|here|assume|let|no longer)\b", text)
     if kind == "theorem" or (kind in ("text", "assumption") and decides and parse.aside):
         _give_up(ledger, parse, scope)
