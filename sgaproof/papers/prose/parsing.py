@@ -81,6 +81,9 @@ PARTED = r"[⟧⟫)#], (?!.*\b(and|or|where|with|that|which|i\.e|let|given by|de
 # Each holds in one variable. Said of the whole function, they would contradict each other.
 SADDLE = r"\b(convex|concave) (in|with respect to) .*\b(?!\1)(convex|concave) (in|with respect to) "
 PROXIMAL = r"prox|proj|^\\Pi(?![a-z])"
+SEEKING = r"^we .*(seek|want|wish|aim)|goal|^to find"
+MEANS = r"\b(by|via|using|means of|(iteration|recursion|update|step|rule|scheme|method)s?):? $"
+QUALIFYING = r"\b(where|with|if|when\w*|provided|assum\w+|suppos\w+|let|for|under|as long)\b"
 LONGEST = 2000  # signs in a sentence whose words are still read
 VAGUE = (r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto")
 
@@ -138,6 +141,8 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         _soften(clause, text, kind, topic, typed)
     unbound = _bind(line, clauses, [q for q in ranges if q.names], topic, kind)
     _conditional(line, clauses, kind)
+    if kind in ("text", "algorithm"):
+        clauses = [part for clause in clauses for part in (clause, *_parameters(clause, topic))]
     return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
 
 
@@ -162,7 +167,7 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
     """Where the shape of a clause says more than the cue. The sentence brings in the `typed`."""
     if not clause.chain:
         restricts = isinstance(clause.says, Phrase) and clause.says.name not in NAMINGS
-        if kind == "text" and clause.says and has(r"^we .*(seek|want|wish|aim)|goal", clause.cue):
+        if kind == "text" and clause.says and has(SEEKING, clause.cue):
             clause.mood = "where"  # it describes the problem
         if kind == "text" and restricts and has("^(recall|note)", clause.cue):
             if "nonexpansive" in getattr(clause.says, "name", "") and has(PROXIMAL, clause.subject):
@@ -195,6 +200,9 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
     history = "[" in first.left and has(r"^\(.*dots.*\)$", first.right)
     if not first.displayed and (spelled or history or first.right.startswith(f"{first.left}(")):
         clause.mood, clause.ranging = "notion", True
+    means = sy.is_recursion(first) and has(MEANS, text[: clause.at])
+    if kind == "text" and means and has(f"{SEEKING}|^in order", clause.cue):
+        clause.mood, clause.naming = "plain", True  # the means to that end
     clause.unsure = kind == "text" and has(SOMETIMES, text[: clause.at])
     before, after = text[: clause.at], text[clause.at :]
     example = has(EXAMPLE, before) or has(SPECIAL, after)
@@ -243,6 +251,19 @@ def _conditional(line: Line, clauses: list[Clause], kind: str) -> None:
             other.mood = "assume" if other.mood == "claim" else other.mood
 
 
+def _parameters(clause: Clause, topic: Topic) -> list[Clause]:
+    r"""In `x_{k+1} = x_k - c g_k, \quad 0 < c < 1`, there is one `c`, and this bounds it."""
+    if not clause.chain or clause.mood in ("claim", "notion") or not sy.named(clause.chain[0]):
+        return []
+    beside = " ".join(formula.beside for formula in clause.chain)
+    free = sy.keys(clause.chain[0].right) - sy.keys(clause.chain[0].left) - topic.indices
+    own = [q for q in clause.ranges if q.conditions and q.keys and q.keys <= free and not q.end]
+    if not own or not beside.strip() or has(rf"forall|\b(if|when\w*|for|{qu.EVERY})\b", beside):
+        return []
+    clause.ranges = [q for q in clause.ranges if q not in own]
+    return [Clause(clause.at, [*q.conditions], "where", cue="where") for q in own]
+
+
 def _main_clause(text: str, clauses: list[Clause]) -> None:
     """In "If A, B" no word says where the claim starts."""
     related = [c for c in clauses if c.asserts]
@@ -269,6 +290,9 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
             for later in related[index:]:
                 explains = has(r"\b(where|with)\b", text[clause.at : later.at])
                 later.mood = "where" if explains and later.mood != "claim" else "claim"
+            for later in (c for c in clauses if c.at > clause.at and not c.chain):
+                if later.mood in HYPOTHETICAL and not has(QUALIFYING, text[clause.at : later.at]):
+                    later.mood = "claim"  # the conclusion goes on in words
             return
 
 
