@@ -38,8 +38,10 @@ def check(
     if any(map(is_paper, targets)):
         from sgaproof.papers.checking import check_paper
 
-        if len(targets) > 1 or property_tests is not None:
-            raise InputError("a paper is checked by itself, and takes no property tests")
+        if len(targets) > 1:
+            raise InputError("a paper is checked by itself: name one main file")
+        if symbolic or seed or property_tests is not None:
+            raise InputError("symbolic, property_tests and seed are not for a paper")
         only = [only] if isinstance(only, str | os.PathLike) else only
         return check_paper(targets[0], only, setting, annotate, force)
     if only or setting or annotate:

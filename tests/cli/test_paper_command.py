@@ -123,3 +123,9 @@ def test_fractions_that_cancel_need_only_their_denominator(run, paper):
     step = "Then \\[ \\frac{1}{L} - \\frac{L}{2 L^2} = \\frac{1}{2 L}. \\]\n"
     [found] = run("check", paper(step), "--json").lines
     assert found["status"] == "conditional" and "L" in found["needs"][0]
+
+
+@pytest.mark.parametrize("option", [{"symbolic": True}, {"seed": 1}, {"property_tests": 5}])
+def test_python_refuses_the_options_of_proof_files(option):
+    with pytest.raises(sga.InputError, match="not for a paper"):
+        sga.check("main.tex", **option)
