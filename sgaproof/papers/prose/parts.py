@@ -6,6 +6,7 @@ import itertools
 from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Region
+from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.ledger import Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
@@ -16,6 +17,11 @@ from sgaproof.papers.statements import Statement
 FURTHER = (
     r"\b(moreover|further\w*|addition\w*|also|even|particular|consequen\w+|hence|thus|therefore"
     r"|this (gives|becomes|yields|is))\b"
+)
+# A conclusion after these words is not under the hypotheses of the one before it.
+APART = (
+    r"\b(otherwise|in general|without|regardless|(while|whereas|but),? (for|if|when|in)"
+    r"|for (an? )?(arbitrary|general|larger|smaller|other) (?!§))\b"
 )
 
 
@@ -34,27 +40,37 @@ def divide(
     items = {taken.parse.sentence.region for taken in takens if taken.claims} - {theorem}
     common: list[Given] = []
     parts: list[Part] = []
+    parted = False
     for taken in takens:
         region, text = taken.parse.sentence.region, taken.parse.line.text
         explains = bool(parts) and has(r"^(here|where|with)\b", text)
         if region not in items and not taken.claims and (not parts or explains):
             common += [*invoked[taken.parse], *(given for _, given in taken.givens)]
             continue
+        start = 0
         for clause, said in _events(taken, invoked[taken.parse]):
-            supposes = isinstance(said, Given) and clause.mood in HYPOTHETICAL and not said.declares
+            if parts and parts[-1].claims and has(APART, text[start : max(clause.at, 0)]):
+                parts, parted = [*parts, Part(region)], True
+            start = max(clause.at, 0)
+            # "Moreover, if c < 1, ..." is a condition, although c < 1 alone would only declare c.
+            is_condition = (
+                clause.mood == "if" and clause.asserts and not sy.is_type(clause.chain[0])
+            )
+            declares = isinstance(said, Given) and said.declares and not is_condition
+            supposes = isinstance(said, Given) and clause.mood in HYPOTHETICAL and not declares
             if not parts or parts[-1].region is not region or (supposes and parts[-1].claims):
                 parts.append(Part(region, has(FURTHER, text) and "instead" not in text))
             if isinstance(said, Statement):
                 parts[-1].claims.append(said)
             else:
-                (common if said.declares and region not in items else parts[-1].givens).append(said)
+                (common if declares and region not in items else parts[-1].givens).append(said)
     for before, part in itertools.pairwise(parts):
         # A value for a parameter that the part before it bounds is a special case of that.
         bounded = {key for given in before.givens if not given.defines for key in given.subjects}
         special = part.givens and all(given.defines in bounded for given in part.givens)
         part.further = part.further or (bool(special) and part.region is before.region)
     if parts and parts[0].region not in items:
-        rivalled = any(part.givens and not part.further for part in parts[1:])
+        rivalled = parted or any(part.givens and not part.further for part in parts[1:])
         shared = [g for g in parts[0].givens if not rivalled or g not in _conditions(takens)]
         common += shared
         parts[0].givens = [given for given in parts[0].givens if given not in shared]

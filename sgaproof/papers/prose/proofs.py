@@ -22,14 +22,18 @@ from sgaproof.papers.statements import Phrase, Statement
 CASE = (
     r"^\W*(case\b|((now|next|finally|on the other hand),? )?(if|otherwise|else|conversely|when)\b"
     r"|(now,? |next,? )(we )?(suppose|assume)|(suppose|assume) (now|instead|next)"
-    r"|in the (\w+ )?case|for the converse)"
+    r"|in the (\w+ )?case|for the converse|the (other|remaining|opposite) cases?)"
 )
 CASES_END = (
     r"\b(in (both|all|either|any|each) (of the )?(\w+ )?cases?|either way"
     r"|(combining|together|putting).{0,30}\bcases)\b"
 )
+SUMMARY = r"^(overall|in (summary|conclusion|general)|to summari[sz]e)\b"
+ANEW = r"^(\w+,? )?(for|let|fix|consider|take) (any |all |every |an? )?(\w+ )?§"
+FREE = r"\bfor (?:an? )?(?:general|arbitrary|any|every|all) (§)"
 ARGUMENT_END = (
     r"\ba contradiction|contradict(s|ing)|(complet|clos|finish|end|conclud)\w+ the induction"
+    r"|\b(this|which) (is (impossible|absurd)|cannot (be\W*$|happen))"
 )
 INDUCTION = (
     r"\b(suppose|assum\w+|if)\b.{0,50}\b(claim|statement|result|bound|inequality|assertion|it|this"
@@ -79,13 +83,24 @@ class Proof:
     def step(self, parse: Parse, later: list[Parse]) -> None:
         """Reads one sentence. `later` are those after it."""
         scope, text = self.scope, parse.line.text
-        other = has("^for §", text) and any(
-            g.keys and g.keys <= parse.clauses[0].keys for g in self.case if parse.clauses
+        other = has(ANEW, text) and any(
+            set() < sy.keys(*sy.pieces(given.statement)) <= clause.keys
+            for given in self.case
+            for clause in parse.clauses[:1]
         )
+        homes = {given.statement.region for given in self.case} - {parse.sentence.region}
+        other = other or any(home.kind == "item" for home in homes)
         if other or has(CASE, text) or has(CASES_END, text):
             self._close(doubt=False)
-        if has(r"remains to (prove|show|verify|check|establish)", text):  # what was supposed, maybe
-            self._close(doubt=True)
+        headed = any(has(rf"^\W*case\b|{OTHERWISE}", g.statement.words) for g in self.case)
+        if has(r"remains to (prove|show|verify|check|establish)", text) or (
+            headed and has(SUMMARY, text)
+        ):
+            self._close(doubt=True)  # what was supposed, maybe
+        for free in pattern(FREE).finditer(text):  # a value that the proof chose is given up
+            chosen = scope.definition("".join(sy.keys(parse.line.chain(free[1])[0].left)))
+            if chosen and chosen.statement.region.kind == "proof" and not chosen.declares:
+                scope.remove(chosen)
         self._turn(parse, later)
         supposed = self._supposed(parse)
         self.context.ahead = set().union(*(each.keys for each in later[:NEAR]))
@@ -102,6 +117,10 @@ class Proof:
         cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
         goes_on = any(has("^then", each.line.text) for each in later[:1])
         brief = bool(case) and any(stretch.mood == "if" for stretch in parse.moods)
+        if taken.claims and not goes_on:  # "taking k = 0 gives ..." is for that line alone
+            scope.remove(
+                *(g for c, g in taken.givens if c.mood == "choose" and g.defines in self.indices)
+            )
         if brief and not (cased or goes_on or has(rf"^\W*case\b|{OTHERWISE}", text)):
             self._close(doubt=True)
         elif has(ARGUMENT_END, text) and not case:
@@ -149,7 +168,8 @@ class Proof:
                 *(g for c, g in pending if c.at <= clause.at or (final and c.mood == "choose"))
             )
             self.ledger.settle(scope, [statement])
-        return [given for _, given in supposed if given in scope.givens]
+        fixed = [g for _, g in taken.givens if g.defines in self.indices]  # "let k = 0"
+        return [g for g in (*(g for _, g in supposed), *fixed) if g in scope.givens]
 
     def _close(self, doubt: bool) -> None:
         self.scope.remove(*self.case)
