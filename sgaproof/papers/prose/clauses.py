@@ -70,6 +70,7 @@ class Parse:
     ranges: list[qu.Quantifier]  # those that bind nothing in the sentence itself
     denied: list[tuple[str, str]]  # the name of a phrase, and its subject
     indices: set[str]
+    quantified: list[tuple[int, int]] = field(default_factory=list)  # the spans of "for all ..."
 
     @cached_property
     def aside(self) -> int:

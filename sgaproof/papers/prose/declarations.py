@@ -24,6 +24,12 @@ NONNEGATIVE = (
 )
 WHOLE_SPACE = r"(:|\\colon)\s*\\mathbb\s*\{?R\}?\s*\^\{?\w\}?\s*\\(to|rightarrow)"
 SOMEWHERE = r"^(§|[\w-]+)( and [\w⟦⟧-]+)? (on|at|over|in|along|near|around|within|when\w*|if)\b"
+# Nesterov's names for classes of functions.
+CLASSES = {
+    r"C\^1,1_(?P<L>L|\\beta)": ("smooth",),
+    r"F(\^1,1_|_0,)(?P<L>L|\\beta)": ("convex", "smooth"),
+    r"[FS](\^1,1)?_(?P<mu>\\mu|m),(?P<L>L)": ("strongly convex", "smooth"),
+}
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -140,10 +146,20 @@ def signs(clause: Clause, topic: Topic, text: str) -> list[Clause]:
 def members(clause: Clause, topic: Topic) -> list[Clause]:
     r"""`f \in F` as the properties of the class `F`, if the paper has listed them."""
     first = clause.chain[0] if len(clause.chain) == 1 else None
-    if not first or first.displayed or first.relation != r"\in" or first.right not in topic.classes:
+    if not first or first.displayed or first.relation != r"\in":
         return [clause]
     return [
         replace(clause, says=says and Phrase(says.name, (f, *says.arguments[1:])), subject=f)
         for f in names_in([first], topic)
-        for says in topic.classes[first.right]
-    ]
+        for says in topic.classes.get(first.right) or _usual_class(first.right)
+    ] or [clause]
+
+
+def _usual_class(latex: str) -> list[Phrase | None]:
+    name = re.sub(r"\\math(cal|scr)|[{}\s]|\(\\mathbb.*\)$", "", latex)
+    name = re.sub(r"^(\w)(_[^^]+)\^1,1$", r"\1^1,1\2", name)
+    for written, names in CLASSES.items():
+        if found := re.fullmatch(written, name):
+            constants = {"smooth": found["L"], "strongly convex": found.groupdict().get("mu")}
+            return [phrase(each, "f", constants.get(each) or "") for each in names]
+    return []

@@ -15,7 +15,13 @@ from sgaproof.papers.statements import Phrase
 
 A, B, C = (f"(?P<{name}>§)" for name in "abc")
 IS = "(?:is|be|denotes?)"
-NOT_ABOVE = r"(?:never exceeds?|do(?:es)? not exceed|(?:is|are|be) (?:at most|no larger than))"
+NOT_ABOVE = (
+    r"(?:(?:that |which )?(?:never exceeds?|do(?:es)? not exceed)|not exceeding|(?:(?:is|are|be) )?"
+    r"(?:at most|not? (?:larger|greater|bigger|more) than|(?:less|smaller) than or equal to))"
+)
+SUPPOSED = r"\b(?:if|assume|suppose|let|that|where|and) (?:the (?:[\w-]+ ){1,2})?"
+BOUND = rf"(?:{IS} )?(?:an? |the )(?:uniform |upper )*bound on the"
+MODULUS = "(?:constant|parameter|modulus|moduli)s?"
 CONTAINS = r"\bset\b[^.;]*? (?:that|which) contains (?:the \w+ )?"
 # The words, the relation or phrase that they are, and its arguments. Besides the formulas a, b and
 # c, these are the objective f, the step size, and what was last spoken of ("it").
@@ -31,9 +37,15 @@ IDIOMS: list[tuple[str, str, str]] = [
         r"\le",
         "a|step b",
     ),
-    (rf"\b(?:if|assume|suppose|let|that) {A} {NOT_ABOVE} {B}", r"\le", "a b"),
+    (rf"{SUPPOSED}{A} {NOT_ABOVE} {B}", r"\le", "a b"),
+    (rf"{SUPPOSED}{A} (?:is|are|be) (?:at least|no (?:less|smaller) than) {B}", r"\ge", "a b"),
+    (rf"{SUPPOSED}{A} (?:is|are|be) (?:strictly )?(?:less|smaller) than {B}", "<", "a b"),
+    (rf"{SUPPOSED}{A} (?:is|are|be) (?:strictly )?(?:greater|larger) than {B}", ">", "a b"),
+    (rf"{A} {BOUND} diameter of {B}", "diameter", "b a"),
+    (rf"{A} {BOUND} (?:norms? of the )?(?:sub)?gradients(?: of {B})?", "bounded gradients", "b|f a"),
     (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
-    (rf"{A} (?:lies? in|belongs? to) {B}", r"\in", "a b"),
+    (rf"{A} (?:(?:lies?|stays?|remains?) in|belongs? to) {B}", r"\in", "a b"),
+    (rf"{B} (?:be|is) an? [^.;]*?\bset\b[^.;,]* containing (?:the \w+ \w* ?)?{A}", r"\in", "a b"),
     (rf"{CONTAINS}{A}", r"\in", "a it"),
     (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
     (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),
@@ -52,7 +64,16 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{A} {IS} an? (?:\w+ )?(?:Banach|normed)(?: \w+)? space", "norm", "a a"),
     (rf"{A} (?:now )?conditions on {B}", "conditional expectation", "a b"),
     (rf"{A} projects onto {B}", "projection", "a b"),
-    (rf"{A} {IS} the smoothness constant(?: of {B})?", "smooth", "b|f a"),
+    (rf"{A} {IS} the smoothness {MODULUS}(?: of {B})?", "smooth", "b|f a"),
+    (rf"{A} {IS} the strong[- ]convexity {MODULUS}(?: of {B})?", "strongly convex", "b|f a"),
+    *(
+        (rf"{pair} (?:be|are|denote) the {order} {MODULUS}(?: of {B})?", name, "b|f a")
+        for order, names in (
+            ("smoothness and strong[- ]convexity", ("smooth", "strongly convex")),
+            ("strong[- ]convexity and smoothness", ("strongly convex", "smooth")),
+        )
+        for pair, name in zip((f"{A} and §", f"§ and {A}"), names, strict=True)
+    ),
     (
         rf"{A} {IS} (?:the|a) Lipschitz constant of {B}(?: (?:on|over) [\w ]*{C})?",
         "Lipschitz",

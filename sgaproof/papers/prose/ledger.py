@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.accounting import Account, supposes
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
+from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.occurrences import Context
+from sgaproof.papers.prose.quantifiers import unreadable
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
@@ -59,21 +63,56 @@ class Ledger:
         for clause, statement in said:
             if isinstance(says := statement.says, Formula):
                 self.of_formula.update(dict.fromkeys([says, *says.labels], statement))
-            region: Region | None = statement.region
-            while region and region.kind not in ("document", "section", "frame"):
-                self.of_region[region].append(statement)
-                region = region.parent
+            self._file(statement)
             if statement.role not in ("claim", "notion"):
                 taken.givens.append((clause, self.enrol(statement)))
+        for _, given in taken.givens:
+            self.describe(given, parse, context.scope)
+        self._account(taken, context.kind)
         company = [given for _, given in taken.givens]
         for given in company:
             given.company, given.reach = company, parse.reach
-            self.describe(given, parse, context.scope)
         if context.kind in ("text", "assumption") and parse.aside:
             self.constants.update(*(given.constants for given in company))
         context.fresh = parse.keys - context.seen
         context.seen |= parse.keys
         return taken
+
+    def _account(self, taken: Taken, kind: str) -> None:
+        """Words that are left over make a given doubtful. If they are assumed, they are unread."""
+        parse = taken.parse
+        assumes = kind != "proof" and any(supposes(parse, s.start, kind) for s in parse.moods)
+        if not (taken.givens or assumes or kind == "theorem" or (kind == "proof" and parse.reach)):
+            return
+        account = Account(parse, self._terms.spans(parse))
+        left = [*account.unread([c for c, _ in taken.said], kind)]
+        for clause, given in taken.givens:
+            said = given.statement
+            if not said.says or given.is_plain or not all(f.relation for f in said.conditions):
+                continue
+            value = given.choice or (len(given.keys) == 1 and "_" not in given.defines)
+            names = said.role == "update" or (said.role == "definition" and not value)
+            names = names or (said.role == "definition" and kind == "proof")
+            if word := account.qualifier(clause, strictly=not names):
+                print("Q",word,"|",parse.words) if __import__("os").environ.get("QQ") else 0
+                if not names:
+                    given.qualified = True
+                    left += [clause.at] * (supposes(parse, clause.at, kind) and not clause.unsure)
+                else:
+                    said.conditions += (unreadable(word, said.place),)
+        if left and all(given.statement.says for _, given in taken.givens):
+            print("U",parse.line.text[max(0,left[0]-20):left[0]+5],"|",parse.words) if __import__("os").environ.get("QQ") else 0
+            _, mood, _, cue = mood_at(parse.moods, left[0])
+            clause, given = Clause(left[0], None, mood, cue=cue), self.unread(parse)
+            insort(taken.said, (clause, given.statement), key=lambda pair: pair[0].at)
+            insort(taken.givens, (clause, given), key=lambda pair: pair[0].at)
+            self._file(given.statement)
+
+    def _file(self, statement: Statement) -> None:
+        region: Region | None = statement.region
+        while region and region.kind not in ("document", "section", "frame"):
+            self.of_region[region].append(statement)
+            region = region.parent
 
     def enrol(self, statement: Statement) -> Given:
         keys = sy.keys(*sy.pieces(statement)) - sy.keys(*statement.for_all) - self.layout.indices

@@ -41,7 +41,7 @@ CUES = {
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
     r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
-    r"|^\W*case(?=.{0,8}?[:.(])",
+    r"|^instead,?(?= §)|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )(?<!as )(?<!even )if(?! and only)|when(?:ever)?|provided|as (?:long"
     r"|soon) as|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
     r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",
@@ -58,6 +58,7 @@ CUES = {
     r"|one (?:has|gets|obtains)|(?:it|there) holds|ha(?:s|ve)(?= (?:regret |error )?§(?!-))"
     r"|satisf(?:y|ies)|obeys?|giv(?:es|ing)|yield(?:s|ing)?|ensur(?:es?|ing)|guarantees?"
     r"|achieves?|leads? to|results? in|converges?|to (?:get|obtain)|enjoys?|says|(?<=this )reads",
+    "again": r"and that(?! is)",
     "exists": r"there (?:exists?|is|are)|such that",
     "aim": r"we (?:\w+ )?(?:want|wish|aim|hope|seek|would like)|try to|(?:goal|aim|task) is"
     r"|subject to|s\.t(?=\.)|in order to|to (?:achieve|reach|guarantee|ensure|find)",
@@ -107,6 +108,12 @@ def stretches(text: str, kind: str, opening: Mood = "plain") -> list[Stretch]:
     began = 0  # of the present mood
     for cue in pattern(CUE).finditer(text):
         last, word = found[-1], cue[0].lower().strip()
+        if cue.lastgroup == "again":  # it goes on from the last "that", past any consequence
+            that = [*pattern(r"(?<!so )(?<!such )\bthat\b").finditer(text, 0, cue.start())][-1:]
+            earlier = mood_at(found, that[0].start()) if that else last
+            resumes = earlier.mood == "assume" and kind != "proof" and "then" not in last.cue
+            found += [earlier._replace(start=cue.start())] * (resumes and last.mood == "claim")
+            continue
         mood = Turn(text, cue, last, began, kind).mood()
         naming = cue.lastgroup in ("name", "choose", "where") or word == "let"
         kept = mood == last.mood and cue.lastgroup not in ("assume", "choose", "if")
@@ -144,6 +151,8 @@ class Turn:
         match self.group:
             case "follow":
                 return self._follow()
+            case "assume" if word.startswith("instead") and self.kind != "text":
+                return now
             case "assume":
                 if has(
                     r"\b(since|as|because|recall(ing)?( that)?) (we|[^,]*⟧) (\w+ )?$",
@@ -182,7 +191,8 @@ class Turn:
         if later and (self.now in ("plain", "where") or self.before.endswith("and ")):
             return self.now  # it tells of the order of steps
         purpose = self.word == "so that" and not self.before.endswith(", ")
-        if purpose and has(r"choos|chos|pick|select|tak|set", self.cue):
+        sized = self.kind != "proof" and has(r"(enough|sufficiently \w+) $", self.before)
+        if purpose and (sized or has(r"choos|chos|pick|select|tak|set", self.cue)):
             return self.now
         if self.word == "by" and (self.now != "plain" or not has(LEADS, self.before)):
             return self.now

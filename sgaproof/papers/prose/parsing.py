@@ -33,13 +33,6 @@ BESIDES = (
     r"|(is|are) (tight|sharp|strict|unimprovable)|(cannot|can not) be improved|(and )?likewise for"
     r"|and similarly for)\b"
 )
-# An assumption with no formula and no reference in it.
-UNSPELLED = (
-    r"(?:^(?:now |further |also )?(?:assume|suppose|if(?=.*then))\b|\b(?:assume|suppose|if"
-    r"|whenever)\b(?=[^.;⟦]*\b(?:bounded|stays?|remains?|condition|property|regular\w*"
-    r"|interpolat\w+|small|large)\b))(?![^.;]*(?:following|⟪|[AH (]\d|:$|that$|above|same"
-    r"|previous))(?:(?!\bthen\b|\bwe\b)[^.;])*"
-)
 SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
     r"|solve|reveals?|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
@@ -118,12 +111,6 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
         elif not found.denied and not _counts(found, topic, ranged=text[found.at] == "#"):
             says = [found.says] if isinstance(found.says, Formula) else found.says
             clauses.append(Clause(found.at, says, *mood_at(moods, found.at)[1:], found.subject))
-    for said in pattern(UNSPELLED).finditer(text) if kind in ("text", "theorem") else ():
-        at, end = said.span()
-        supposes = mood_at(moods, at).mood in ("assume", "if")
-        end = len(text) if kind == "text" else end
-        if supposes and not any(at <= c.at <= end for c in clauses):
-            clauses.append(Clause(at, None, mood_at(moods, at).mood))
     clauses = [part for clause in clauses for part in members(clause, topic)]
     if kind != "proof":
         clauses = [part for clause in clauses for part in signs(clause, topic, line.text)]
@@ -143,7 +130,8 @@ def parse(sentence: Sentence, kind: str, topic: Topic, opening: Mood = "plain") 
     _conditional(line, clauses, kind)
     if kind in ("text", "algorithm"):
         clauses = [part for clause in clauses for part in (clause, *_parameters(clause, topic))]
-    return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices)
+    spans = [(quantifier.start, quantifier.end) for quantifier in ranges]
+    return Parse(sentence, line, moods, clauses, unbound, denied, topic.indices, spans)
 
 
 def _counts(found: Found, topic: Topic, ranged: bool) -> bool:
@@ -189,6 +177,9 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
             clause.says = None
         return
     first = clause.chain[0]
+    if first.relation == r"\ni" and len(clause.chain) == 1 and not first.displayed:
+        clause.says = [replace(first, left=first.right, relation=r"\in", right=first.left)]
+        return
     listed, *sort = sy.split(first.left, (":", r"\colon"))
     if (sort or first.relation == r"\in") and sy.DOTS.search(listed) and not first.displayed:
         clause.says = [replace(first, left=" ".join([", ".join(names_in([first], topic)), *sort]))]
@@ -272,6 +263,7 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         if clause.mood == "claim":
             return
         opened = clause.mood in ("if", "choose") or has("ing$|given", clause.cue)
+        opened = opened and not has("^(pick|select|choose|take|set|sample|draw)s$", clause.cue)
         parted = has(r"[⟧⟫\w)\]](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
         listed = clause is not related[-1] and not first.displayed and sy.is_bound(clause.chain)
         awaited = any(c.mood == "claim" for c in related[index:]) and not first.displayed

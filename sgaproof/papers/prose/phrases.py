@@ -79,13 +79,13 @@ PHRASES: dict[str, tuple[str, ...]] = {
     "index": ("t", "first"),  # "rounds are numbered t = 1, 2, ..."
 }
 
+NOTATIONS = {"conditional expectation", "filtration", "norm", "projection", "prox", "Bregman"}
+KINDS = NOTATIONS | {"random", "integer", "constant", "vector", "matrix", "index"}
 # Phrases that say what a symbol stands for. The others restrict the problem.
-NAMINGS = {
-    "minimiser", "minimum value", "subgradient", "Bregman", "projection", "prox", "solution",
-    "zero", "fixed point", "norm", "random", "deterministic", "independent", "iid", "distributed",
-    "coin",
-    "uniform index", "minibatch", "conditional expectation", "filtration", "known", "integer",
-    "constant", "vector", "matrix", "index", "convex set", "closed", "differentiable",
+NAMINGS = KINDS | {
+    "minimiser", "minimum value", "subgradient", "solution", "zero", "fixed point", "coin",
+    "deterministic", "independent", "iid", "distributed", "uniform index", "minibatch", "known",
+    "convex set", "closed", "differentiable",
 }  # fmt: skip
 
 WITH = "with"
@@ -99,17 +99,18 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("twice differentiable", r"twice[- ](?:continuously )?differentiable", ()),
     ("differentiable", r"differentiable", ()),
     ("smooth", r"Lipschitz(?:[- ]continuous)?[- ](?:gradients?|smooth)|gradient[- ]Lipschitz"
-               r"|smooth(?:ness(?! constant| parameter))?", (WITH, ON)),
+               r"|smooth(?:ness(?!(?: and \w+ \w+)? (?:const|param|modul)))?", (WITH, ON)),
     ("Lipschitz", r"Lipschitz(?:[- ]continuous|ian)?(?! constant)", (WITH, ON)),
     ("closed", r"closed(?![- ]form)|proper|lower[- ]semi-?continuous|lsc", ()),
     ("continuous", r"continuous", ()),
     ("quasi strongly convex", r"quasi[- ]strongly[- ]convex|strongly[- ]quasi-?convex", (WITH,)),
-    ("strongly convex", r"strong(?:ly)?[- ]convex(?:ity)?", (WITH, ON)),
+    ("strongly convex", r"strong(?:ly)?[- ]convex(?:ity(?!(?: and \w+)? (?:const|param|modul)))?",
+     (WITH, ON)),
     ("strongly concave", r"strongly[- ]concave", (WITH, ON)),
     ("strictly convex", r"strictly[- ]convex", (ON,)),
     ("weakly convex", r"weakly[- ]convex", (WITH,)),
     ("star convex", r"star[- ]convex", ()),
-    ("convex", r"convex(?:ity)?(?! combination| hull| conjugate)", (ON,)),
+    ("convex", r"(?<!strong )convex(?:ity)?(?! combination| hull| conjugate)", (ON,)),
     ("concave", r"concave", (ON,)),
     ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality"
            r"| property)?",
@@ -140,7 +141,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("prox", r"prox(?:imal|imity)? (?:operator|map|mapping)", ("of",)),
     ("strongly monotone", r"strongly[- ]monotone", (WITH,)),
     ("nonincreasing", r"(?:monotonically )?(?:non-?increasing|decreasing)", ()),
-    ("nondecreasing", r"(?:monotonically )?(?:non-?decreasing|increasing)", ()),
+    ("nondecreasing", r"(?:monotonically )?(?:non-?decreasing|increasing)(?! \w+ of .{0,12}(?:field|algebra))", ()),
     ("monotone", r"monotone", ()),
     ("cocoercive", r"co-?coercive", (WITH,)),
     ("firmly nonexpansive", r"firmly non-?expansive", ()),
@@ -171,7 +172,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),
-    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history",
+    ("filtration", r"filtration|(?:sigma|σ)?-?(?:algebra|field)(?= generated)|history"
+                   r"|increasing (?:family|sequence) of (?:sub-?)?(?:§|sigma)-(?:field|algebra)s",
      ("by|of|given",)),
     ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
+from sgaproof.papers.prose.accounting import SPELLING
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
 from sgaproof.papers.prose.occurrences import SUPPOSING, Context, Occurrence
-from sgaproof.papers.prose.phrases import NAMINGS
+from sgaproof.papers.prose.phrases import NAMINGS, NOTATIONS
 from sgaproof.papers.prose.quantifiers import apart
 from sgaproof.papers.prose.scope import Given
 from sgaproof.papers.prose.wording import has, pattern
@@ -18,7 +19,6 @@ from sgaproof.papers.statements import Phrase, Role, Statement
 # Said of something that has been defined, these are claims.
 DERIVED = {"unbiased", "zero mean", "bounded variance", "bounded second moment", "known"}
 DERIVED |= {"variance", "nonincreasing", "nondecreasing"}
-NOTATIONS = ("conditional expectation", "filtration", "norm", "projection", "prox", "Bregman")
 INSTANCE = r"⟪|\[cite\]|\b(appl(y|ying|ied)|invok\w+|substitut\w+|plug\w*|inequality|lemma)\b"
 DESCRIBING = (
     r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
@@ -30,6 +30,7 @@ ANOTHER = (
     r"\b(now|instead|replac\w+|variant|another|modif\w+|consider|defin\w+|denot\w+|next|new)\b"
     r"|\b(?<!the )(?<!this )(?<!our )(method|algorithm|descent|scheme)\b"
 )
+ORACLE = r"\b(oracle|noises?|stochastic gradients?) (obeys?|satisf(y|ies)|(is|are) such that)\b"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
 
@@ -73,7 +74,7 @@ class Reading(Occurrence):
         later = [c for c in self.others if c.at > self.clause.at]
         later = [c for c in later if c.mood == self.mood or self.kind == "assumption"]
         later = [] if self.mood == "choose" else later
-        if any(not sy.is_bound(c.chain) for c in later) or (
+        if any(map(self._spells, later)) or (
             self.kind == "proof" and not (subject and has(SUPPOSING, self.clause.cue))
         ):
             return "notion"  # a formula spells it out
@@ -85,7 +86,17 @@ class Reading(Occurrence):
         if self.clause.says:  # of the stochastic gradients, which the paper has yet to name
             return "assumption" if setting else "notion"
         setting = setting and bool(subject)
-        return "assumption" if setting and (self.mood == "where" or self.parse.reach) else "notion"
+        stock = (c for c in self.parse.clauses if isinstance(c.says, Phrase) and not c.unsure)
+        meant = self.mood == "where" or self.parse.reach or any(c.subject == subject for c in stock)
+        return "assumption" if setting and meant else "notion"
+
+    def _spells(self, later: Clause) -> bool:
+        """Whether a later formula says what these words mean, and is not one more assumption."""
+        between = self.text[self.clause.at : later.at]
+        if has(rf"({SPELLING})[.,]* $", between):
+            return not sy.is_bound(later.chain) or bool(sy.keys(self.clause.subject) & later.keys)
+        further = has(r"(;|\band\b|\blet\b)[^⟦]*$", between) and not has(SPELLING, between)
+        return not sy.is_bound(later.chain) and not further
 
     def _phrase(self, says: Phrase) -> Role:
         subject, names = sy.lone(self.clause.subject), says.name in NAMINGS
@@ -169,13 +180,19 @@ class Reading(Occurrence):
         if self.supposed:
             return "assumption" if self.kind == "theorem" or self._governed() else "claim"
         if self.kind == "proof" or self.defined(bounds[0] if bounds and small else None):
-            return "claim"
+            floor = self.kind == "text" and len(bounds) == 2 and self._is_floor(bounds[1])
+            return "assumption" if floor else "claim"
         if self.kind == "theorem":
             states = any(s.indices and not sy.GREEK.match(s.name) for s in bounds)
             later = any(sy.named(c.chain[0]) in bounds[:1] for c in self.others)
             premise = (self.mood == "where" and not (states or later)) or self._in_subject()
             return "assumption" if premise and small else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
+
+    def _is_floor(self, bound: sy.Symbol) -> bool:
+        r"""As in `F \ge F_{\inf}`, where nothing else says what the bound is."""
+        family = bound.name.split("^")[0] == self.chain[0].left.strip()
+        return family and self.new(bound) and not (self.claimed or self.defined(bound))
 
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
         """Whether running text assumes a relation, with no word such as "assume"."""
@@ -188,6 +205,8 @@ class Reading(Occurrence):
             return True
         if sy.is_bound(self.chain) and bounds and not shown:
             named = any(map(self.new, bounds)) or has(PARAMETER, self.before)
+            sign = self.chain[0].right.strip() == "0" and len(self.chain) == 1
+            named = named or (sign and bool(sy.GREEK.match(self.chain[0].left.strip())))
             return named or self.mood == "where" or bool(self.parse.reach)
         if sy.is_bound(self.chain) and has(r"\b(satisf\w+|obeys?) (§ and )?$", self.before):
             found = sorted(sy.symbols(self.chain[0].left), key=lambda symbol: not symbol.indices)
@@ -201,14 +220,18 @@ class Reading(Occurrence):
         first = next((symbol for symbol in sy.symbols(latex) if symbol.indices), None)
         if not first or not latex.startswith(r"\mathbb{E") or self.defined(first):
             return False
-        return any(first.key in g.keys for g in self.scope.givens if g.statement.role == "update")
+        steps = (g for g in self.scope.givens if g.statement.role == "update")
+        spelled = any(sy.named(c.chain[0]) == first for c in self.others)
+        return any(first.key in g.keys for g in steps) or (has(ORACLE, self.before) and not spelled)
 
     def _names_bound(self) -> bool:
         r"""Whether it brings in a constant as a bound, as in "$E |e_k|^2 \le \sigma^2$"."""
         link, *rest = self.chain
         words = pattern(r"§|\band\b|\W").sub("", self.text)
-        sized = has(r"^\\(mathbb\{E|lVert|\|)", sy.latex_of([link])) and link.relation == r"\le"
-        told = not words or has(r"\b(bounded|variance|noise|moment)", self.text)
+        sized = has(r"\\(mathbb\{E|lVert|\|)", sy.latex_of([link])) and link.relation == r"\le"
+        told = not words or has(r"\b(bounded|variance|noise|moment|heterogen|dissimilar)", self.text)
+        timeless = not any(i in "kt" for s in sy.symbols(link.left) for i in s.indices)
+        told = told or (timeless and bool(self.clause.ranges) and r"\nabla" in link.left)
         return sized and told and not rest and self.new(sy.lone(link.right))
 
     def _describes(self) -> bool:

@@ -10,7 +10,7 @@ from functools import cached_property
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import PAPER
-from sgaproof.papers.prose.phrases import NAMINGS
+from sgaproof.papers.prose.phrases import KINDS, NAMINGS
 from sgaproof.papers.statements import Phrase, Statement
 
 # To give up the first is to give up the others.
@@ -44,6 +44,7 @@ class Given:
     tacit: bool = False  # it is in force only because no theorem names it
     choice: bool = False  # it sets a parameter that another theorem may set otherwise
     unsure: bool = False  # it may be only talk, or only for some other result
+    qualified: bool = False  # by words that were not understood, so it is never more than doubtful
 
     @cached_property
     def name(self) -> str:
@@ -107,6 +108,15 @@ class Given:
         return {s.key for s in sy.symbols(says.left) if sy.GREEK.match(s.name)} if upper else set()
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it only tells what kind of thing a symbol is, or its sign."""
+        says = self.statement.says
+        if not isinstance(says, Formula):
+            return self.name in KINDS
+        sign = says.relation in sy.ORDERS and "0" in self.text[1:3] and len(self.keys) == 1
+        return sy.is_type(says) or (sign and not self.restricts)
+
+    @property
     def is_example(self) -> bool:
         """Whether it gives numbers to a point or a matrix."""
         numbers = self.keys == {self.defines} and self.defines.strip("\\").split()[-1] in "xyzuvwA"
@@ -149,6 +159,9 @@ class Scope:
     def add(self, *givens: Given) -> None:
         """A later definition or choice of a symbol replaces the earlier."""
         for new in givens:
+            if new.qualified:
+                self.doubt(new)
+                continue
             if any(given.text == new.text or _says_more(given, new) for given in self.givens):
                 self.remove(*[old for old in self.doubtful if _replaces(new, old)])
                 continue

@@ -10,6 +10,7 @@ from sgaproof.papers.prose import idioms
 from sgaproof.papers.prose import subjects as su
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.idioms import Found
+from sgaproof.papers.prose.lexicon import IDLE, PROPERTIES, TELLING, unknown_word
 from sgaproof.papers.prose.phrases import ON, PHRASES, WITH, WORDS, phrase
 from sgaproof.papers.prose.subjects import Subject, Topic, names_in
 from sgaproof.papers.prose.wording import Line, has, pattern
@@ -25,7 +26,8 @@ PREFIX = (
     r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
     r"|either|or|§(?=-))[- ]?$"
 )
-SUFFIX = r"^ (relative|in expectation|on average|or\b|with (constants|parameters) § and)"
+SUFFIX = r"^ (relative|in expectation|on average|or\b)"
+PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
 DENIAL = (
     r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
     r"|no longer |never |neither |nor )(an? )?$"
@@ -68,12 +70,17 @@ CLASSES |= {"PL", "monotone", "strongly monotone", "cocoercive"}
 CHOSEN = (
     r"\b(?:choos|pick|select|set|tak)\w* (?:\w+ ){0,3}(§) (?:so as )?to (?:m..imi[sz]e|balance)"
 )
+ADJECTIVE = r"^ ?(\w+ly )?\S+(ive|ous|ic|al|ble|ed|ar|[ae]nt|ex)\b"
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
-PLAIN = (
-    rf"\b({su.FILLER}|{su.NOUN}|{su.LINK}|generated|produced|defined|computed|obtained|following"
-    r"|fixed|written|no longer|merely|just|used|called|known|equal|run|updated|selected|picked"
-    r"|denoted|as|output|momentum|current|next|last|final|iterations?|assumptions?|same|total"
-    r"|maximum|max|batch|size|dimension)\b|[\W\d]"
+# What an independent draw is independent of, if it is drawn afresh.
+AFRESH = (
+    r"^(?! of)|^ of .{0,30}(§|past|history|previous|earlier|prior|before|preceding|other|another"
+    r"|every|all|rest|randomness|iterat|current|noise|sampl|draw)"
+)
+# `f - c/2 |.|^2`, with the sign and the constant.
+SHIFTED = (
+    r"(?P<f>\\?\w+)(?:\((?:\\cdot|\w)\))?(?P<sign>[+-])(?:\\[td]?frac\{?(?P<c>\\?[a-zA-Z]+)\}?\{?2\}?"
+    r"|\(?(?P<d>\\?[a-zA-Z]+)/2\)?)(?:\\\||\\lVert)(?:\\cdot|\w)(?:\\\||\\rVert)(?:_\{?2\}?)?\^\{?2\}?"
 )
 
 
@@ -143,6 +150,12 @@ class Property:
         subject = subject or self._subject(text)
         arguments = [su.complement(self.line, text, self.end, w, self.topic) for w in self.leading]
         odd = has(SUFFIX, self.after) or (has(PREFIX, self.before) and "bounded" not in self.name)
+        odd = odd or (self.name == "independent" and not has(AFRESH, self.after))
+        pair = (m for m in pattern(PAIR).finditer(text) if m.start() <= self.start < m.start(1))
+        if self.leading[:1] == (WITH,) and (both := next(pair, None)):  # each has its own
+            arguments[0] = self._names(both[1 if both.start() == self.start else 2])[0]
+        else:
+            odd = odd or has(r"^ with (constants|parameters) § and", self.after)
         if self.constant and self.name != "filtration":
             constants = self._names(self.constant)
             odd = odd or len(constants) > 1 or self.name in LEAST
@@ -224,11 +237,16 @@ class Property:
         """What it is said of, if the sentence does not say."""
         line, topic = self.line, self.topic
         if self.name in DRAWN:
-            drawn = [names_in(chain, topic) for _, chain in line.marks(0, self.start)]
+            if has(r"(size|cardinality) § (\w+ )?$", self.before) and self.name == "uniform index":
+                return []  # it is a batch that is drawn
+            marks = line.marks(0, self.start)
+            drawn = [names_in(c, topic) for at, c in marks if not has("size $", line.text[:at])]
             drawn = [d for d in drawn if all(sy.lone(n) and n not in topic.indices for n in d)]
             if drawn and has(r"\b(draw|sampl|pick|choos|select)", line.text):
                 return drawn[-1]
             return [""] * has(MUTUAL, self.after)
+        if self.name == "unbiased" and has(r"^ (stochastic )?(gradient|oracle)", self.after):
+            return [""]
         if self.name in SIZED and self.before.endswith("⟧ and "):
             return [*topic.subjects]
         assumes = has(r"\b(assum|suppos|add|requir|impos)\w* (only |also |now )?$", self.before)
@@ -254,6 +272,11 @@ class Property:
             return None
         if kind == "norm" and not has("cdot|ell", name):
             return None
+        if kind == "convex" and (shifted := re.fullmatch(SHIFTED, name.replace(" ", ""))):
+            modulus = shifted["c"] or shifted["d"]
+            if shifted["sign"] == "-":
+                return phrase("strongly convex", shifted["f"], modulus, arguments[0])
+            return None if arguments[0] else phrase("weakly convex", shifted["f"], modulus)
         if kind in SIGNS:
             return Formula(name, SIGNS[kind], "0", place, False)
         if kind == "bounded set" and any(arguments[:1]) and self.word != "compact":
@@ -295,6 +318,8 @@ class Property:
             arguments = [*re.findall(r"_\{?(\\?\w+)", name)][:1]
         elif kind == "unbiased" and has(r"^ (stochastic )?gradient of", self.after):
             arguments = [rf"\nabla {f}" if sy.lone(f) else f for f in arguments]
+        elif kind == "projection" and not arguments[0] and has("^ onto it", self.after):
+            arguments = [self.topic.subjects[-1]]
         elif kind == "minibatch":
             how = pattern(r"\b(with|without) replacement").search(self.line.text)
             arguments = [*arguments, how[1] if how else ""]
@@ -310,13 +335,13 @@ class Property:
 
 def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
     """Properties that are not stock ones, as in "$f$ is coercive"."""
-    ending = rf"{su.BREAK}|§|⟪|\(|\b(of|for|with|by|on|over|in|from|as|to|at|but|and (the|its))\b"
+    ending = rf"{su.BREAK}|§|⟪|\(|\b(of|for|with|by|on|over|in|from|as|to|at|but|onto|across|and (the|its))\b"
     for said in pattern(CHOSEN).finditer(line.text):
         yield from (Found(said.end(1), None, name) for name in names_in(line.chain(said[1]), topic))
     for said in pattern(PREDICATE).finditer(text):
         words = pattern(ending).split(text[said.end() :])[0]
         first, *others = pattern(",| and ").split(words)
-        adjectives = [w for w in others if has(r"^ ?\S+(ive|ous|ic|al|ble|ed|ar|[ae]nt|ex)\b", w)]
+        adjectives = [w for w in others if has(ADJECTIVE, w)]
         described = has(r"^(the|our)\b", words) and not has("condition|property|inequality", words)
         number = line.chain(said[1])[0].relation in sy.ORDERS or has(
             NUMBER, line.spelled(*said.span(1))
@@ -328,6 +353,10 @@ def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
             continue  # as in "the choice c = 1 is classical"
         if described and (said[2] != "be" or "¤" in words):
             continue
-        if pattern(PLAIN).sub("", " ".join([first, *adjectives])):
+        words = " ".join([first, *adjectives])
+        plain = pattern(rf"\b({su.FILLER}|{su.NOUN}|no longer)\b").sub("", words)
+        telling = has(rf"{TELLING}|\b({PROPERTIES})\b", words) and not has("equal|exact", words)
+        telling = telling or has(r"^the (average|mean|sum)\b", words)
+        if (telling or unknown_word(plain)) and not has(IDLE, plain):
             for name in names_in(line.chain(said[1]), topic):
                 yield Found(said.start(2), None, name)

@@ -30,7 +30,7 @@ NOUN = (
     r"|penalty|empirical|expected|population|aggregate|regressors?|observations?)"
 )
 FILLER = (
-    r"(?:an?|the|some|and|but|also|both|all|each|non-?empty|real(?:-valued)?|unique(?:ly)?"
+    r"(?:an?|the|some|and|but|also|both|all|each|every|non-?empty|real(?:-valued)?|unique(?:ly)?"
     r"|global(?:ly)?|continuously|given|arbitrary|any|further|additionally|now|still|again|jointly"
     r"|possibly|finite|everywhere|assumed|to|be|mutually|conditionally|open|strictly|its|true|full"
     r"|almost|surely|chosen|drawn|sampled|at|least|one|not|necessarily|only|fresh|new|single|such"
@@ -43,6 +43,7 @@ PART = r"(stochastic (?:sub)?gradient|second moment|\w+?)s?"
 COMPLEMENT = r"(\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}|(?<=¤) )§(?!-)"
 DESCRIBED = r"(?: §)? of (?:(?!(?:of|on|over|in|at|by|for|with|to|and) )[\w¤-]+,? ){1,6}(§)(?!-)"
 MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
+OF = r"(?:(?<=⟧ )|(?<=set )|(?<=domain ))of(?= $)"  # as in "a set of diameter D"
 PROBLEM = r"objective|function|loss|cost|risk|problem"
 
 
@@ -109,7 +110,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     """The subject of the property at `start`; None if that is not a predicate."""
     near = max(0, start - 240)
     links = list(
-        pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?|of(?= $)))\b").finditer(text, near, start)
+        pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?)|{OF})\b").finditer(text, near, start)
     )
     while links and has("^(with|for)$", links[-1][0]) and "⟦" in text[links[-1].end() : start]:
         links.pop()  # as in "is smooth with constant L and convex"
@@ -119,7 +120,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     gap = pattern(COMPLEMENT).sub("", text[links[-1].end() : start])
     gap = pattern(r"\b(sequence|family) of|\bin addition|\bin particular").sub("", gap)
     if (
-        has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in|to|before|after|via)\b", gap)
+        has(rf"{BREAK}|§|\b(of|by|for|than|from|on|over|in|to|before|after|via|near|around)\b", gap)
         or len(gap.split()) > 14
     ):
         return None
@@ -144,6 +145,13 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         part = (said[1] or "").lower()
         part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
         return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
+    described = pattern(r"(§) (?:is|be) an? [\w¤, -]+$").search(before)
+    if described and (relative or verb in ("with", "whose", "of")):
+        if not has(r"\b(of|on|over|in|for|to)\b", described[0]):
+            return Subject(names_in(line.chain(described[1]), topic), "", owns)
+    earlier = pattern(r"(§) (?:is|may|need|can)\b[^⟦]*\bit$").search(before)
+    if earlier and not has(r"\b(of|on|over|in) $", before[: earlier.start()]):
+        return Subject(names_in(line.chain(earlier[1]), topic), "", owns)
     objective = topic.function
     if topic.family and has(
         r"\b((each|every) (\w+ )?(loss|cost|component|function)|(the|all) (\w+ )?(losses|costs"

@@ -73,6 +73,10 @@ class Terms:
                     said = [pair for pair in said if pair not in vague] + found
         return sorted(said, key=lambda pair: pair[0].at)
 
+    def spans(self, parse: Parse) -> list[tuple[int, int]]:
+        uses = (re.finditer(re.escape(w), parse.line.text, re.I) for w in [*self.terms][-KNOWN:])
+        return [use.span() for found in uses for use in found]
+
     def _member(self, clause: Clause, statement: Statement) -> Said:
         says = statement.says
         if not isinstance(says, Formula) or says.displayed or statement.role != "assumption":

@@ -183,7 +183,7 @@ class Walk:
 
     def _in_words(self, taken: Taken, parses: list[Parse]) -> None:
         """An assumption with no formula or stock phrase in it still assumes something."""
-        if not any(parse.clauses or parse.denied for parse in parses):
+        if not taken.givens and not any(parse.clauses or parse.denied for parse in parses):
             latex = (sy.latex_of(chain) for parse in parses for chain in parse.line.chains)
             given, clause = self.ledger.unread(taken.parse, *latex), Clause(0, None, "assume")
             taken.said.append((clause, given.statement))
