@@ -9,7 +9,15 @@ from typing import NamedTuple
 from sgaproof.papers.prose import idioms
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.lexicon import IDLE, LIMITS, PROPERTIES, QUALIFIERS, SET_PHRASES, TELLING, unknown_word
+from sgaproof.papers.prose.lexicon import (
+    IDLE,
+    LIMITS,
+    PROPERTIES,
+    QUALIFIERS,
+    SET_PHRASES,
+    TELLING,
+    unknown_word,
+)
 from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.references import NUMBERED
 from sgaproof.papers.prose.stock import CLASSES, PROPERTY
@@ -18,7 +26,7 @@ from sgaproof.papers.statements import Phrase
 
 JOINT = (
     r"[,;:()]|(?<![\w-])(?=(?:and|(?<!all )(?<!anything )but|or|where|which|whose|so|then|while|whereas|since|because"
-    r"|hence|thus|i\.e|that is|such that|unless|except|if|when|whenever|provided|as long as)\b)"
+    r"|hence|thus|i\.e|that is|such that|unless|except|if|when|whenever|provided|as (?:long|soon) as|we (?:have|get|obtain))\b)"
 )
 CONFINING = (
     r"in|on|for|at|under|over|within|inside|outside|along|during|near|around|after|beyond|until"
@@ -32,11 +40,11 @@ ADVERBIAL = (
 )
 CONDITION = (
     r"^ ?(?:(?:and|but|only) )*(?:if(?: it is even)?|when(?:ever)?|provided|as (?:long|soon) as"
-    r"|after(?= §)|(?:[io]n )?(?:the )?(?:\w+ )?case)\b"
+    r"|after(?= $| §)|(?:[io]n )?(?:the )?(?:\w+ )?case)\b"
 )
 GOVERNING = r"^.*\b(?:that|whether|assum\w+|suppos\w+|requir\w+|impos\w+)\b(?<!such that)"
 EXPLAINING = r"^ ?(?:and )?(?:which|so|then|while|whereas|since|because|hence|thus)\b"
-VERB = r"\b(?:is|are|be|has|have|satisf\w+|obeys?|holds?|remains?|stays?|lies?|exists?|denotes?)\b"
+VERB = r"\b(?:is|are|be|has|have|satisf\w+|obeys?|holds?|remains?|stays?|lies?|exists?|denotes?|attains?)\b"
 NAMING = r"(?:(?!(?:that|sets?|takes?|uses?|chooses?|picks?|[io]n|for|at|under|over)\b)[\w'-]+ )"
 # Words that only name something: "the tolerance §", "Polyak's method is", "§ is a free parameter".
 NAME = (
@@ -51,6 +59,7 @@ RELATING = (
 )
 # The start of words that set a theorem's scene.
 SETTING = r"^ ?(with|in|under|consider|take|choose|set|use|pick|select)\b(?! (particular|addition))"
+METHOD = r"\b[A-Z][\w-]*[A-Z][\w+-]*|\b[A-Z][\w-]+(?= (?:method|algorithm|scheme|iterat))"
 COMMENT = r"^(the (\w+ )?case|when §,? this|this|these|such an?|note|notice|observe|remark|for (example|instance)|see)\b"
 
 
@@ -84,6 +93,8 @@ class Account:
     def qualifier(self, clause: Clause, strictly: bool) -> str:
         """A word that may change what a clause says. `strictly`, that is any unknown word."""
         for start, end, is_title in self._bearing(clause, strictly):
+            if is_title and not strictly and not sy.is_recursion(clause.chain[0]):
+                continue
             words = self._words(start, end)
             barred = LIMITS if is_title else QUALIFIERS
             if found := pattern(rf"(?<![\w-])(?:{barred})(?![\w'])").search(words):
@@ -111,9 +122,13 @@ class Account:
         words, last = self.text[segment.start : segment.end], segment.end - 1
         mood = mood_at(self.parse.moods, last).mood
         if kind == "theorem" and has(SETTING, words):
-            return all(s.mood not in ("claim", "notion") for s in self.parse.moods if s.start < last)
+            return all(
+                s.mood not in ("claim", "notion") for s in self.parse.moods if s.start < last
+            )
         if kind == "proof":
-            return mood != "claim" and has(r"^(from (now|here) on|henceforth)", self.parse.line.text)
+            return mood != "claim" and has(
+                r"^(from (now|here) on|henceforth)", self.parse.line.text
+            )
         opens = has(r"^ ?(and|but)\b|\b(assum|suppos|let|if|when|provided|where)", words)
         return supposes(self.parse, last, kind) and (
             opens or mood == "assume" or kind == "assumption"
@@ -131,7 +146,7 @@ class Account:
             return True  # a formula in which no relation was found
         if has(rf"{VERB}|{CONDITION}", words):
             telling = has(rf"¤|{TELLING}|\b(zero|origin|constant\W*$|at (most|least)\b)", words)
-            return telling or bool(self._unknown(words, names="⟦" in words))
+            return telling or bool(self._unknown(pattern(CONDITION).sub("", words), "⟦" in words))
         further = has(r"^ ?(and|but) |\b(assum|suppos)", words) or has(SETTING, words)
         own = has(r"^ ?(and|but) (we|let|denote|write|call|define)\b|\b(not|no)\b", words)
         unknown = self._unknown(re.sub(r"\w+'s( [\w-]+){1,3}", "", words), names="⟦" in words)
@@ -151,7 +166,8 @@ class Account:
 
     def _words(self, start: int, end: int) -> str:
         """Without an "if" whose condition has been read."""
-        words = re.sub(r"([ ¤#@])\1+", r"\1", self.text[start:end].lower())
+        words = re.sub(METHOD, "method", self.text[start:end])
+        words = re.sub(r"([ ¤#@])\1+", r"\1", words.lower())
         read = "@" in words or "#" in words or any(start <= c.at <= end for c in self.parse.clauses)
         return pattern(CONDITION).sub("", words) if read else words
 
@@ -224,7 +240,9 @@ class Account:
         free = r"mathbb\s*\{?R(?!\}?_)|cdot|ell|dom|^\\?[a-z]+$"
         if re.search(free, sy.latex_of([place])) or {place.left, place.right} & {*known} - {""}:
             return ""
-        return "" if has(" (on|over) ", said[0]) and not clause.chain else line.spelled(*said.span(1))
+        return (
+            "" if has(" (on|over) ", said[0]) and not clause.chain else line.spelled(*said.span(1))
+        )
 
 
 def supposes(parse: Parse, at: int, kind: str) -> bool:
@@ -233,7 +251,8 @@ def supposes(parse: Parse, at: int, kind: str) -> bool:
     if kind == "assumption":
         return mood not in ("claim", "notion") and not has(COMMENT, parse.line.text)
     if kind == "text":
-        return mood == "assume" and has("assum|suppos|requir|impos|let$", cue) and at < parse.aside
+        talks = at >= parse.aside or has(r"\b(suppose we|assume more)\b", parse.line.text)
+        return mood == "assume" and has("assum|suppos|requir|impos|let$", cue) and not talks
     return kind in ("theorem", "proof") and mood in ("assume", "if", "provided")
 
 

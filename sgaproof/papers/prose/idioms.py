@@ -42,7 +42,11 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{SUPPOSED}{A} (?:is|are|be) (?:strictly )?(?:less|smaller) than {B}", "<", "a b"),
     (rf"{SUPPOSED}{A} (?:is|are|be) (?:strictly )?(?:greater|larger) than {B}", ">", "a b"),
     (rf"{A} {BOUND} diameter of {B}", "diameter", "b a"),
-    (rf"{A} {BOUND} (?:norms? of the )?(?:sub)?gradients(?: of {B})?", "bounded gradients", "b|f a"),
+    (
+        rf"{A} {BOUND} (?:norms? of the )?(?:sub)?gradients(?: of {B})?",
+        "bounded gradients",
+        "b|f a",
+    ),
     (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
     (rf"{A} (?:(?:lies?|stays?|remains?) in|belongs? to) {B}", r"\in", "a b"),
     (rf"{B} (?:be|is) an? [^.;]*?\bset\b[^.;,]* containing (?:the \w+ \w* ?)?{A}", r"\in", "a b"),

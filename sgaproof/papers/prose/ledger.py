@@ -94,14 +94,12 @@ class Ledger:
             names = said.role == "update" or (said.role == "definition" and not value)
             names = names or (said.role == "definition" and kind == "proof")
             if word := account.qualifier(clause, strictly=not names):
-                print("Q",word,"|",parse.words) if __import__("os").environ.get("QQ") else 0
                 if not names:
                     given.qualified = True
                     left += [clause.at] * (supposes(parse, clause.at, kind) and not clause.unsure)
                 else:
                     said.conditions += (unreadable(word, said.place),)
         if left and all(given.statement.says for _, given in taken.givens):
-            print("U",parse.line.text[max(0,left[0]-20):left[0]+5],"|",parse.words) if __import__("os").environ.get("QQ") else 0
             _, mood, _, cue = mood_at(parse.moods, left[0])
             clause, given = Clause(left[0], None, mood, cue=cue), self.unread(parse)
             insort(taken.said, (clause, given.statement), key=lambda pair: pair[0].at)

@@ -22,7 +22,7 @@ simply precisely specifically formally concretely explicitly exactly equivalentl
 globally jointly mutually conditionally independently identically uniformly randomly continuously
 strictly arbitrarily recursively iteratively sequentially simultaneously consequently accordingly
 particular clearly obviously naturally implicitly tacitly deterministically necessarily possibly
-potentially subsequently afresh anew more indeed actually already really fully surely
+potentially carefully directly subsequently afresh anew more indeed actually already really fully surely
 """
 VERBS = """
 assume suppose let fix set take choose chosen chose pick select put define denote write written call
@@ -58,7 +58,7 @@ compression input initialisation initialization comparator regret gap accuracy t
 replacement total order generality kind type class course end purpose way argument quantity
 quantities coordinate entry entries element member smoothness convexity convergence unbiasedness
 mirror copy literature attention application engineering signal training test
-contradiction induction exercise example lipschitzness feedback decision action query game topology graph network edge mixing gossip budget
+max policy schedule eigenvalue question interior contradiction induction exercise example lipschitzness feedback decision action query game topology graph network edge mixing gossip budget
 """
 ADJECTIVES = """
 stochastic random local global individual initial current final fixed common standard usual
@@ -85,7 +85,7 @@ TELLING = r"\b(feasible|optimal|equal|maximal|minimal|suitabl\w+|appropriat\w+|s
 IDLE = (
     r"\b(expectations?|integrals?|moments?|quantities|minima|variables|functions|maps)\b.*\b(exist"
     r"|finite|well[- ]defined|integrable|measurable)|\bnorms? (is|are) (the )?euclidean|\b(reader"
-    r"|familiar|following|as follows|access\w*|available|assumptions|only where|comput(ed?|able)"
+    r"|familiar|following|as follows|access\w*|available|assumptions|assumed only|comput(ed?|able)"
     r"|cheap\w*|efficient\w*|easy|easily|simple|tractable|friendly|closed[- ]form|expensive|huge"
     r"|(?<!the )known|we (want|wish|would like|are (given|interested)))\b"
     r"|\b(above|below|previous|same) (assumption|condition|setting|hypothes)"
@@ -105,7 +105,7 @@ LIMITS = (
 QUALIFIERS = (
     r"not|no|non|never|neither|nor|none|cannot|\w+n't|without|fail\w*|violat\w+|false|wrong\w*"
     r"|unless|except\w*|excluding|save|apart|barring|until|till|otherwise|else|whether|or|either"
-    r"|if|when|whenever|wherever|provided|once|as (?:long|soon) as|up to|modulo|^depending"
+    r"|if|when|whenever|wherever|provided|once|as (?:long|soon) as|up to|modulo"
     r"|would|could|might|may|should|ought|was|were|had|did|their|his|her|he|she|\[(?:cite|\d+)\]|et al"
     r"|assumes|supposes|requires|imposes|hope\w*|wish\w*|conjectur\w+|tempt\w+|pretend\w*|imagin\w+"
     rf"|some|certain|{LIMITS}"
@@ -129,7 +129,7 @@ SET_PHRASES = (
     r"|(?:that|which) may depend on|(?:does|do) not depend on|not depending on|with(?:out)? "
     r"replacement|(?:one|§) or more|in (?:advance|hindsight|parallel|turn|total|short|summary)"
     r"|once and for all|(?:along|together) with|(?:small|large) (?=(?:\w+ ){0,2}§)(?<!for small )"
-    r"(?<!for large )|(?:we|one) (?:wish\w*|would like|hopes?) to (?:solve|minimi[sz]e|find)"
+    r"(?<!for large )|(?:we|one) (?:wish\w*|would (?:\w+ )?like|hopes?) to (?:solve|minimi[sz]e|find)"
     r"|(?:sufficiently (?:small|large)|(?:small|large) enough)(?: that(?= §)|(?=,? (?:so that|such that|that|for"
     r"|to (?:satisfy|ensure|guarantee)|s\.t\.?|namely|i\.e\.|that is),? §|: §))|everything else"
     r"|in (?:many|most|several) (?:[\w-]+ ){0,3}(?:applications|problems|settings|tasks)"

@@ -229,7 +229,9 @@ class Reading(Occurrence):
         link, *rest = self.chain
         words = pattern(r"§|\band\b|\W").sub("", self.text)
         sized = has(r"\\(mathbb\{E|lVert|\|)", sy.latex_of([link])) and link.relation == r"\le"
-        told = not words or has(r"\b(bounded|variance|noise|moment|heterogen|dissimilar)", self.text)
+        told = not words or has(
+            r"\b(bounded|variance|noise|moment|heterogen|dissimilar)", self.text
+        )
         timeless = not any(i in "kt" for s in sy.symbols(link.left) for i in s.indices)
         told = told or (timeless and bool(self.clause.ranges) and r"\nabla" in link.left)
         return sized and told and not rest and self.new(sy.lone(link.right))
