@@ -5,8 +5,9 @@ import re
 from sgaproof.papers.document import Sentence
 
 CAVEATS = {
-    "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic",
-    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased",
+    "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic"
+    r"|round.robin|(fixed|given|arbitrary) order|keep (it|them|\$[^$]*\$) fixed|autoregress",
+    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased|asynchron|adversar\w+ (choo|chos|pick)",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
     "maximised": r"\b(we|to) maximi[sz]e (an?|the|\$)|(?<!descent.)\bgradient ascent",

@@ -24,7 +24,10 @@ from sgaproof.theories.functions.polyak_lojasiewicz import PolyakLojasiewicz
 
 POINTS = ("minimiser", "solution")
 PHRASES = (*POINTS, "minimum value", "bounded below")
-ANY_POINT = r"(\*|star|ast)[^$]*\$ (be|is) (an? )?(arbitrary|any)(?! (\w+ )?(minim|solu|optim))"
+ANY_POINT = (
+    r"(\*|star|ast)[^$]*\$ (be|is) (an? |the )?(arbitrary|any|true|ground.truth|planted|unknown)"
+    r"(?! (\w+ )?(minim|solu|optim))"
+)
 RELATIVE = ("PL", "star convex", "quasi strongly convex")
 
 
