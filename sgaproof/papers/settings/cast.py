@@ -73,7 +73,8 @@ class Cast:
         self.choices = {g: f for g, f in self.choices.items() if head(g) in used}
         used = {x for x in used if x.sort != (INT, FIELD)}
         self.symbols = sorted(used - D.names.keys() - {self.k}, key=by_order)
-        self.draws = self._in_order([x for x in self.symbols if self._is_drawn(x)])
+        self.inside = self._arguments([x for x in self.symbols if self._is_drawn(x)])
+        self.draws = self._in_order(self.inside)
         self.states = self._states()
         self.twins = {x: variable(x.name, x.sort, True) for x in (*self.states, *self.draws)}
         self.twins |= {x: variable(x.name, x.sort, True) for x in self._points_in_means()}
@@ -206,19 +207,23 @@ class Cast:
             if x.sort == VECTOR and is_plain(x):
                 yield x
 
-    def _in_order(self, draws: list[Term]) -> list[Term]:
-        """A map is drawn after what it is applied to."""
+    def _arguments(self, draws: list[Term]) -> dict[Term, set[Term]]:
+        """Each draw, with those to which it is applied."""
         draws.sort(key=lambda x: DRAWN.index(self.role(x)) if self.role(x) in DRAWN else 0)
         inside: dict[Term, set[Term]] = {x: set() for x in draws}
         for call in subterms(*self.terms) if len(draws) > 1 else ():
             if call.op == "call" and call.args[1].sort == VECTOR:
                 for x in call.args[0].variables & inside.keys():
                     inside[x] |= call.args[1].variables & inside.keys() - call.args[0].variables
-        depth = dict.fromkeys(draws, 0)
+        return inside
+
+    def _in_order(self, inside: dict[Term, set[Term]]) -> list[Term]:
+        """A map is drawn after what it is applied to."""
+        depth = dict.fromkeys(inside, 0)
         with suppress(CycleError):
             for x in TopologicalSorter(inside).static_order():
                 depth[x] = max((depth[y] + 1 for y in inside[x]), default=0)
-        return sorted(draws, key=lambda x: (self.role(x) == "coin", depth[x], "half" in x.name))
+        return sorted(inside, key=lambda x: (self.role(x) == "coin", depth[x], "half" in x.name))
 
     def earlier(self, draw: Term) -> Term | None:
         """The draw after which one comes. Of a bare noise, only what the paper says is known."""

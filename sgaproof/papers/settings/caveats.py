@@ -13,6 +13,9 @@ CAVEATS = {
     "maximised": r"\b(we|to) maximi[sz]e (an?|the|\$)|(?<!descent.)\bgradient ascent",
     "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
     r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",
+    "heavy tails": r"heavy.tail|infinite (variance|second)",
+    "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
+    r"|negative (momentum|step)|not necessarily positive",
     "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
     r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import eq, grad
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.settings.classes import as_a_convex_set, differentiable
@@ -20,6 +21,7 @@ CONVENTIONS = {
     "prox": "{0} exists, and {1} is finite everywhere",
     **dict.fromkeys(["projection", "mirror_step", "linear_oracle"], "{0} exists"),
 }
+CONVEX = ("convex", "strongly convex", "strictly convex")
 PHRASES = ("projection", "prox", "Bregman")
 
 
@@ -43,6 +45,7 @@ def declare(P: Plan) -> None:
         with P.because(f"the subgradients {head(g)} depend on the point alone"):
             member = _as_convex(P, head(f))
             P.of_class(Stage.MAPS, Subgradient, head(g)(*indices(member)), member, P.domain(f))
+            _doubt_convexity(P, head(f))
             P.unknown.discard(head(g))
     for f in filter(P.has_a_gradient, P.costs()):
         if definition := cast.definitions.equations.get(f):
@@ -64,16 +67,25 @@ def _map(P: Plan, J: Term, role: str, of: Maybe = None, over: Maybe = None) -> N
         P.call(Stage.STEPS, role, J.name, of=of, over=over)
     else:
         P.call(Stage.MAPS, role, J.name, of=_as_convex(P, of) if role == "prox" else of)
+        if role == "prox":
+            _doubt_convexity(P, of)
 
 
 def _as_convex(P: Plan, f: Term) -> Term:
     """A function that has subgradients or a proximal map is taken to be convex."""
-    if not P.about(f, "convex", "strongly convex", "strictly convex"):
+    if not P.about(f, *CONVEX):
         if P.about(f, "weakly convex") or P.cast.is_missed(f) or "nonconvex" in P.cast.caveats:
             raise InputError(f"{f} is not known to be convex")
         with P.because(f"{f} is convex"):
             P.of_class(Stage.CONVEX, ConvexOn, P.member(f))
+            _doubt_convexity(P, f)
     return P.member(f)
+
+
+def _doubt_convexity(P: Plan, f: Term) -> None:
+    """The laws of subgradients and of a proximal map are those of a convex function."""
+    if not P.about(f, *CONVEX):
+        P.doubt(f"{f} is convex")
 
 
 def _gradient(P: Plan, definition: Equation) -> None:
@@ -82,8 +94,16 @@ def _gradient(P: Plan, definition: Equation) -> None:
     if not parameters:
         raise InputError(f"{f} is not defined at a point")
     *members, point = parameters
+    value = P.cast.definitions.expand(value, parameters)
+    if any(i.sort != INT for i in members):
+        raise InputError(f"{f} has several arguments, and its gradient may be in any of them")
+    for y in value.variables - {*parameters}:
+        symbol = P.cast.V.symbols.get(y.name)
+        is_unread = any(y.name in missed.defines for missed in P.cast.missed)
+        if is_unread or (symbol and (symbol.opaque or symbol.role not in ("", "sample", "pick"))):
+            raise InputError(f"the gradient of {f} is not worked out through {y}")
     time = [] if lead is None else [P.k + lead]
-    slope = gradient(P.cast.definitions.expand(value, parameters), point)
+    slope = gradient(value, point)
     law = eq(grad(f(*time, *members))(point), slope)
     P.assume(P.translation.hypothesis(Said(said.statement, law, variables=(point,))))
     P.note(P.translation.as_written(law))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError
@@ -15,6 +14,7 @@ from sgaproof.papers.settings.cast import FRESH
 from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
+from sgaproof.papers.settings.independence import across_members, doubt_the_past, strangers
 from sgaproof.papers.settings.plan import Plan, x
 from sgaproof.papers.settings.recognition import points_in
 from sgaproof.papers.settings.said import Maybe, Said, is_plain, symbol_of
@@ -25,11 +25,6 @@ LAWS = (
     "unbiased", "zero mean", "bounded variance", "bounded second moment", "compressor",
     "contractive compressor", "variance",
 )  # fmt: skip
-IN_TIME = (
-    r"independent\w* (across|over|between|of|from|in|at) ((the|all|each|every|different) )*"
-    r"(iteration|time|round|step|past|history|previous|earlier|everything|\$(x|\\mathcal\W*F))"
-)
-MEMBERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 FINITE = "the iterates and what is drawn have finite second moments"
 
 
@@ -40,7 +35,8 @@ def declare(P: Plan) -> None:
         with P.because(f"{draw} is drawn afresh in each step" if is_unsaid else ""):
             if _draw(P, draw):
                 P.unknown.discard(draw)
-            _across_members(P, draw)
+            if P.cast.over(draw):
+                _across_members(P, draw)
     single = (y for y in P.cast.symbols if y.random and y not in P.cast.timed)
     P.unknown.update(y for y in single if P.cast.said_of(y, *FRESH, "uniform index"))
     if any(mean.args[1].op == "join" for mean in P.cast.means) and P.cast.states:
@@ -49,6 +45,8 @@ def declare(P: Plan) -> None:
         with P.because(FINITE):
             for formula in _moments(P):
                 P.assume(formula, Stage.MOMENTS)
+                if "heavy tails" in P.cast.caveats:
+                    P.doubt(FINITE)
 
 
 def _draw(P: Plan, draw: Term) -> bool:
@@ -61,27 +59,35 @@ def _draw(P: Plan, draw: Term) -> bool:
         raise InputError(f"{draw} may not be drawn afresh")
     if role == "pick":
         P.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), _chances(P, draw), **named)
+        if not cast.said_of(draw, "uniform index", "probabilities"):
+            P.doubt(f"{draw} is uniform", "expect")
     elif role == "coin":
         P.call(Stage.DRAWS, "coin", draw.name, _chance(P, draw), **named)
     elif laws := _sample_laws(P, draw) or _usual_law(P, draw):
         for reason, cost in laws:
             with P.because(reason):
                 P.call(Stage.DRAWS, "sampled_cost", draw.name, cost, **named)
+        if isinstance(reason, str):
+            P.doubt(reason, "expect")
+    elif sort in (COST, MAP):
+        P.add(Stage.DRAWS, declaring.drawn_function, draw.name, sort, over, after)
+    elif sort in LINEAR:
+        P.call(Stage.DRAWS, "draw", draw.name, sort, moments=2, **named)
+    else:
+        return False
+    if earlier is not None:
+        _after_others(P, draw, earlier)
+    if role in ("pick", "coin"):
+        return True
+    if laws:
         with P.because(laws[0][0]):
             P.note(f"both the values and the gradients of {draw} are unbiased")
             if P.about(draw, "smooth", "convex", "strongly convex"):
                 P.add(Stage.SAMPLES, declaring.like_its_sample, cast.twins[draw])
-    else:
-        if sort in (COST, MAP):
-            P.add(Stage.DRAWS, declaring.drawn_function, draw.name, sort, over, after)
-        elif sort in LINEAR:
-            P.call(Stage.DRAWS, "draw", draw.name, sort, moments=2, **named)
-        means = (t for t in subterms(*cast.assumed) if t.op == "expect")
-        phrases = (
-            cast.definitions.expand(s.terms[0]) for s in P.givens if s.says(*LAWS) and s.terms
-        )
-        return any(draw in t.variables for t in (*means, *phrases))
-    return True
+        return True
+    means = (t for t in subterms(*cast.assumed) if t.op == "expect")
+    phrases = (cast.definitions.expand(s.terms[0]) for s in P.givens if s.says(*LAWS) and s.terms)
+    return any(draw in t.variables for t in (*means, *phrases))
 
 
 def _chances(P: Plan, pick: Term) -> Maybe:
@@ -131,25 +137,35 @@ def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
     return [(f"{draw} is an unbiased sample of {f}", f) for f in costs if not f.random]
 
 
-def _only_in_time(words: str) -> bool:
-    """Whether "independent" is said of the steps alone, whoever it is that draws."""
-    if not (said := re.search(IN_TIME, words)):
-        return False
-    others = re.search(r"ndependen|mutual|i\.?i\.?d", re.sub(IN_TIME, "", words))
-    return not others and not re.search(MEMBERS, words[said.end() :])
-
-
 def _across_members(P: Plan, draw: Term) -> None:
-    """The samples of different members are independent; other draws, if the paper says so."""
-    if not P.cast.over(draw) or P.cast.role(draw) == "pick" or "correlated" in P.cast.caveats:
-        return
-    stated = P.cast.said_of(draw, *FRESH) or [s for s in P.givens if s.says(*FRESH) and not s.named]
-    stated = [s for s in stated if not _only_in_time(s.statement.words)]
-    usual = [f"the samples {draw} are independent"] * (P.cast.role(draw) == "sample")
-    reasons: list[Said | str] = [*stated, *usual]
-    for reason in reasons[:1]:
-        with P.because(reason):
-            P.call(Stage.FORMULAS, "independent", P.cast.twins[draw])
+    """The draws of different members are independent if the paper says so. Samples usually are."""
+    cast, words = P.cast, f"the draws {draw} of different members are independent"
+    stated = None if "correlated" in cast.caveats else across_members(cast, draw)
+    if cast.role(draw) == "pick":  # whose declaration has it
+        return None if stated else P.doubt(words, "independent")
+    if stated or (cast.role(draw) == "sample" and "correlated" not in cast.caveats):
+        with P.because(stated or words):
+            P.call(Stage.FORMULAS, "independent", cast.twins[draw])
+            return None if stated else P.doubt(words)
+    return None
+
+
+def _after_others(P: Plan, draw: Term, earlier: Term) -> None:
+    """A law is taken to hold given the earlier draws of its step, which makes it independent.
+
+    That goes without saying for a coin, for a map given its argument, and for a sample given the
+    member whose it is.
+    """
+    cast, role = P.cast, P.cast.role(draw)
+    fields = (
+        t.args[1] for t in subterms(*cast.assumed) if t.op == "expect" and draw in t.variables
+    )
+    given = {y for field in fields for y in field.variables} | cast.inside[draw]
+    for other in strangers(cast, draw) if role != "coin" and "half" not in draw.name else ():
+        is_before = cast.draws.index(other) < cast.draws.index(draw)
+        if is_before and other not in given and (not role or cast.role(other) in ("", role)):
+            words = f"{draw} is independent of {other}"
+            P.doubt(words, *[earlier.name] * (other is earlier), f"before_{earlier.name}")
 
 
 def declare_law(P: Plan, said: Said, name: str) -> None:
@@ -174,6 +190,7 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
 
     if name in ("zero mean", "compressor"):
         P.assume(eq(mean(g), x if name == "compressor" else 0))
+        doubt_the_past(P, said)
     if other is None:
         stated = (t for t in subterms(*P.cast.assumed) if t.op == "expect")
         stated = (t for t in stated if (t.sort == VECTOR) == (name == "unbiased"))

@@ -12,6 +12,7 @@ from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
 from sgaproof.papers.settings.declaring import Stage, member_sort
 from sgaproof.papers.settings.definitions import Equation, value_sort
+from sgaproof.papers.settings.independence import doubt_the_past
 from sgaproof.papers.settings.plan import Plan
 from sgaproof.papers.settings.recognition import points_in
 from sgaproof.papers.settings.said import Said, is_plain, names_a_point
@@ -50,13 +51,20 @@ def _state(P: Plan, x: Term) -> None:
         P.unknown.add(x)  # the law of a draw before the first step is not known
     named = (indices(said.terms[0]) for said in cast.said_of(x, "random") if said.terms)
     is_random = is_drawn or any(at and not at[0].variables for at in named)
-    is_random = is_random or "random start" in cast.caveats
+    is_random = is_random or "random start" in cast.caveats or _may_start_at_random(P, x, given)
     words = f"{T.text(own(0, *over))} is not random" if cast.draws and not is_random else ""
     with P.because(words):
         sort = member_sort(x, 1 + len(over))
         P.call(Stage.STATES, "process", x.name, sort, over=over, start=2 if is_random else None)
     if x in cast.updates and (depth := cast.looks_back(x)):
         P.call(Stage.STATES, "history", own, depth)
+
+
+def _may_start_at_random(P: Plan, x: Term, given: Term | None) -> bool:
+    """Whether a start is computed from a random variable, or is set where that was not read."""
+    if given is not None:
+        return any(y.random and y not in P.cast.timed for y in given.variables)
+    return any(x.name in missed.defines for missed in P.cast.missed)
 
 
 def _update(P: Plan, equation: Equation) -> None:
@@ -93,13 +101,14 @@ def declare_formula(P: Plan, said: Said) -> None:
         return
     variables = (*said.variables, *_points_for_all(P, said))
     formula = P.translation.hypothesis(replace(said, variables=variables))
-    if _plain_means(said.term) and not _plain_means(formula):
-        P.note("its means are given the past")
     is_on_numbers = all(value_sort(x) in SCALARS and not x.random for x in formula.variables)
     if said.statement.local:
         P.add(Stage.LOCAL, declaring.case, formula)
     elif formula.op != "eq" or formula.args[0] is not formula.args[1]:
         P.assume(formula, Stage.NUMBERS if is_on_numbers else Stage.FORMULAS)
+        if _plain_means(said.term) and not _plain_means(formula):
+            P.note("its means are given the past")
+            doubt_the_past(P, said)
 
 
 def _plain_means(formula: Term) -> bool:

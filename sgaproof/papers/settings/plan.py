@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.kernel.signature import COST, VECTOR
-from sgaproof.kernel.syntax import norm
+from sgaproof.kernel.signature import COST, INT, VECTOR
+from sgaproof.kernel.syntax import TRUE, norm
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import Cast
@@ -34,6 +34,19 @@ class Entry(NamedTuple):
     words: str
 
 
+class Doubt(NamedTuple):
+    """Some hypotheses of a declaration, which the paper does not state. No proof is to rest on
+    them silently. They are those that have one of the `marks`, an operation or a name; or all."""
+
+    declaration: Declaration
+    words: str
+    marks: tuple[str, ...]
+
+    def covers(self, hypothesis: Term) -> bool:
+        parts = (t.name if t.op == "var" else t.op for t in subterms(hypothesis))
+        return not self.marks or any(part in self.marks for part in parts)
+
+
 class Plan:
     """`nearby` has all the claims of the same theorem and proof."""
 
@@ -41,6 +54,7 @@ class Plan:
         self.cast, self.k, self.givens, self.nearby = cast, cast.k, cast.givens, nearby
         self.translation, self.missed = Translation(cast), [*cast.missed]
         self.entries: list[Entry] = []
+        self.doubts: list[Doubt] = []
         self.notes: list[tuple[Statement | None, str]] = []  # conventions that declare nothing
         self.unknown: set[Term] = set()  # symbols of which the paper may mean more than is read
         self._source: tuple[Statement | None, str] = None, ""
@@ -69,6 +83,10 @@ class Plan:
     def note(self, words: str) -> None:
         self.notes.append((self._source[0], words))
 
+    def doubt(self, words: str, *marks: str) -> None:
+        """A step that rests on the last declaration, or on a marked part, needs these words."""
+        self.doubts.append(Doubt(self.entries[-1].declaration, words, marks))
+
     def add(self, stage: Stage, declare: Callable[..., object], *arguments: Any) -> None:
         self.entries.append(Entry(Declaration(stage, declare, arguments), *self._source))
 
@@ -85,8 +103,17 @@ class Plan:
 
     def sign(self, formula: Term, weaker: Maybe = None) -> None:
         """Give a constant its usual sign, unless the givens show that or a `weaker` one."""
-        with self.because(self.translation.text(formula)):
+        with self.because(words := self.translation.text(formula)):
             self.add(Stage.SIGNS, declaring.unless_evident, formula, weaker)
+            is_free = "any sign" in self.cast.caveats or formula.variables & self._of_any_sign
+            if is_free and formula.args[1].sort != INT:
+                self.doubt(words)
+
+    @cached_property
+    def _of_any_sign(self) -> set[Term]:
+        """The numbers that are only said to be real, or not to be 0."""
+        loose = (s for s in self.givens if s.term.op == "ne" or s.term is TRUE)
+        return {x for said in loose if not said.property for x in said.symbols} - {self.k}
 
     def ordered(self) -> list[Entry]:
         return sorted(dict.fromkeys(self.entries), key=lambda entry: entry.declaration.stage)

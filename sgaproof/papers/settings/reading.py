@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -155,12 +155,23 @@ class Reading:
         scene = self._scene
         return [scene.result(h) for h, sources in scene.sources.items() if statement in sources]
 
-    def overruns(self) -> Iterator[tuple[Statement, str]]:
-        """The givens that end before the statement does, each with what it would have to say."""
-        claim, T = self._claim(self.statement), self._scene.translation
-        for said in self._scene.plan.givens:
-            if (index := beyond(said, claim, T.k)) is not None:
-                yield said.statement, T.as_written(tidy(substitute(said.term, {T.k: index})))
+    def needs(self, hypotheses: Collection[Term]) -> dict[str, str]:
+        """What a proof from some hypotheses takes for granted beyond the paper, and why that is."""
+        scene, claim, T = self._scene, self._claim(self.statement), self._scene.translation
+        found = {
+            words: "what the paper does not state" for h, words in scene.doubts if h in hypotheses
+        }
+        used = {given for h in hypotheses for given in scene.sources.get(h, ())}
+        for said in (said for said in scene.plan.givens if said.statement in used):
+            if (index := beyond(scene.plan.cast, said, claim)) is not None:
+                text = T.as_written(tidy(substitute(said.term, {T.k: index})))
+                text = f"{sentence(scene.plan, said)} at {T.k} = {index}" if said.property else text
+                place = said.statement.place
+                found[text] = f"the assumption at {place}, beyond the steps that it is for"
+        return found
+
+    def overruns(self) -> list[tuple[Statement, str]]:
+        return []
 
     def places(self, result: Result) -> list[Place]:
         """The givens on which a result rests, and the definitions of the names in the goal."""

@@ -219,6 +219,13 @@ class Scene:
                 found.setdefault(f"{entry.words} (by convention)", set()).update(made.hypotheses)
         return found
 
+    @cached_property
+    def doubts(self) -> list[tuple[Term, str]]:
+        """The hypotheses that the paper may well mean but does not state, each in words."""
+        made = {entry.declaration: made.hypotheses for entry, made in self._built[1]}
+        doubts = self.plan.doubts
+        return [(h, one.words) for one in doubts for h in made[one.declaration] if one.covers(h)]
+
     def result(self, hypothesis: Term) -> Result:
         """A hypothesis, at the present index and member if it is one for all of them."""
         S = self.setting

@@ -33,8 +33,13 @@ def declare(P: Plan) -> None:
             positive |= {*_powers(equations[size].value)}
         else:
             P.sign(0 < P.member(size), 0 <= P.member(size))
-    natural = {t.args[0] for t in parts if t.op == "pow" and t.data == 2}
-    natural -= {x for t in parts if t.op != "pow" for x in t.args}
+    squared = {t.args[0] for t in parts if t.op == "pow" and t.data == 2}
+    squared -= {x for t in parts if t.op != "pow" for x in t.args}
+    natural = set[Term]()
+    for low, high in (t.args for t in cast.assumed if t.op in ("le", "lt", "eq")):
+        for size, bound in (low, high), (high, low):
+            if _is_a_size(size):
+                natural |= squared & bound.variables
     for bound in (t.args[1] for t in cast.assumed if t.op == "le" and _is_a_size(t.args[0])):
         natural |= set(_factors(bound))
     for x in (x for x in cast.symbols if x.sort == REAL and not x.random and not cast.role(x)):
@@ -53,8 +58,9 @@ def _powers(term: Term) -> Iterator[Term]:
 
 def _is_a_size(term: Term) -> bool:
     inner = term.args[0] if term.op in ("expect", "pow", "sum", "lambda") else None
-    inner = term.args[1] if term.op == "mul" else inner
-    return term.op == "norm" or (inner is not None and _is_a_size(inner))
+    inner = term.args[1] if term.op == "mul" else term.args[0] if term.op == "div" else inner
+    is_a_square = term.op == "pow" and term.data == 2 and term.random
+    return term.op in ("norm", "abs") or is_a_square or (inner is not None and _is_a_size(inner))
 
 
 def _factors(term: Term) -> Iterator[Term]:

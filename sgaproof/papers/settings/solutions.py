@@ -116,13 +116,10 @@ class Solutions:
                 raise InputError(f"it does not say what {point} solves")
             return
         f = self._objective() if f is None else f
-        if (
-            over is None
-            and not is_global
-            and len(self.sets) == 1
-            and self._is_constraint(self.sets[0])
-        ):
-            over = self.sets[0]
+        if over is None and not is_global and (sets := [*filter(self._is_constraint, self.sets)]):
+            if len(sets) > 1:
+                raise InputError(f"it is not known over which set {point} is a minimiser")
+            over = sets[0]
             P.note(f"{point} is a minimiser over {over}")
         self._refuse_a_maximum()
         if over is None and "constrained" in self.cast.caveats:
@@ -135,9 +132,14 @@ class Solutions:
         self._least_at(self.term(point), self.term(f(x)), over)
 
     def _is_constraint(self, X: Term) -> bool:
+        """Whether the method keeps to a set, by a map or by a rule in any other form."""
         cast = self.cast
-        projected = (cast.of(J) for J in cast.with_role("projection"))
-        return any(X in of for of in (*projected, *(made.of for made in cast.maps.values())))
+        rules = [said.symbols for said in cast.givens if said.statement.role == "update"]
+        rules += [{*cast.of(J)} for J in cast.with_role("projection")]
+        rules += [{*said.terms} for said in self._saying("projection")]
+        lost = (missed.names or () for missed in cast.missed if missed.statement.role == "update")
+        is_in_a_map = any(X in made.of for made in cast.maps.values())
+        return is_in_a_map or any(X in rule for rule in rules) or any(X.name in at for at in lost)
 
     def _least_at(self, best: Term, value: Term, over: Maybe) -> None:
         parts = value.args if value.op == "add" else (value,)

@@ -305,6 +305,16 @@ def test_a_convention_yields_to_the_text(remark, convention):
         assert any(convention in text for text in taken) == is_kept
 
 
+def test_only_a_square_that_bounds_a_size_has_a_root_with_a_sign():
+    [reading] = readings([r"a^2 + b^2 = 1", r"\|u\|^2 \le c^2"], "a < b + c")
+    assert conventions(reading) == {"c >= 0"}
+
+
+def test_a_minimiser_keeps_to_a_set_that_an_unread_update_names():
+    givens = ["convex set(C)", "minimiser(x^*; f)", r"step: x_{k+1} \approx \Pi_C(x_k)"]
+    assert "x_star is a minimiser over C" in conventions(readings(givens, r"f(x^*) = 0")[0])
+
+
 def test_a_method_that_looks_one_step_back_starts_from_0():
     step = r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1})"
     [reading] = readings([step, "def: e_k = x_k - u"], r"\|e_k\| \le \|e_0\|")
