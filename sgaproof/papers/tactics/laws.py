@@ -63,6 +63,7 @@ class InPlay:
         self.forms, simple = forms, forms.atoms(*terms)
         self.terms = [*terms, *simple]
         self.values = frozenset().union(*map(values_in, simple))
+        self.indices = frozenset[Term]().union(*(term.variables for term in terms))
         self.picks = {t for t in calls(*simple) if t.sort == INT}
         self.slots: dict[Slot, dict[Term, None]] = {}
         points: dict[Term, None] = {}
@@ -146,7 +147,7 @@ class Law:
                 play.distinct([*found, *(play.points if called else play.vectors)])
             )
         elif var.sort == INT:
-            return list(dict.fromkeys(map(canonical, found or [var] * (var in self.free))))
+            return list(dict.fromkeys(map(canonical, found or [var] * (var in play.indices))))
         return [x for x in found if var.random or not x.random]
 
     def instances(self, play: InPlay, allowed: int, plainly: bool = False) -> Iterator[Candidate]:

@@ -19,6 +19,7 @@ from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
 CHEAP, THOROUGH = 300_000, 1_500_000  # in units of work
+PATIENCE = 40_000  # for a sign that is merely asked for, and may fail only at a boundary
 
 
 def establish(
@@ -36,8 +37,12 @@ def establish(
         theorem = moves.prove(line, reason)
         return S._record(rules.restate(goal, theorem), "as in the paper")
 
-    with budget.collecting_seldom():
-        return attempt(S, work, prove)
+    before, S._scope.patience = S._scope.patience, PATIENCE
+    try:
+        with budget.collecting_seldom():
+            return attempt(S, work, prove)
+    finally:
+        S._scope.patience = before
 
 
 def _adopted(S: Context, results: Sequence[Result], goal: Term) -> list[Theorem]:

@@ -187,7 +187,11 @@ class Line:
         results += self._updates if table.forms.back is FOLDED and level > AS_CITED else []
         stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
-        beside = [gap(f) for f in cited if f.args[0].sort in SCALARS and not self._limits(f)]
+        scalar = (f for f in cited if f.args[0].sort in SCALARS and not self._limits(f))
+        # In a goal at a horizon, a line on one step can serve only beneath a sum.
+        times = {x for x in self.goal.variables if x.sort == INT}
+        absent = {self.S.index} - times if times else set()
+        beside = [gap(f) for f in scalar if absent.isdisjoint(f.variables)]
         return candidates(table.forms, [gap(self.goal)], beside, stock)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cache
+from math import inf
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -55,7 +56,12 @@ def seconds_for_instance(seconds: float) -> float:
 
 def search(facts: Sequence[Term], goal: Term, effort: int) -> Certificate | None:
     """Look for a certificate with the work that is left."""
+    with budget.limit(inf if budget.is_enforced() else budget.work_for(3 * SECONDS)):
+        return _search(tuple(facts), goal, effort)
+
+
+@budget.remembered  # the branches of a setting, and the members of its sums, ask the same again
+def _search(facts: Sequence[Term], goal: Term, effort: int) -> Certificate | None:
     from sgaproof.search.certify import find_certificate
 
-    work = budget.left() if budget.is_enforced() else budget.work_for(3 * SECONDS)
-    return find_certificate(facts, goal, work, effort)
+    return find_certificate(facts, goal, inf, effort)

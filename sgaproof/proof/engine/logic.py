@@ -1,6 +1,7 @@
 """Derived rules that need no search: splitting conjunctions, and rewriting by equations."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from sgaproof.kernel import axioms, rules
 from sgaproof.kernel.certificate import Certificate
@@ -81,6 +82,7 @@ def at(term: Term, index: Term, value: Like) -> Term:
     return tidy_indices(substitute(term, {index: as_term(value)}))
 
 
+@lru_cache(maxsize=1 << 14)
 def tidy_indices(term: Term) -> Term:
     """Write x(k + 1 - 1) as x(k), and each index in one canonical form."""
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import chain, count
+from math import inf
 from typing import Self, TypeVar
 
 from sgaproof.errors import InputError, Rejected
@@ -22,7 +23,9 @@ from sgaproof.language.sets import SET
 from sgaproof.proof import errors
 from sgaproof.proof.engine import members
 from sgaproof.proof.engine.logic import conclusion, conjuncts, tidy_indices
+from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.errors import Goal, ProofError, Refutation
+from sgaproof.search import budget
 
 Facts = Sequence[Theorem]
 Thing = TypeVar("Thing")
@@ -133,6 +136,7 @@ class Scope:
         self.shown: dict[Term, Theorem] = {}  # the goals that followed from the facts alone
         self._on_laws = _Shared()
         self.failed: set[Term] = set()  # and those that did not, until a new fact comes
+        self.patience = inf  # the work for an `attempt` at a goal on mere numbers
         self.defined: dict[Term, frozenset[Term]] = {}  # each need that is met, and by what
         # Each gives what a call needs to be defined, such as `x in dom_h` for h(x), or None.
         self.domains: tuple[Callable[[Term], Term | None], ...] = ()
@@ -261,7 +265,8 @@ class Scope:
         notes = errors.current_trace().notes
         start = len(notes)
         try:
-            return self.show(goal, using, effort)
+            with budget.limit(inf if using or objects(goal) else self.patience):
+                return self.show(goal, using, effort)
         except ProofError:
             del notes[start:]  # the caller is only asking
             return None

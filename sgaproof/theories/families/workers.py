@@ -13,10 +13,10 @@ from typing import cast
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules, syntax
-from sgaproof.kernel.normal import normal, same
+from sgaproof.kernel.normal import canonical, normal, same
 from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO, E, eq, grad, implies, known, ne, total
-from sgaproof.kernel.terms import Term, bind, open_binder, substitute, variable
+from sgaproof.kernel.terms import Term, bind, open_binder, substitute, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.assumptions import Assumption, Hypothesis
 from sgaproof.proof.context import Context, Result
@@ -221,11 +221,22 @@ class Pairs(Rule):
         for a, b in _two_factors(inside):
             is_over_members = b.op == "sum" and same(b.args[2] - b.args[1], self.n)
             is_pair = is_over_members and self.second in b.variables and self.first in a.variables
-            if is_pair and not any(expectations.knows(scope, x, field) for x in (a, b)):
+            if (
+                is_pair
+                and self._at_one_time(inside)
+                and not any(expectations.knows(scope, x, field) for x in (a, b))
+            ):
                 with trying("work out {} member by member", term):
                     law = self._by_members(scope, a, b, field, using)
                     return law and rules.restate(eq(term, law.statement.args[1]), law)
         return None
+
+    def _at_one_time(self, term: Term) -> bool:
+        """The law is on draws of one index, and not on their means."""
+        families, parts = (self.first, self.second), list(subterms(term))
+        times = {canonical(t.args[1]) for t in parts if t.op == "call" and t.args[0] in families}
+        averaged = (t for t in parts if t.op == "expect" and not t.variables.isdisjoint(families))
+        return len(times) == 1 and next(averaged, None) is None
 
     def _by_members(self, S: Scope, a: Term, b: Term, field: Term, using: Facts) -> Theorem | None:
         if a.op == "sum":  # each of its terms is then of one member
