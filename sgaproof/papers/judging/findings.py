@@ -309,9 +309,7 @@ class Trial:
             text = self.reading.text(at_index(case, self.reading.setting.index))
             place = self.claim.suppositions[case].place
             needs[f"{text} at every outcome"] = f"a mean that is taken within the case at {place}"
-        for given, text in self.reading.overruns():
-            if any(found.givens & h.proof.hypotheses for h in self.reading.given(given)):
-                needs[text] = f"the assumption at {given.place}, beyond the steps that it is for"
+        needs |= self.reading.needs(found.givens)
         if not needs:
             return found
         message = f"it rests on {' and on '.join(dict.fromkeys(needs.values()))}"
