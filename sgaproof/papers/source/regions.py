@@ -19,6 +19,7 @@ _HEADING = re.compile(
     r"\.? ?(?:\((.*)\))?[.:]?"
 )
 _NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Claim) [A-Z\d](?:\.?\d)*\b")
+_UNNAMED = re.compile(r"of the (first|second|third|former) (theorem|lemma|proposition)", re.I)
 _AGAIN = re.compile(r"cont(inued|'d|d|\.)|alternative|another|second", re.I)
 
 
@@ -168,10 +169,12 @@ class Regions:
         named |= {theorem.name: theorem for theorem in reversed(theorems)}
         proofs = [region for region in regions if region.kind == "proof"]
         for proof in proofs:
-            said = re.split(r"\b(?:using|via|from|by|under|given|assuming)\b", proof.title)[0]
+            said = re.split(
+                r"\b(?:using|via|from|by|under|given|assuming|similar|as in|like)\b", proof.title
+            )[0]
             cited = [self.theorem_of(label) for label in re.findall("⟪(.*?)⟫", said)]
             cited += [named.get(name) for name in _NUMBERED.findall(said)]
-            if cited:
+            if cited or _UNNAMED.search(said):
                 proof.proves = next(filter(None, cited), None)
             else:
                 proof.proves = named.get(_subject(said).lower(), proof.proves)

@@ -12,6 +12,7 @@ from sgaproof.papers.source.regions import LEVELS
 from sgaproof.papers.source.sentences import Sentences
 from sgaproof.papers.source.tokens import Stream, Token, written
 
+_ANNOUNCED = r"\b(?:(?:now|only|next|to|us) prove|to the proof of) (\w+.⟪[^⟫]*⟫)\W*$"
 _STYLES = (r"\textbf", r"\textit", r"\emph", r"\textsc", r"\underline", r"\bf", r"\it", r"\sc")
 # A heading that holds a hypothesis is also a sentence.
 _CASE = re.compile(r"(^|\b(case|if|when)\b.*)\$.*([=<>]|\\(le|ge|ne|in)(?![a-z]))", re.I)
@@ -140,10 +141,13 @@ class Reader(Sentences):
             self.box(name)
 
     def subject(self) -> str:
-        """What the first words of a proof say that it proves, in classes that take no title."""
+        """What the first words of a proof say that it proves, or else the last words before it."""
         ahead = words(self.stack[:-25:-1]) if "\\@ref" in written(self.stack[:-16:-1]) else ""
         found = re.match(r"\W*((Proof )?of (\w+ )?⟪.*?⟫|\(\w+ ⟪.*?⟫\))", ahead)
-        return found[1] if found else ""
+        before = "".join(sentence.text for sentence in self.document.sentences[-1:])
+        announced = re.search(_ANNOUNCED, before) if self.regions.current.kind != "proof" else None
+        is_text = announced and self.document.sentences[-1].region is self.regions.current
+        return found[1] if found else f"Proof of {announced[1]}" if announced and is_text else ""
 
     def block(self, name: str, title: str, token: Token) -> None:
         kind = kind_of(" ".join(title.split()[:3]))
