@@ -1,13 +1,14 @@
 """What was found about each step and each theorem of a paper."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from sgaproof.papers.document import Formula, Place, Region
 
 Status = Literal[
-    "proved", "follows", "definition", "conditional", "suspect", "refuted", "unknown", "unread"
+    "refuted", "suspect", "unread", "unknown", "conditional", "follows", "proved", "definition"
 ]
+WORST_FIRST: tuple[Status, ...] = get_args(Status)
 
 
 @dataclass

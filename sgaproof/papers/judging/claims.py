@@ -191,12 +191,14 @@ class Claim:
             return True
         return other.statement in self.statement.cites
 
+    @cached_property
+    def links(self) -> frozenset[Claim]:
+        """The statements that it is made of."""
+        return self.parts[0].links | {self.parts[1]} if self.parts else frozenset([self])
+
     @property
-    def inner(self) -> bool:
-        """Whether it is only a part of a chain."""
-        says = self.statement.says
-        follows = isinstance(says, Formula) and says.previous is not None and not self.parts
-        return follows or says in self.paper.continued
+    def position(self) -> int:
+        return self.paper.position[self.statement]
 
     @property
     def displayed(self) -> bool:
@@ -217,7 +219,6 @@ class Paper:
         self.by_formula: dict[object, Claim] = {
             s.says: claim for s, claim in self.claims.items() if isinstance(s.says, Formula)
         }
-        self.continued: set[object] = {getattr(s.says, "previous", None) for s in asserted} - {None}
         self.conclusions = defaultdict[Region | None, list[Claim]](list)  # by their theorem
         self.proofs = defaultdict[Region | None, list[Claim]](list)  # and the claims of its proof
         lemmas = deque[Claim](maxlen=FAR)
@@ -229,6 +230,10 @@ class Paper:
             (self.conclusions if concludes(statement) else self.proofs)[own].append(claim)
             if concludes(statement) or own is None:
                 lemmas.append(claim)
+
+    def steps(self, theorem: Region | None) -> list[Claim]:
+        """The displayed claims in the proof of a theorem."""
+        return [claim for claim in self.proofs.get(theorem, ()) if claim.displayed]
 
     def at(self, position: int) -> Reading:
         """Where the claim at a position of the outline is judged."""

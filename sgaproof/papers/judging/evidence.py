@@ -1,5 +1,8 @@
 """What the searches have found, in this run or an earlier one, once it has been verified."""
 
+import json
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -11,20 +14,26 @@ from sgaproof.papers.judging.claims import Claim
 from sgaproof.papers.judging.questions import NOT_FOUND, SECONDS, Kind, Question, described
 from sgaproof.papers.judging.replay import Replay
 from sgaproof.papers.judging.store import Entry, Store, digest, product
+from sgaproof.papers.statements import Statement
 from sgaproof.search import budget
 
 T = TypeVar("T")
-TRIES = 8  # searches for the proof of one claim, as facts are withdrawn from it
+TRIES = {"glance": 5, "shortcut": 2, "step": 3}  # for one claim, as facts are withdrawn from it
 DETAILS = {"message": str, "needs": list, "residual": str, "counterexample": dict, "mend": str}
+EXHAUSTED = NOT_FOUND | {"message": "no proof was found from the facts in force"}
 
 
 class Evidence:
-    """It notes each question that it cannot answer as `wanted`."""
+    """Each question that it cannot answer is `wanted`, and is passed on to `ask`."""
 
-    def __init__(self, store: Store) -> None:
-        self.store, self.replay = store, Replay()
-        self.wanted: dict[Question, Claim] = {}
-        self.asked: dict[Claim, set[Question]] = {}
+    def __init__(self, store: Store, ask: Callable[[Question], object]) -> None:
+        self.store, self.ask, self.replay = store, ask, Replay()
+        self.wanted: set[Question] = set()
+        self.questions: dict[tuple[str, ...], Question] = {}  # by all that decides the answer
+        self.askers: dict[Question, Claim] = {}
+        self.answered: set[Question] = set()
+        self.tries = Counter[tuple[Claim, Kind]]()
+        self.met: set[Term] = set()  # the goals of the questions for an instance that has been seen
         self.verified: dict[tuple[int, str], object] = {}  # by an entry, and what it is to show
 
     def _verified(self, entry: Entry, key: str, verify: Callable[[], T]) -> T | None:
@@ -38,7 +47,7 @@ class Evidence:
     def proofs(self, goal: Term) -> Iterator[tuple[list[str], Callable[[], Theorem | None]]]:
         """Each proof of a goal: the keys of what it is said to rest on, and its replay."""
         for entry in self.store[key := digest("proof", goal)]:
-            rests = _keys(entry, "rests")
+            rests = _texts(entry, "rests")
             replay = partial(_replayed, self.replay, entry, goal, rests)
             yield rests, partial(self._verified, entry, key, replay)
 
@@ -46,28 +55,27 @@ class Evidence:
         """What is to be said of a claim that an exact instance breaks."""
         for entry in self.store[key := _accusation(claim)]:
             if found := self._verified(entry, key, partial(_accuse, claim, entry)):
-                return found
+                return _moved(found | {"places": entry.get("places")}, claim)
         return None
 
     def instance(
         self, claim: Claim, givens: Sequence[Term], unproved: Sequence[Term] = ()
     ) -> bool | None:
         """Whether an instance is known to meet some formulas; None while it is being sought."""
-        S, goal = claim.reading.setting, make("and", [make("and", givens), make("and", unproved)])
-        for entry in self.store[key := digest("instance", goal)]:
-            meets = partial(diagnosis.meets, S, givens, entry.get("instance", {}), unproved)
-            if self._verified(entry, key, meets):
-                return True
-        failure = self.outcome(claim, "instance", goal, self.failures(claim, "instance", goal))
-        return None if failure is None else False
+        if (goal := make("and", [make("and", givens), make("and", unproved)])) in self.met:
+            return True
+        stored = tuple(json.dumps(e.get("instance")) for e in self.store[digest("instance", goal)])
+        if not stored and self.failures(claim, "instance", goal):
+            return False
+        question = Question("instance", claim.position, goal, stored=stored)
+        return None if self._want(claim, question) else False
 
     def failures(self, claim: Claim, kind: Kind, goal: Term) -> list[Entry]:
         """The searches that found no proof, by this version of the code, latest first."""
         return [
-            entry | {name: _keys(entry, name) for name in ("rests", "offered")}
+            _moved(entry, claim) | {name: _texts(entry, name) for name in ("rests", "offered")}
             for entry in reversed(self.store[_failure(claim, kind, goal)])
-            if entry.get("status") in ("unknown", "conditional")
-            and all(isinstance(entry.get(name, form()), form) for name, form in DETAILS.items())
+            if entry.get("status") in ("unknown", "conditional") and _is_well_formed(entry)
         ]
 
     def outcome(
@@ -75,43 +83,56 @@ class Evidence:
     ) -> Entry | None:
         """A failure that had these facts or more. Without one, the question is wanted."""
         offer = (tuple(other.fact for other in some) for some in facts)
-        question = Question(kind, claim.paper.position[claim.statement], goal, *offer)
+        question = Question(kind, claim.position, goal, *offer)
         offered = set(_offered(question))
         for entry in failures:
-            if offered.issubset(entry["offered"]):
+            if entry.get("hopeless") or offered.issubset(entry["offered"]):
                 return entry
-        asked = self.asked.get(claim, set())
-        if question in asked or sum(q.kind == kind and q.goal is goal for q in asked) >= TRIES:
-            return NOT_FOUND | {"message": "no proof was found from the facts in force"}
-        self.wanted.setdefault(question, claim)
-        return None
+        if self.tries[claim, kind] < TRIES.get(kind, float("inf")) and self._want(claim, question):
+            return None
+        self._keep_failure(claim, question, EXHAUSTED)  # or the next run would go on from here
+        return EXHAUSTED
 
-    def questions(self) -> list[Question]:
-        """Those that are wanted. Of those that would get one answer, one is enough."""
-        keys = {
-            q: (_failure(claim, q.kind, q.goal), *_offered(q)) for q, claim in self.wanted.items()
-        }
-        return list({key: question for question, key in reversed(keys.items())}.values())[::-1]
+    def _want(self, claim: Claim, question: Question) -> bool:
+        """Ask a question, or one that gets the same answer, unless that answer was of no use."""
+        key = _failure(claim, question.kind, question.goal), *_offered(question)
+        if (question := self.questions.setdefault(key, question)) in self.answered:
+            return False
+        self.askers.setdefault(question, claim)
+        self.wanted.add(question)
+        self.ask(question)
+        return True
 
     def note(self, question: Question, entry: Entry) -> None:
-        """Keep an answer. An instance that this run has just found needs no second look."""
-        claim = self.wanted[question]
-        self.asked.setdefault(claim, set()).add(question)
+        """Keep an answer. An instance that this run has found or verified needs no second look."""
+        claim = self.askers[question]
+        self.answered.add(question)
+        self.tries[claim, question.kind] += 1
         if "proof" in entry:
             self.store.add(digest("proof", question.goal), entry)
+        elif question.kind == "instance" and entry.get("met"):
+            self.met.add(question.goal)
+            if "instance" in entry:
+                self.store.add(digest("instance", question.goal), entry)
         elif "instance" in entry:
-            accuses = question.kind == "step"
-            key = _accusation(claim) if accuses else digest("instance", question.goal)
-            self.verified[id(entry), key] = entry
+            entry |= {"places": _places(claim)}
+            self.verified[id(entry), key := _accusation(claim)] = entry
             self.store.add(key, entry)
         else:
-            key = _failure(claim, question.kind, question.goal)
-            self.store.add(key, entry | {"offered": _offered(question)})
+            self._keep_failure(claim, question, entry)
+
+    def _keep_failure(self, claim: Claim, question: Question, entry: Entry) -> None:
+        circumstances = {"offered": _offered(question), "places": _places(claim)}
+        self.store.add(_failure(claim, question.kind, question.goal), entry | circumstances)
 
 
-def _keys(entry: Entry, name: str) -> list[str]:
-    keys = entry.get(name)
-    return [key for key in keys if isinstance(key, str)] if isinstance(keys, list) else []
+def _texts(entry: Entry, name: str) -> list[str]:
+    texts = entry.get(name)
+    return [text for text in texts if isinstance(text, str)] if isinstance(texts, list) else []
+
+
+def _is_well_formed(entry: Entry) -> bool:
+    return all(isinstance(entry.get(name, form()), form) for name, form in DETAILS.items())
 
 
 def _offered(question: Question) -> list[str]:
@@ -127,19 +148,45 @@ def _replayed(replay: Replay, entry: Entry, goal: Term, rests: list[str]) -> The
 def _accuse(claim: Claim, entry: Entry) -> Entry | None:
     assert claim.goal is not None
     found = diagnosis.recheck(claim.reading, claim.goal, entry["instance"])
-    return described(found) if found and found.status == "suspect" else None
+    said = described(found) if found and found.status == "suspect" else None
+    return said if said and _is_well_formed(said) else None
+
+
+# Keys. They hold no line numbers, so that an answer outlives a sentence that is added above it.
+
+
+def _left_out(claim: Claim) -> list[Statement]:
+    return [*(missed.statement for missed in claim.reading.missed), *claim.reading.doubtful]
+
+
+def _places(claim: Claim) -> list[str]:
+    """Those that a diagnosis may quote."""
+    return [str(given.place) for given in (*_left_out(claim), *claim.statement.givens)]
+
+
+def _moved(entry: Entry, claim: Claim) -> Entry:
+    """An answer, with the places that it quotes as they are now."""
+    pairs = zip(_texts(entry, "places"), _places(claim), strict=False)
+    if not (moves := {old: new for old, new in pairs if old != new}):
+        return entry
+    place = re.compile(rf"(?<![\w./-])({'|'.join(map(re.escape, moves))})(?!\d)")
+    move = partial(place.sub, lambda old: moves[old[0]])
+    needs = [move(need) for need in _texts(entry, "needs")]
+    return entry | {"message": move(entry.get("message", "")), "needs": needs}
 
 
 def _as_read(claim: Claim) -> list[object]:
-    """All that a diagnosis may depend on, or quote."""
-    reading = claim.reading
-    left_out = [*(missed.statement for missed in reading.missed), *reading.doubtful]
+    """All that a diagnosis may depend on."""
+    reading, places = claim.reading, _places(claim)
     return [
         list(reading.setting._scope.declared),
         reading.as_read,
         claim.displayed,
         sorted(x.name for x in reading.unknown),
-        [f"{statement.place} {statement.words}" for statement in left_out],
+        [given.words for given in _left_out(claim)],
+        len(reading.missed),
+        [places.index(place) for place in places],
+        [given.words for given in claim.statement.cites if given.role != "claim"],
     ]
 
 
@@ -148,8 +195,8 @@ def _accusation(claim: Claim) -> str:
 
 
 def _failure(claim: Claim, kind: Kind, goal: Term) -> str:
-    statement, declared = claim.statement, list(claim.reading.setting._scope.declared)
-    if kind in ("instance", "hypotheses"):
-        return digest(product(), kind, goal, declared if kind == "hypotheses" else [])
-    reasons = [statement.reason, *(cited.words for cited in statement.cites)]
-    return digest(product(), kind, goal, _as_read(claim), reasons)
+    if kind == "instance":
+        return digest(product(), kind, goal)
+    if kind == "hypotheses":
+        return digest(product(), kind, goal, list(claim.reading.setting._scope.declared))
+    return digest(product(), kind, goal, _as_read(claim), claim.statement.reason)

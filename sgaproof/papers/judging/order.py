@@ -28,10 +28,15 @@ def argument(statement: Statement) -> Region | None:
     return region and (region.proves or region)
 
 
+def theorem_of(statement: Statement) -> Region | None:
+    """The theorem of whose statement it is a part."""
+    region = next(enclosing(statement.region), None)
+    return argument(statement) if region and region.kind == "theorem" else None
+
+
 def concludes(statement: Statement) -> bool:
     """Whether a statement is a conclusion of a theorem."""
-    region = next(enclosing(statement.region), None)
-    return statement.role == "claim" and region is not None and region.kind == "theorem"
+    return statement.role == "claim" and theorem_of(statement) is not None
 
 
 def is_step(statement: Statement) -> bool:

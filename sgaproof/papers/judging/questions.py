@@ -1,5 +1,6 @@
 """The searches. Each question stands alone, so any process may answer it, and at any time."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -20,19 +21,21 @@ from sgaproof.setting import Result, Setting
 
 SECONDS = 20  # of processor time for one question. It is a backstop: the searches count their work
 DIAGNOSING = 10  # of those seconds
-AT_A_GLANCE = 40_000  # work
-BRIEFLY = 2 * tactics.CHEAP  # work for a proof that is not a step's first
-Kind = Literal["step", "shortcut", "hypotheses", "instance"]
+ALONE = 40_000  # work for a proof from the givens alone
+BRIEFLY = tactics.CHEAP  # and for any other, but the last try at a step itself
+Kind = Literal["glance", "shortcut", "step", "hypotheses", "instance"]
 NOT_FOUND: Entry = {"status": "unknown"}
 
 
 class Question(NamedTuple):
     """What is to be found in the setting of the statement at a `position` of the outline.
 
-    - "step": a proof of the goal, or else a diagnosis.
-    - "shortcut": a short proof, with no diagnosis; as of a goal that so far only follows.
+    - "glance": a short proof of the goal. Most steps have one, and need no other search.
+    - "shortcut": the same, unless an instance breaks it; as of a goal that so far only follows.
+    - "step": any proof, or else a diagnosis.
     - "hypotheses": a proof of each part of the goal, which a fact from another setting needs.
     - "instance": one that meets the goal, which is of two parts: givens, and unproved steps.
+      Those that earlier runs have `stored` are tried first.
     """
 
     kind: Kind
@@ -40,6 +43,7 @@ class Question(NamedTuple):
     goal: Term
     cited: tuple[Fact, ...] = ()
     earlier: tuple[Fact, ...] = ()
+    stored: tuple[str, ...] = ()
 
 
 def answer(reading: Reading, question: Question) -> Entry:
@@ -48,7 +52,11 @@ def answer(reading: Reading, question: Question) -> Entry:
     except budget.OutOfBudget as reason:
         return NOT_FOUND | {"message": str(reason)}
     except Exception as error:
-        return NOT_FOUND | {"message": f"the search failed ({fault(error)})"}
+        return failed(error)
+
+
+def failed(error: BaseException) -> Entry:
+    return NOT_FOUND | {"message": f"the search failed ({fault(error)})"}
 
 
 def fault(error: BaseException) -> str:
@@ -104,18 +112,33 @@ def _diagnose(reading: Reading, question: Question) -> diagnosis.Diagnosis:
     return diagnosis.Diagnosis("unknown", message, broken=True)  # for all that is known
 
 
-def _step(reading: Reading, question: Question) -> Entry:
-    # Half of all steps are plain algebra, which is shown sooner than an instance is found.
+def _proof(reading: Reading, question: Question, work: float) -> Entry | None:
+    result = _prove(reading, question, work, reading.setting, question.goal)
+    return written(result.proof) if result else None
+
+
+def _glance(reading: Reading, question: Question) -> Entry:
+    # Half of all steps are plain algebra. A proof that uses no other step outlives any edit.
     alone = question._replace(cited=(), earlier=())
-    if result := _prove(reading, alone, AT_A_GLANCE, reading.setting, question.goal):
-        return written(result.proof)
-    found = _diagnose(reading, question) if _fails(reading, question.goal) else None
+    found = _proof(reading, alone, ALONE) if question != alone else None
+    return found or _proof(reading, question, BRIEFLY) or NOT_FOUND
+
+
+def _shortcut(reading: Reading, question: Question) -> Entry:
+    if _fails(reading, question.goal):
+        return NOT_FOUND | {"hopeless": True}
+    return _proof(reading, question, BRIEFLY) or NOT_FOUND
+
+
+def _step(reading: Reading, question: Question) -> Entry:
+    fails = _fails(reading, question.goal)
+    if not fails and (proof := _proof(reading, question, tactics.THOROUGH)):
+        return proof
+    found = _diagnose(reading, question)
     # What fails as read may yet follow from an earlier step that does so too.
-    if found is None or (found.status != "suspect" and (question.cited or question.earlier)):
-        work = tactics.THOROUGH if found is None else 2 * BRIEFLY
-        if result := _prove(reading, question, work, reading.setting, question.goal):
-            return written(result.proof)
-    found = found or _diagnose(reading, question)
+    may_follow = fails and found.status != "suspect" and (question.cited or question.earlier)
+    if may_follow and (proof := _proof(reading, question, 2 * BRIEFLY)):
+        return proof
     entry = described(found) | {"unbroken": not found.broken}
     if found.status == "suspect":
         entry["instance"] = found.stored()
@@ -128,13 +151,6 @@ def described(found: diagnosis.Diagnosis) -> Entry:
     """What a diagnosis says of a step."""
     fields = ("status", "message", "needs", "residual", "counterexample", "mend")
     return {name: getattr(found, name) for name in fields}
-
-
-def _shortcut(reading: Reading, question: Question) -> Entry:
-    if _fails(reading, question.goal):
-        return NOT_FOUND
-    result = _prove(reading, question, BRIEFLY, reading.setting, question.goal)
-    return written(result.proof) if result else NOT_FOUND
 
 
 def _hypotheses(reading: Reading, question: Question) -> Entry:
@@ -154,9 +170,19 @@ def _hypotheses(reading: Reading, question: Question) -> Entry:
 
 
 def _instance(reading: Reading, question: Question) -> Entry:
-    givens, unproved = question.goal.args
-    found = diagnosis.witness(reading.setting, givens.args, unproved.args)
-    return NOT_FOUND if found is None else {"instance": found}
+    S, (givens, unproved) = reading.setting, (part.args for part in question.goal.args)
+    for text in question.stored:
+        with suppress(Exception):  # whatever is wrong with it, it is no evidence
+            if diagnosis.meets(S, givens, json.loads(text), unproved):
+                return {"met": True}
+    found = diagnosis.witness(S, givens, unproved)
+    return NOT_FOUND if found is None else {"met": True, "instance": found}
 
 
-_ANSWERS = {"step": _step, "shortcut": _shortcut, "hypotheses": _hypotheses, "instance": _instance}
+_ANSWERS = {
+    "glance": _glance,
+    "shortcut": _shortcut,
+    "step": _step,
+    "hypotheses": _hypotheses,
+    "instance": _instance,
+}

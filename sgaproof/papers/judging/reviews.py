@@ -1,22 +1,17 @@
-"""The steps and the summaries of a paper, part by part, from what has been found."""
+"""The verdict on a step and the summary of a theorem, from what has been found."""
 
-from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 from textwrap import shorten
-from typing import NamedTuple
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place, Region
-from sgaproof.papers.judging.claims import Paper, Unreadable
+from sgaproof.papers.judging.claims import Unreadable
 from sgaproof.papers.judging.evidence import DETAILS
-from sgaproof.papers.judging.findings import HOLDS, PENDING, Findings
-from sgaproof.papers.judging.order import argument, enclosing, is_step
+from sgaproof.papers.judging.findings import HOLDS, Findings
 from sgaproof.papers.statements import Statement
-from sgaproof.papers.verdicts import Status, Step, Summary
+from sgaproof.papers.verdicts import WORST_FIRST, Status, Step, Summary
 
-WORST_FIRST: tuple[Status, ...] = "suspect", "unread", "unknown", "conditional", "follows", "proved"
 REACHED = {
     "unread": "a part of its statement was not read",
     "unknown": "its statement was not reached",
@@ -25,53 +20,13 @@ REACHED = {
 }
 
 
-class Part(NamedTuple):
-    """A theorem with its proof, or one display, by positions in the outline."""
-
-    steps: tuple[int, ...]
-    theorem: int | None  # of a statement in it
-
-
-class Review(NamedTuple):
-    steps: list[Step]
-    summaries: list[Summary]
-
-
-def parts(paper: Paper, kept: Callable[[Place], bool]) -> list[Part]:
-    """Each after those that it may use."""
-    steps, theorems = defaultdict[object, list[int]](list), dict[object, int]()
-    for statement in (*paper.claims, *(s for s in paper.position if s not in paper.claims)):
-        own, region = argument(statement), next(enclosing(statement.region), None)
-        shown = steps[own or statement]
-        if kept(statement.place) and is_step(statement):
-            shown.append(paper.position[statement])
-        if region and region.kind == "theorem" and kept(region.place):
-            theorems.setdefault(own, paper.position[statement])
-    found = (Part(tuple(shown), theorems.get(own)) for own, shown in steps.items())
-    return [part for part in found if part.steps or part.theorem is not None]
-
-
-def review(findings: Findings, part: Part) -> Review | None:
-    """The verdicts on a part; None while they wait for a search."""
-    paper = findings.paper
-    statements = [paper.outline.statements[n] for n in part.steps]
-    claims = [paper.claims[s] for s in statements if s.role == "claim"]
-    theorem = None if part.theorem is None else argument(paper.outline.statements[part.theorem])
-    if theorem:
-        claims += [*(c for c in paper.proofs[theorem] if c.displayed), *paper.conclusions[theorem]]
-    if PENDING in [findings[claim] for claim in sorted(claims, key=paper.rank.__getitem__)]:
-        return None
-    summaries = [_summary(findings, theorem)] if theorem else []
-    return Review([_step(findings, statement) for statement in statements], summaries)
-
-
 def _status(findings: Findings, status: str) -> Status:
     """Under a setting of the user's own, what was read is all that there is."""
     [known] = (one for one in WORST_FIRST if one == status)
     return "refuted" if known == "suspect" and findings.paper.extend else known
 
 
-def _step(findings: Findings, statement: Statement) -> Step:
+def step(findings: Findings, statement: Statement) -> Step:
     formula = statement.says
     assert isinstance(formula, Formula)
     try:
@@ -91,10 +46,10 @@ def _step(findings: Findings, statement: Statement) -> Step:
     return Step(formula, _status(findings, found.status), reading.as_read, uses, **details)
 
 
-def _summary(findings: Findings, theorem: Region) -> Summary:
+def summary(findings: Findings, theorem: Region) -> Summary:
     paper = findings.paper
-    steps = [claim for claim in paper.proofs[theorem] if claim.displayed]
-    gaps = sorted({step.statement.place for step in steps if findings[step].status not in HOLDS})
+    steps = paper.steps(theorem)
+    gaps = sorted({one.statement.place for one in steps if findings[one].status not in HOLDS})
     if not (conclusions := paper.conclusions[theorem]):
         return Summary(theorem, "unread", open=gaps, message="no conclusion was found in it")
     worst = min((findings[c] for c in conclusions), key=lambda f: WORST_FIRST.index(f.status))

@@ -1,121 +1,135 @@
-"""Share out the work: to this process, and to one worker for each further core."""
+"""Share out the questions: to this process, and to one worker for each further core."""
 
 import pickle
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from math import inf
 from queue import SimpleQueue
-from threading import Event, Semaphore, Thread
+from threading import Condition, Event, Thread
 from time import monotonic
-from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
-from sgaproof.papers.judging import questions, reviews
-from sgaproof.papers.judging.claims import Extend, Paper, Unreadable
-from sgaproof.papers.judging.evidence import Evidence
-from sgaproof.papers.judging.findings import Findings
-from sgaproof.papers.judging.store import Entry, Store
-from sgaproof.papers.statements import Outline
+from sgaproof.papers.judging import questions
+from sgaproof.papers.judging.claims import Paper, Unreadable
+from sgaproof.papers.judging.questions import Question
+from sgaproof.papers.judging.store import Entry
 from sgaproof.search import budget, worker
 
-Task = TypeVar("Task")
-Done = TypeVar("Done")
 PATIENCE = 30 * questions.SECONDS  # by the wall clock, after which a worker is taken to hang
-
-
-class Judge:
-    """What one process knows of a paper."""
-
-    def __init__(self, outline: Outline, extend: Extend | None) -> None:
-        self.paper, self.evidence = Paper(outline, extend), Evidence(Store())
-        self.seen: set[reviews.Part] = set()
-        self.begin_again()
-
-    def begin_again(self) -> None:
-        self.findings = Findings(self.paper, self.evidence)
-        self.evidence.wanted.clear()
-
-    def review(self, part: reviews.Part) -> reviews.Review | None:
-        self.seen.add(part)
-        return reviews.review(self.findings, part)
-
-    def answer(self, question: questions.Question) -> Entry:
-        return questions.answer(self.paper.at(question.position), question)
+FEW = 3  # questions, which are answered before a worker would have started
+LONG = 60  # statements, of a paper that is sure to have more
+# A question passes through several threads, and each waits this long for the busy one.
+SWITCH = 0.0003
 
 
 class Workers:
-    """They begin at the far end of the paper, so that few settings are built twice."""
+    """Each process keeps to its own end of the paper, so that few settings are built twice."""
 
-    def __init__(self, here: Judge) -> None:
-        self.here, self.threads, self.run = here, list[Thread](), uuid4()
-        self.waiting, self.unclaimed = deque[tuple[Any, Any]](), Semaphore(0)
-        self.done, self.over = SimpleQueue[tuple[Any, Any]](), Event()
+    def __init__(self, paper: Paper, progress: Callable[[int, int], object] | None) -> None:
+        self.paper, self.progress, self.run = paper, progress, uuid4()
+        self.waiting, self.taken = dict[Question, None](), set[Question]()
+        self.changed, self.over = Condition(), Event()
+        self.done, self.answered = SimpleQueue[tuple[Question, Entry]](), 0
+        self.threads, self.switch = list[Thread](), sys.getswitchinterval()
+        self.spare = worker.cores() - 1
+        if len(paper.outline.statements) > LONG:
+            self._start()
 
-    def each(
-        self, job: Callable[[Judge, Task], Done], tasks: Sequence[Task]
-    ) -> Iterator[tuple[Task, Done]]:
-        """Each task with what comes of it, as soon as that is known."""
-        self.waiting += ((job, task) for task in tasks)
-        for _ in tasks:
-            self.unclaimed.release()
-        for _ in tasks:
-            if self.done.empty() and self.unclaimed.acquire(blocking=False):
-                _, task = self.waiting.popleft()
-                yield task, job(self.here, task)
-            else:
-                yield self.done.get()
+    def ask(self, question: Question) -> None:
+        """A worker that is free begins on it at once."""
+        with self.changed:
+            if question not in self.taken:
+                self.waiting[question] = None
+                self.changed.notify()
+        if len(self.waiting) > FEW:
+            self._start()
 
-    def start(self) -> None:
-        paper = self.here.paper
+    def answers(self, wanted: Collection[Question]) -> Iterator[tuple[Question, Entry]]:
+        """Some answers. They end while the workers are still busy, so that more can be asked."""
+        with self.changed:
+            self.waiting = {question: None for question in self.waiting if question in wanted}
+        searched = False
+        while True:
+            with self.changed:
+                question = self._take(0) if self.done.empty() and self.waiting else None
+            assert len(self.taken) > self.answered, "a claim waits for no question"
+            done = (question, _answer(self.paper, question)) if question else self.done.get()
+            self.answered += 1
+            yield done
+            with self.changed:
+                total = len(self.taken) + len(self.waiting)
+                searched = searched or not done[0].stored
+                short = sum(not other.stored for other in self.waiting) <= len(self.threads)
+                enough = self.done.empty() and (not self.waiting or (searched and short))
+            if self.progress:
+                self.progress(self.answered, total)
+            if enough:
+                return
+
+    def _take(self, home: int) -> Question:
+        """Searches come first: they are the longest, and further questions wait for them."""
+        question = min(self.waiting, key=lambda q: (bool(q.stored), abs(q.position - home)))
+        del self.waiting[question]
+        self.taken.add(question)
+        return question
+
+    def _start(self) -> None:
+        count, self.spare = self.spare, 0
         # An `extend` that is a closure cannot be sent, and then this process does it all.
         with suppress(pickle.PicklingError, AttributeError, TypeError, RecursionError):
-            if count := worker.cores() - 1 - len(self.threads):
-                parcel = pickle.dumps((paper.outline, paper.extend))
-            for _ in range(count):
-                self.threads.append(thread := Thread(target=self._feed, args=[parcel], daemon=True))
-                thread.start()
+            if count:
+                parcel = pickle.dumps((self.paper.outline, self.paper.extend))
+                sys.setswitchinterval(min(SWITCH, self.switch))
+            for number in range(count):
+                home = len(self.paper.outline.statements) * (number + 1) // count
+                self.threads.append(Thread(target=self._feed, args=[parcel, home], daemon=True))
+                self.threads[-1].start()
 
-    def _feed(self, parcel: bytes) -> None:
+    def _feed(self, parcel: bytes, home: int) -> None:
         """A worker that cannot read the paper costs nothing. One that dies costs one question."""
         with suppress(Exception):
-            self._run(parcel, _prepare, None)
-            while self.unclaimed.acquire() and not self.over.is_set():
-                job, task = self.waiting.pop()
+            self._run(parcel, None)
+            while question := self._next(home):
                 try:
-                    [done] = self._run(b"", job, task) or self._run(parcel, job, task)
+                    [entry] = self._run(b"", question) or self._run(parcel, question)
                 except Exception as error:
-                    message = f"the search failed ({questions.fault(error)})"
-                    failed = questions.NOT_FOUND | {"message": message, "passing": True}
-                    done = failed if job is Judge.answer else None
-                self.done.put((task, done))
+                    entry = questions.failed(error) | {"passing": True}
+                self.done.put((question, entry))
 
-    def _run(self, parcel: bytes, job: Callable[[Judge, Any], Any], task: object) -> list[Any]:
+    def _next(self, home: int) -> Question | None:
+        with self.changed:
+            self.changed.wait_for(lambda: self.waiting or self.over.is_set())
+            return None if self.over.is_set() else self._take(home)
+
+    def _run(self, parcel: bytes, question: Question | None) -> list[Entry]:
         allowed = budget.Budget(inf, monotonic() + PATIENCE)
-        arguments = self.run, parcel, job, task
-        return list(worker.stream(_do, *arguments, allowed=allowed, cancel=self.over))
+        arguments = self.run, parcel, question
+        return list(worker.stream(_in_a_worker, *arguments, allowed=allowed, cancel=self.over))
 
     def close(self) -> None:
-        self.over.set()
-        self.unclaimed.release(len(self.threads) + 1)
+        with self.changed:
+            self.over.set()
+            self.changed.notify_all()
         for thread in self.threads:
             thread.join()
+        sys.setswitchinterval(self.switch)
 
 
-_judges: dict[UUID, Judge] = {}  # in a worker: that of the present run
+def _answer(paper: Paper, question: Question) -> Entry:
+    return questions.answer(paper.at(question.position), question)
 
 
-def _do(run: UUID, parcel: bytes, job: Callable[[Judge, Task], Done], task: Task) -> list[Done]:
-    """Nothing, if this worker has not read the paper and the `parcel` is empty."""
+_papers: dict[UUID, Paper] = {}  # in a worker: that of the present run
+
+
+def _in_a_worker(run: UUID, parcel: bytes, question: Question | None) -> list[Entry]:
+    """No answer, if this worker has not read the paper and the `parcel` is empty."""
     with budget.collecting_seldom():
-        if run not in _judges and parcel:
-            _judges.clear()
-            _judges[run] = Judge(*pickle.loads(parcel))  # from the process that started this one
-        return [job(_judges[run], task)] if run in _judges else []
-
-
-def _prepare(judge: Judge, _: None) -> None:
-    """Do what any task would wait for."""
-    with suppress(Unreadable):
-        for statement in judge.paper.outline.statements[-1:]:
-            judge.paper.reading(statement)
+        if run not in _papers and parcel:
+            _papers.clear()
+            _papers[run] = paper = Paper(*pickle.loads(parcel))  # from the process that started it
+            with suppress(Unreadable):  # any question would wait for this
+                for statement in paper.outline.statements[-1:]:
+                    paper.reading(statement)
+        return [_answer(_papers[run], question)] if question and run in _papers else []

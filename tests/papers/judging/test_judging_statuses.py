@@ -203,11 +203,11 @@ def in_workers(monkeypatch):
     """The questions that a worker took. This process answers none until it has taken three."""
     taken, begun, run, answer = [], Event(), workers.Workers._run, questions.answer
 
-    def noting(self, parcel, job, task):
-        taken.extend([task] * isinstance(task, questions.Question))
+    def noting(self, parcel, question):
+        taken.extend([question] if question else [])
         if len(taken) >= 3:
             begun.set()
-        return run(self, parcel, job, task)
+        return run(self, parcel, question)
 
     def waiting(*asked):
         assert worker.cores() == 1 or begun.wait(120)
@@ -234,7 +234,7 @@ def test_two_processes_say_what_one_says(judged, in_workers, monkeypatch):
 
 
 @pytest.mark.long
-def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, monkeypatch):
+def test_a_worker_that_dies_costs_one_search_and_only_once(judged, in_workers, cache, monkeypatch):
     real = worker.stream
 
     def stream(*job, **limits):
@@ -244,10 +244,9 @@ def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, mon
 
     monkeypatch.setattr(worker, "stream", stream)
     monkeypatch.setenv("SGAPROOF_JOBS", "2")
-    found = judged(DESCENT)
-    assert {found[name].status for name in ("one", "two", "three")} == {"proved"}
-    assert "ended unexpectedly" in found["lemma"].message
-    assert judged(DESCENT)["lemma"].status == "proved"
+    assert set(judged(DESCENT).statuses.values()) == {"definition", "proved"}
+    assert len(in_workers) >= 3
+    assert not any("ended unexpectedly" in path.read_text() for path in cache.rglob("*.json"))
 
 
 @pytest.mark.long
