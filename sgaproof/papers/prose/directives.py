@@ -38,23 +38,35 @@ PREMISES = r"\b(assumptions?|conditions?|hypothes[ei]s|setting|set-?up|notation|
 HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
 # After "from now on c = 0", such words may give the symbol back its freedom.
 FREES = r"\b(general|arbitrary|no longer|return\w* to|allow\w*|(drop|lift|relax|remov)\w*)\b"
+OR = r"[⟫\d]\)?,? or (\w+ )?\(?$"
+BUT = r"\b(but|except|instead|now|replac\w+)\b"
 ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone|is all)\b(?! (in|for|when|where))"
 
 
 def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]:
     """Sets aside what the sentence gives up, and returns what it invokes."""
-    text, invoked = parse.line.text, []
+    text, invoked, dropped = parse.line.text, list[Given](), list[Given]()
     for mention in ledger.layout.references.directives(parse, kind):
         givens = ledger.givens_of(ledger.stated(mention.target))
         if mention.dropped:
             scope.drop(*givens)
+            dropped += givens
         elif mention.only:
             scope.remove(*givens)
             ledger.reserved[mention.section] += givens
             for given in givens:
                 given.reach = SECTION
         else:
-            invoked += _meant(ledger, mention, parse)
+            meant = _meant(ledger, mention, parse)
+            either = has(r"^\)?,? or\b", text[mention.end :]) or has(OR, text[: mention.at])
+            # "As in Theorem 1, but with c < 2" may replace what that says of c.
+            varied = parse.keys if has(BUT, text[mention.end :]) else set()
+            unsure = [g for g in meant if either or (g.limits | {g.defines}) & varied]
+            unsure = [g for g in unsure if either or g.limits or g.choice]
+            scope.remove(*unsure)
+            scope.doubt(*unsure)
+            invoked += [given for given in meant if given not in unsure]
+    invoked = [given for given in invoked if given not in dropped]
     if kind == "theorem" and _dangles(ledger, parse):
         invoked.append(ledger.unread(parse))
     if has(ALONE, text) and (named := {g for g in invoked if ledger.is_numbered(g)}):

@@ -376,6 +376,8 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words += [r"\bthere (is|exists) (an?|some) (index|worker|client|component|coordinate)\b"]
     words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []
     words += [EXISTS] if claims and kind in ("theorem", "proof") else []
+    some = clause.mood == "where" and has(r"\bfor some (\w+ )?§,? $", text[: clause.at])
+    words += [EXISTS] if some and kind in ("theorem", "proof") else []
     words += [TWO_WAYS] if claims and kind == "theorem" else []
     drawn = pattern(r"(§),? (each )?with probability").search(text)
     if drawn and line.chain(drawn[1])[0].relation == r"\in":  # it is the law of an index

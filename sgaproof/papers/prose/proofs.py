@@ -13,6 +13,7 @@ from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.quantifiers import Quantifier
 from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
+from sgaproof.papers.prose.references import COUNTS
 from sgaproof.papers.prose.scope import Given, Scope
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Stated
@@ -49,7 +50,6 @@ PART = (
     r"|the (second),|(?:part|item|claim|statement) \(?([a-d1-4]|i+)\b)"
     r"|(?:(?:for|proof of|to prove) )?\(([a-d]|i+)\)(?! (?:follows|holds|is|uses))"
 )
-COUNTS = (["i", "ii", "iii"], list("abcd"), list("1234"))
 IN_WORDS = r"^(assume|suppose|if|without loss|w\.?l|we (may|can))"
 NEAR = 30  # sentences ahead in which the next case is looked for
 

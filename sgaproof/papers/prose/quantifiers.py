@@ -34,7 +34,8 @@ CHANCE = r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
 HEDGE = (
     r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
     r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
-    r"|higher)"
+    r"|higher)|\b(ignor|neglect)ing \S*order|to (first|leading) order"
+    r"|\b(at|for) the (best|minimi[sz]ing) (index|iterat\w+)"
 )
 # What weakens a formula that it stands next to, unless that has a mean or a limit of its own.
 ON_AVERAGE = (

@@ -13,11 +13,13 @@ from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.wording import has, pattern, revealed
 
 Target = Region | Formula
-NUMBER = r"\(?\b[A-Z]?\.?\d+(?:\.\d+)*\)?"
+NUMBER = r"\(?\b[A-Z]?\.?\d+(?:\.\d+)*(?:['a-d](?=\)))?\)?"
 NUMBERED = (
     r"\b(assumption|condition|lemma|theorem|proposition|corollary|algorithm|definition)s? "
-    rf"({NUMBER}(?:(?:,? and |, | ?- ?| to ){NUMBER})*)|\(?\b[AH]\d\b\)?"
+    rf"({NUMBER}(?:(?:,? and |, | ?- ?| to ){NUMBER})*)|\([AH]\d['a-d]\)|\(?\b[AH]\d\b\)?"
 )
+ITEMS = r"(?:\((?:[a-h]|[ivx]+|\d)\)(?:,? and |, )?)+"  # as in "Assumption 2(a)"
+COUNTS = (["i", "ii", "iii", "iv", "v"], list("abcdefgh"), list("12345"))
 RANGE = r"^\)? ?(-|to|through) ?(\w+ )?\(?$"
 DROP = (
     r"\b(drop\w*|remov\w+|relax\w*|abandon\w*|waiv\w+|g[ia]v\w+ up|dispens\w+|no longer|forgo"
@@ -62,7 +64,7 @@ class References:
         self.names = {region.name.lower(): region for region in reversed(self.regions)}
         for region in self.regions:  # as in "(A1)"
             for words in (region.name, region.title):
-                if tag := re.fullmatch(r"(?:Assumption )?\(?([A-Z]\.?\d+)\)?\W*", words):
+                if tag := re.fullmatch(r"(?:Assumption )?\(?([A-Z]\.?\d+['a-d]?)\)?\W*", words):
                     self.names.setdefault(tag[1].lower(), region)
 
     def within(self, text: str) -> list[Mention]:
@@ -70,7 +72,19 @@ class References:
         found = sorted(self._written(text), key=lambda mention: mention.at)
         ranges = [(a, b) for a, b in pairwise(found) if has(RANGE, text[a.end : b.at])]
         inner = (a._replace(target=t) for a, b in ranges for t in self._between(a.target, b.target))
-        return [*found, *inner]
+        return [part for mention in (*found, *inner) for part in self._items(mention, text)]
+
+    def _items(self, mention: Mention, text: str) -> list[Mention]:
+        """Of an assumption, only some items may be meant."""
+        whole = mention.target
+        said = pattern(rf" ?{ITEMS}").match(text, mention.end)
+        said = said or pattern(rf"{ITEMS}(?= of (\w+ )?$)").search(text, 0, mention.at)
+        if not said or not isinstance(whole, Region) or whole.kind != "assumption":
+            return [mention]
+        tags = re.findall(r"\((\w+)\)", said[0])
+        places = {row.index(tag) for row in COUNTS for tag in tags if tag in row}
+        items = [r for r in self.regions if r.parent is whole and r.kind == "item"]
+        return [mention._replace(target=r) for n, r in enumerate(items) if n in places] or [mention]
 
     def _written(self, text: str) -> Iterator[Mention]:
         for match in pattern("⟪([^⟫]*)⟫").finditer(text):
