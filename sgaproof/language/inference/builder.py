@@ -12,7 +12,9 @@ from sgaproof.kernel.syntax import TRUE, eq, implies
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.language.elaborator.nodes import alike
 from sgaproof.language.inference.counting import counts
+from sgaproof.language.inference.integrals import integral
 from sgaproof.language.inference.lexicon import Lexicon
+from sgaproof.language.inference.naming import keys_in
 from sgaproof.language.inference.scripts import Stem, constant, leaf, nodes
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.inference.terms import Terms
@@ -70,6 +72,13 @@ class Builder(Terms):
             ]
             if not ranges:
                 return as_term(1), self.helper("members", TRUE, INT, lambda n: [n >= 1], True)
+        if len(ranges) != 1 and key == self.lexicon.time:
+            firsts = {x[0].value for x in ranges if x[0].kind == "NUMBER"}
+            start = as_term(
+                min(firsts, default=1 if self.lexicon.first is None else self.lexicon.first)
+            )
+            self.notes[f"a sum over {key} with no ends runs from {start} to some horizon"] = None
+            return start, self.helper("horizon", start >= 0, INT, lambda T: [T >= start], True)
         if len(ranges) != 1:
             raise ReadError(f"it is not clear which values {key} takes here", name)
         first, last = ranges[0]
@@ -88,6 +97,14 @@ class Builder(Terms):
             meaning = Over(x, body, TRUE).meaning()
             products = self.helper(title, meaning, (INT, (INT, REAL)), lambda P: _steps(P, terms))
             return products(first, stop)
+        if operator == "int" and first is not None and last is not None and self.is_plain(tree):
+
+            def unknown(part: Term) -> Term:
+                return self.helper(title, Over(x, part, domain).meaning(), REAL, lambda _: [], True)
+
+            if sort == REAL:
+                self.notes["what is integrated is continuous"] = None
+                return integral(body, x, (first, last), unknown)
         if operator not in ("min", "max", "inf", "sup"):
             return self.helper(title, over.meaning(), sort, lambda _: [], opaque=True)
 
@@ -102,6 +119,14 @@ class Builder(Terms):
         if last is None:
             self.notes[f"each {operator} is finite"] = None
         return self.helper(title, over.meaning(), sort, facts, opaque=last is None)
+
+    def is_plain(self, integral: Token) -> bool:
+        """Whether no name in an integrand may hide the variable, as z does after z = x + t y."""
+        name, body, *ends = integral.parts
+        keys = keys_in(body)
+        hidden = any(x in self.lexicon.defined and not (x.indices or x.arguments) for x in keys)
+        labelled = any(f"_{name.value}" in x.stem.labels for x in keys)
+        return not (hidden or labelled or any(x.value == "infinity" for x in ends))
 
     def helper(
         self,

@@ -37,7 +37,7 @@ def with_a_sign(total: Token) -> Token:
     body = _replaced(last, [end for _, end in pairs], index)
     signs = leaf("SUM", "sum", where), leaf("UNDER", "_", where)
     whole = node("summation", None, *signs, below, leaf("POWER", "^", where), pairs[0][1], body)
-    whole = node("group", None, leaf("OPEN", "(", where), whole, leaf("CLOSE", "(", where))
+    whole = scripts.bracketed(whole)
     rest = (*parts[:start], whole, *parts[at + 3 :])
     return replace(total, parts=rest) if rest[1:] else whole
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from sgaproof.language.inference import operators, scripts, usage
-from sgaproof.language.inference.means import mean
+from sgaproof.language.inference import operators, pairs, scripts, usage
+from sgaproof.language.inference.means import mean, value_given
 from sgaproof.language.inference.naming import applied, indexed, use
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import Item, Stem, is_transpose, leaf, listed, node
@@ -52,6 +52,10 @@ class Factors(Run):
 
     def named(self, item: Item) -> Token:
         stem, point = item.value, self.names.point
+        if pairs.halves(self.names, scripts.run([item])):
+            raise ReadError("beside its halves, a pair is read only in a norm or a product", item)
+        if not item.below and (given := value_given(self.names.whole, stem)):
+            return self.raised(self.resolve(given), item.above)
         if stem == Stem("e") and item.above and not item.below and self.is_exponential(item):
             return self.raised(leaf("CONSTANT", "e", item), item.above)
         if not item.parts and self.waiting and (merged := _merged(item, self.waiting[0])):
@@ -102,7 +106,7 @@ class Factors(Run):
             divisor = node("prefixed", None, name, self.resolve(base))
             value = node("fraction", None, leaf("FRACTION", "frac", item), value, divisor)
         if item.above:
-            value = node("group", None, leaf("OPEN", "(", item), value, leaf("CLOSE", "(", value))
+            value = scripts.bracketed(value)
         return self.closed(value, item.above) if bracketed else self.raised(value, item.above)
 
     def matrix(self, item: Item) -> Token:

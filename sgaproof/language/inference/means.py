@@ -8,6 +8,7 @@ from sgaproof.language.inference.naming import Naming, indexed, is_member, keys_
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import (
     Item,
+    Stem,
     inside,
     is_transpose,
     leaf,
@@ -15,6 +16,7 @@ from sgaproof.language.inference.scripts import (
     listed,
     lone,
     node,
+    nodes,
 )
 from sgaproof.language.tokens import ReadError, Token
 
@@ -46,6 +48,30 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
         within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
     value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
     return run.closed(value, exponents)
+
+
+def value_given(whole: Token, stem: Stem) -> Token | None:
+    """In a formula with `E[... | x_t = x]`, the x_t that x stands for."""
+    given = (x.parts[-1] for x in nodes(whole) if scripts.commas(x)[-1:] == ["|"])
+    return next((x.parts[0] for x in given if Stem(_fixed_at(x)) == stem), None)
+
+
+def _fixed_at(given: Token) -> str:
+    """The x of `x_t = x`."""
+    if given.kind != "comparison" or [x.value for x in given.parts[1::2]] != ["="]:
+        return ""
+    name, value = lone(given.parts[0]), given.parts[2]
+    is_iterate = name and name.parts and usage.is_point(name.value)
+    return letter(value) if name and is_iterate and letter(value) == name.value.letter else ""
+
+
+def _latest(given: Token) -> Token:
+    """To be given the iterates x_{1:t} is to be given x_t."""
+    name = lone(given)
+    if not name or name.value.letter not in ("x", "w", "theta") or name.above:
+        return given
+    last = tuple(x.parts[-1] if x.kind == "span" else x for x in name.below)
+    return scripts.run([replace(name, parts=last, below=last)])
 
 
 def _is_all_draws(script: Token) -> bool:
@@ -107,6 +133,7 @@ def _given(names: Naming, trees: Sequence[Token]) -> Token:
     if dots:
         descends = dots[-1] + 1 == len(trees) or not usage.letters(trees[-1]) & usage.INDICES
         trees = trees[:1] if descends else trees[dots[-1] + 1 :]
+    trees = [x.parts[0] if _fixed_at(x) else _latest(x) for x in trees]
     name = lone(trees[0]) if len(trees) == 1 else None
     if name and _is_a_field(name):
         return node(

@@ -162,6 +162,8 @@ class Naming(ABC):
     def name(self, item: Item, followed: bool = False) -> tuple[Token, list[Token]]:
         """A name with its indices, and the exponents that are left over."""
         stem, below, samples = item.value, list[Token](), list[Item]()
+        if self.seen("complex", stem):
+            raise ReadError(f"{stem} is complex, and only real numbers are read", item)
         batches = ("S", "B", "I") * (function := self.is_function(stem))
         subscripts = [y for x in item.below for y in _pair(inside(x, "(", "[") or x)]
         for place, script in enumerate(subscripts):

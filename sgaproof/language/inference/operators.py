@@ -120,12 +120,17 @@ def norm(run: Run, item: Item) -> Token:
     """A norm or an inner product with a subscript: a weight, or the name of another norm."""
     [script, *others], value = item.below, run.resolve(item.value)
     value = replace(value, kind="norm", value=None) if value.value == ANY_NORM else value
-    if others or value.kind not in ("norm", "dot"):
+    if others or (value.kind not in ("norm", "dot") and value.value != "of a pair"):
         raise ReadError("this subscript belongs to no name", script)
     stems = scripts.stems(script)
     is_space = any("cal" in x.labels or "bb" in x.labels for x in stems) or word(script) == "F"
-    if script.value == 2 or (is_space and value.kind == "dot"):
+    is_l2 = stems in ([Stem("ell")], [Stem("l")]) and [x.value for x in script.parts[0].parts] == [
+        2
+    ]
+    if script.value == 2 or is_l2 or (is_space and value.kind == "dot"):
         return value
+    if value.kind == "root":
+        raise ReadError("only the Euclidean norm of a pair is known", script)
     if value.kind == "norm" and word(script) == "star":
         return use(Key(Stem("norm_dual"), 0, 0, 1, "dual", ANY_NORM), item, *value.parts)
     capitals = any(x.letter[0].isupper() and x != Stem("F") for x in stems)

@@ -19,6 +19,7 @@ from sgaproof.language.inference.scripts import (
     letter,
     lone,
     node,
+    nodes,
 )
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import ReadError, Token, ambiguous, quoted
@@ -53,15 +54,14 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
     if later:
         reached = binder.start, parts[end].end
         doubtful = operator in ("sum", "prod") and has_free(names.whole, bound, reached)
-    else:  # a regret is often the sum of f(x_t) - f(u) with no brackets
-        heads = [[x.letter for x in scripts.stems(y)[:1]] for y in (body, parts[at + 2])]
+    else:
+        heads = [[x.letter for x in scripts.stems(y)[:1]] for y in (body, parts[end])]
         alike = heads[0] == heads[1] and heads[0] in (["f"], ["F"], ["ell"])
-        doubtful = (
-            alike
-            and operator == "sum"
-            and not _is_a_share(parts[at])
-            and parts[at + 1].value == "-"
-        )
+        is_a_gap = alike and operator == "sum" and parts[at + 1].value == "-"
+        doubtful = is_a_gap and not _is_a_share(parts[at])
+        # Only the sum of the gaps f(x_t) - f(u) stays the same if a constant is added to f.
+        if doubtful and not any(x.below for x in nodes(parts[end]) if isinstance(x, Item)):
+            return end
     if doubtful:
         outer = f"({quoted(text, binder)}) {quoted(text, parts[at + 1], parts[end])}"
         longer = f"{text[binder.start : body.start].strip()} ({quoted(text, body, parts[end])})"
@@ -102,8 +102,12 @@ def summation(names: Naming, tree: Token) -> Token:
         body = scripts.run([*weights, Item("thing", body, body.start, body.end, (body,))])
     found = _own(names, below)
     if below.value == "blank" or below.kind == "NUMBER":
-        free = {x for x in usage.letters(body) if names.is_counter(x) and x.islower()} - names.bound
+        indices = (y for x in nodes(body) if x.kind == "name" for y in x.parts)
+        free = {x for index in indices for x in usage.letters(index) if x.islower()}
+        free = set(filter(names.is_counter, free)) - names.bound
         found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
+    if len(found) == 1 and not above and (below.value == "blank" or lone(below)):
+        below, above = _range_nearby(names.whole, found[0]) or (below, above)
     pairs = below.kind == "comparison" and len(found) == 2
     if not found or not all((item := lone(x)) and not item.parts for x in found):
         raise ReadError("it is not clear what this runs over", tree)
@@ -122,6 +126,16 @@ def summation(names: Naming, tree: Token) -> Token:
     finally:
         names.bound = outer
     return value
+
+
+def _range_nearby(whole: Token, variable: Token) -> tuple[Token, list[Token]] | None:
+    """The scripts of the other sums over a variable in the same formula, if they agree."""
+    sums = (x.parts[2:-1] for x in nodes(whole) if x.kind == "summation")
+    ranged = [x for x in sums if x[0].kind == "comparison" and _is_about(x[0], variable)]
+    agree = len({tuple(map(scripts.shape, x)) for x in ranged}) == 1
+    return (
+        (ranged[0][0], list(ranged[0][1:])) if agree and len(bound_by(ranged[0][0])) == 1 else None
+    )
 
 
 def _least_value(names: Naming, tree: Token) -> Token | None:
@@ -242,9 +256,12 @@ def _differential(body: Token) -> tuple[Token, Token] | None:
     """What stands before the `dt` at the end of a tree, and the t."""
     if body.kind in ("total", "product", "signed") and (found := _differential(body.parts[-1])):
         return replace(body, parts=(*body.parts[:-1], found[0])), found[1]
+    if body.kind == "fraction" and (found := _differential(body.parts[1])):
+        return replace(body, parts=(body.parts[0], found[0], body.parts[2])), found[1]
     *items, d, variable = [body, body, *scripts.items_of(body)]
-    if items[2:] and d.kind == variable.kind == "name" and d.value.letter == "d":
-        return scripts.run(items[2:]), scripts.run([variable])
+    if d.kind == variable.kind == "name" and d.value.letter == "d":
+        rest = scripts.run(items[2:]) if items[2:] else scripts.number(1, d)
+        return rest, scripts.run([variable])
     return None
 
 

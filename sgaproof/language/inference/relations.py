@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from sgaproof.language.inference import reach, scripts
+from sgaproof.language.inference import pairs, reach, scripts
 from sgaproof.language.inference.naming import Naming, applied, indexed, is_member, keys_in, use
 from sgaproof.language.inference.scope import has_free, variables
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, listed, lone, node
 from sgaproof.language.inference.symbols import Key
+from sgaproof.language.inference.usage import INDICES
 from sgaproof.language.names import FUNCTION_LETTERS
 from sgaproof.language.tokens import ReadError, Token
 
@@ -32,6 +33,8 @@ def comparison(names: Naming, tree: Token) -> Token:
     if relation.value == "⊆":
         return _inclusion(names, left, right)
     if relation.value == "=":
+        if both := pairs.equation(names, tree):
+            return both
         posed = _operator(left) in ("min", "max", "inf") and left.kind == "summation"
         if posed and has_free(right, variables(left)):
             left = left.parts[-1]  # in `min f(x) := ...` it is f that is defined
@@ -48,7 +51,8 @@ def comparison(names: Naming, tree: Token) -> Token:
     if _operator(right).startswith("arg") and relation.value in ("=", "in"):
         return node("attains", None, names.resolve(left), names.resolve(right))
     if relation.value == "in":
-        if lone(left) and names.is_of_functions(left) and scripts.stems(left)[0].letter != "g":
+        name = lone(left)
+        if name and names.is_of_functions(left) and name.value.letter not in ("g", *INDICES):
             raise ReadError("this class of functions is not known", right)
         return _membership(names, names.resolve(left), right)
     left, right = names.resolve(left), names.resolve(right)

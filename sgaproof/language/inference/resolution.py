@@ -1,10 +1,10 @@
 """Resolves a tree: each name becomes the use of a Key, and each operator gets its reach."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from sgaproof.language.inference import dots, reach, relations, scripts, usage
+from sgaproof.language.inference import dots, pairs, reach, relations, scripts, slashes, usage
 from sgaproof.language.inference.factors import Factors
 from sgaproof.language.inference.naming import Naming, indexed, use
 from sgaproof.language.inference.operators import ANY_NORM
@@ -57,24 +57,12 @@ class Resolver(Naming):
         return relations.comparison(self, tree)
 
     def _product(self, tree: Token, *parts: Token) -> Token:
-        if _is_a_scaled_square(parts):
-            factor, square = (scripts.run([item]) for item in parts[2].parts)
-            parts = (*parts[:2], factor, leaf("TIMES", "*", square), square)
-            tree = replace(tree, parts=parts)
+        if settled := slashes.with_its_reach(tree, self.whole):
+            return self.resolve(settled)
         if parts[-2].value == "mod" and not parts[3:]:
             name = leaf("FUNCTION", "mod", parts[1])
-            return node(
-                "call",
-                None,
-                name,
-                name,
-                self.each_part(
-                    replace(
-                        tree, kind="listing", parts=(parts[0], leaf("COMMA", ",", name), parts[2])
-                    )
-                ),
-                leaf("CLOSE", "(", tree),
-            )
+            both = node("listing", None, parts[0], leaf("COMMA", ",", name), parts[2])
+            return node("call", None, name, name, self.each_part(both), leaf("CLOSE", "(", tree))
         if not (odd := [sign for sign in parts[1::2] if sign.value not in "*·/@"]):
             return self.each_part(tree)
         if parts[3:] or odd[0].value in ("∩", "mod"):
@@ -87,6 +75,8 @@ class Resolver(Naming):
         double = (
             inside(within, "|") if (opening.value, opening.end) == ("|", within.start) else None
         )
+        if by_halves := pairs.product(self, tree):
+            return by_halves
         if opening.value == "‖" or double:
             value = self.resolve(double or within)
             if self.seen("dual norm"):  # then this one is not known to be Euclidean
@@ -107,6 +97,8 @@ class Resolver(Naming):
             )
         if within.kind == "comparison" and quoted(self.text, within.parts[1]) == ":=":
             within = within.parts[0]  # the definition is a statement of its own
+        if scripts.commas(within) == [","] and pairs.is_an_inner_product(tree, self.whole):
+            return self._group(tree, replace(opening, value="⟨"), within, closing)
         if within.kind == "listing":
             raise ReadError("a list or a tuple has no value", tree)
         return replace(tree, parts=(opening, self.resolve(within), closing))
@@ -171,16 +163,6 @@ def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> T
         tree = scripts.too_deep(NO_TOKEN)
     readings[:] = [(answers, tree), *readings[:3]]
     return tree
-
-
-def _is_a_scaled_square(parts: Sequence[Token]) -> bool:
-    """Nobody means `L/2 |x|^2` to divide by the square."""
-    items = scripts.items_of(parts[2])
-    if len(parts) != 3 or parts[1].value != "/" or len(items) != 2 or items[0].kind != "thing":
-        return False
-    squared = items[1].bracket == "‖" and [x.value for x in items[1].above] == [2]
-    plain = parts[0].kind == "NUMBER" or bool(scripts.letter(parts[0]))
-    return squared and plain and items[0].value.kind == "NUMBER"
 
 
 def _is_a_batch(name: scripts.Item) -> bool:

@@ -70,12 +70,14 @@ class Run(ABC):
 
     def raised(self, value: Token, exponents: Sequence[Token]) -> Token:
         for exponent in exponents:
-            if is_transpose(exponent):
+            if is_transpose(exponent) or (value.kind == "gradient" and letter(exponent) == "t"):
                 # A plain T on a number is an exponent.
                 plain = letter(exponent) == "T" and value.kind not in ("gradient", "hessian")
                 value = node("transposed", plain, value, leaf("CONSTANT", "transpose", exponent))
             elif word(exponent) == "prime" and self.waiting:
                 value = node("transposed", False, value, leaf("CONSTANT", "transpose", exponent))
+            elif value.value == "of a pair" and exponent.value == 2:
+                value = value.parts[1]
             elif word(exponent) == "plus":
                 value = node("positive", None, value)
             elif word(exponent):

@@ -66,6 +66,10 @@ def run(items: Sequence[Token]) -> Token:
     return node("run", None, *items)
 
 
+def bracketed(tree: Token) -> Token:
+    return node("group", None, leaf("OPEN", "(", tree), tree, leaf("CLOSE", "(", tree))
+
+
 def named(stem: Stem, at: Token) -> Token:
     return run([Item("name", stem, at.start, at.end)])
 

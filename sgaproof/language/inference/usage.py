@@ -37,7 +37,7 @@ DRAWS = frozenset({"xi", "zeta"})  # customary for samples
 _FAMILIES = frozenset("abdfghmpqsuvxyzV")  # a point beneath these is an argument
 _COSTS, _SAMPLES = ("f", "F", "ell"), ("v", "z", "s", "u", "omega")
 _ROUNDS = frozenset({*"rsml", "ell", "tau"})  # as an index of a point, these count something
-_STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
+STEP_SIZES = ("gamma", "eta", "alpha", "lambda", "tau")
 _COMPRESSORS = {("Q", ()), ("Q", ("cal",)), ("C", ("cal",))}
 _ARITHMETIC = {"total", "product", "run", "group", "SIGN", "OPEN", "CLOSE", "thing", "TIMES"}
 
@@ -232,17 +232,30 @@ def _in_binder(binder: Token) -> Iterator[Seen]:
         yield from (("counter", x) for x in letters(limit) if may_be_whole(limit))
 
 
+def named_halves(tree: Token) -> list[str]:
+    """The letters of a pair of names, such as (x_k, y_k)."""
+    names = [lone(x) for x in listed(inside(tree, "(") or tree)]
+    found = [name.value.letter for name in names if name]
+    return found if len(names) == len({*found}) == 2 and found[0] in POINTS else []
+
+
 def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
     ends = inside(right, "(", "[")
     space = lone(right) if relation.value == "in" and not name.parts else None
     if space and space.value.letter == "R" and not space.parts:
         yield "real", name.value.letter
+    if space and space.value == Stem("C", "", ("bb",)):
+        yield "complex", name.value
+    if relation.value == "=" and any(script.kind == "total" for script in name.parts):
+        yield "updated", name.value.letter
+    if relation.value == "=" and (halves := named_halves(right)):
+        yield from [("pair", name.value.letter), ("pair", name.value.letter, *halves)]
     if space and name.value.letter in MEMBERS:
         yield "batch", space.value
     if relation.value in ("=", "in") and is_point(name.value) and name.above:
         # In the update of x^{k+1}, gamma^k is the step size and no power.
         steps = (x for x in nodes(right) if isinstance(x, Item) and x.kind == "name")
-        steps = (x for x in steps if x.value.letter in _STEP_SIZES and any(map(letter, x.above)))
+        steps = (x for x in steps if x.value.letter in STEP_SIZES and any(map(letter, x.above)))
         yield from (("iterated", x.value) for x in steps if name.above[0].kind == "total")
     if relation.value == "~":
         yield "drawn", name.value, len(name.parts)

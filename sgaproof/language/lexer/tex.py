@@ -37,7 +37,9 @@ MARKS |= {">0": "gt0", r"\ge0": "ge0", r"\geq0": "ge0"}
 ONE = re.compile(r"\s*(\\[A-Za-z]+\*?(?<!star\*)|\\.|.)", re.S)
 LAYOUT = re.compile(r"\\(?:[,;:! ]|(?:q?quad|rm|sf|it|(?:no)?limits|\w+style)(?![A-Za-z]))|[\s~]")
 DRESS = re.compile(rf"\\(?:{'|'.join(UPRIGHT)}|mathop)(?![A-Za-z])\*?|[{{}}]")
-WORD = re.compile(r"(?:[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})")
+WORD = re.compile(
+    r"(?:OPT|[LR]HS|[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})"
+)
 CASE = re.compile(
     r"[\s,~]*(?:if|when|for|(?P<otherwise>otherwise|else|o\.?/?w)"
     r"|(?P<chance>with\s+prob(?:ability)?|w\.?[\\, ~]*p))[\s.,~\\]*"
@@ -60,6 +62,7 @@ _LEXEMES = {
     "colon": r":(?!=)",
     "digits": r"[0-9]+(?:\.[0-9]+)?",
     "letters": r"[A-Za-z]",
+    "capital": r"\\(?:Sigma|Pi)(?=\s*_\s*\{\s*[a-z]\s*=)",
     "arg": r"(?:\\arg|\\(?:mathrm|operatorname|text)\{arg\})(?:\s|\\[,!])*\\(?:min|max)(?![a-z])",
     "command": r"\\(?!(?:left|right|middle|[bB]igg?[lrm]?|begin|end)(?![A-Za-z]))[A-Za-z]+",
 }

@@ -151,6 +151,10 @@ class TypesetScanner(Scanner):
     def arg(self, lexeme: str) -> None:
         self.big_operator("arg" + lexeme[-3:])
 
+    def capital(self, lexeme: str) -> None:
+        """A Greek capital with a range beneath it is meant for a sum or a product."""
+        self.big_operator("sum" if lexeme == r"\Sigma" else "prod")
+
     def word(self, lexeme: str, font: str = "") -> None:
         word = lexeme.replace(r"\_", "").replace("-", "").replace("\\m", "m")
         if word in tex.OPERATORS:

@@ -8,9 +8,10 @@ from functools import cache
 from itertools import pairwise
 
 from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latexencode import unicode_to_latex
 
 from sgaproof.papers.source.signs import BARS, OPERATORS
-from sgaproof.papers.source.tokens import Stream, Token, joined
+from sgaproof.papers.source.tokens import Stream, Token, joined, tokenize
 
 BLANKS = ("space", "gap", "column")
 NOTES = ("label", "tag", "name", "doubt")  # they belong to a formula, and are no part of it
@@ -92,12 +93,45 @@ def pair_bars(atoms: list[Atom]) -> None:
             atom.kind, atom.text = "term", BARS[atom.text]
 
 
+def pair_angles(atoms: list[Atom]) -> None:
+    """Make brackets of the signs in `<a, b>`, where an operand is missing for a comparison."""
+    seen = visible(atoms)
+    kinds = ["relation", *(atom.kind for atom in seen), "relation"]
+    opened: list[list[int]] = [[]]  # in each bracket, the places of a < and of the commas after it
+    for at, atom in enumerate(seen):
+        if atom.kind == "open":
+            opened.append([])
+        elif atom.kind == "close":
+            opened = opened[:-1] or [[]]
+        elif atom.text == "," and opened[-1]:
+            opened[-1].append(at)
+        elif atom.kind in ("relation", "row"):
+            if atom.text == ">" and len(opened[-1]) == 2:
+                first = opened[-1][0]
+                is_last = kinds[at + 2] in ("relation", "row", "close", "comma")
+                is_last = is_last or seen[at + 1].text in ("+", ".")
+                if not is_last and seen[at + 1].text == "-" and "relation" in kinds[1 : first + 1]:
+                    is_last = not latex(seen[at + 2 : at + 5]).isdigit()  # or else c > -1
+                if is_last or kinds[first] in ("relation", "sign", "open", "row"):
+                    seen[first].kind, seen[first].text = "open", "\\langle"
+                    atom.kind, atom.text = "close", "\\rangle"
+            opened[-1] = [at] * (atom.text == "<")
+
+
 @cache
 def symbol(command: str) -> str:
     r"""The character that a command such as `\ss` prints, if any."""
     known = _TEXT.latex_context.get_macro_spec(command[1:])
     text = getattr(known, "simplify_repl", None)
     return text.strip() if isinstance(text, str) and (text == "%" or "%" not in text) else ""
+
+
+@cache
+def in_latex(character: str) -> list[str]:
+    """The tokens for a character of Unicode in a formula, if LaTeX has a command for it."""
+    encoded = unicode_to_latex(character, unknown_char_warning=False)
+    found = re.fullmatch(r"\\ensuremath\{(?!.*\{\})(.+)\}", encoded.replace("\\Vert", "\\|"))
+    return [token.text for token in tokenize(found[1], "")] if found else []
 
 
 _TEXT = LatexNodes2Text()

@@ -75,6 +75,7 @@ _SPELLINGS: Rows = (
     ("rbrack", "", "]"),
     ("lparen", "", "("),
     ("rparen", "", ")"),
+    ("triangledown bigtriangledown", "", r"\nabla"),
     ("Vert", "", r"\|"),
     ("vert", "", "|"),
     ("sp", "", "^"),

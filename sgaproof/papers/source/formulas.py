@@ -1,6 +1,8 @@
 """Cutting a display into formulas. Where it has two readings, its formulas carry the doubt."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from sgaproof.papers.document import Formula
@@ -8,6 +10,7 @@ from sgaproof.papers.source.atoms import NOTES, Atom, latex, visible
 from sgaproof.papers.source.chains import Chain, Cutter
 from sgaproof.papers.source.margins import QUALIFIES
 from sgaproof.papers.source.pieces import is_balanced, rows
+from sgaproof.papers.source.shorthands import with_terms_added, with_terms_named
 
 MOST_ATOMS = 20_000  # in one display
 _RELATED = re.compile(r"\$.*([=<>]|\\(le|ge|in)(?![a-z]))")
@@ -19,7 +22,12 @@ class Link(NamedTuple):
     last: int
 
 
-def cut(atoms: list[Atom], displayed: bool, numbered_rows: bool = False) -> list[Formula]:
+def cut(
+    atoms: list[Atom],
+    displayed: bool,
+    numbered_rows: bool = False,
+    label_of: Callable[[str], str] = lambda tag: "",
+) -> list[Formula]:
     """The formulas of a display, or of one pair of dollars. A chain may start with no left side."""
     if len(atoms) > MOST_ATOMS:
         token, doubt = atoms[0].token, f"its display has more than {MOST_ATOMS:,} signs"
@@ -39,8 +47,9 @@ def cut(atoms: list[Atom], displayed: bool, numbered_rows: bool = False) -> list
     links = [link for chain in chains for link in _links(chain, displayed)]
     for note in notes:
         _attach(note, links, numbered_rows)
+        if note.kind == "tag" and (label := label_of(note.text)):
+            _attach(replace(note, kind="label", text=label), links, numbered_rows)
     for formula, _, _ in links:
-        formula.cites = re.findall("⟪(.*?)⟫", formula.reason)
         formula.beside = _math_outside_text(formula.beside)
     return [link.formula for link in links]
 
@@ -63,7 +72,10 @@ def _links(chain: Chain, displayed: bool) -> list[Link]:
         if latex(right) == "\\dots" and following and len({relation, following} - {"="}) < 2:
             skipped = relation  # a \le \dots \le b is one step
             continue
-        formula = Formula(latex(left), relation, latex(right), sign.token.place, displayed)
+        if relation == "=" and "\\pm" not in latex(left):  # or else it stands for either sign
+            right = with_terms_added(right)
+        texts = [with_terms_named(latex(side)) for side in (left, right)]
+        formula = Formula(texts[0], relation, texts[1], sign.token.place, displayed)
         formula.at, formula.reason = sign.token.at, sign.note
         formula.previous = links[-1].formula if links else None
         if not (is_balanced(left) and is_balanced(right)):
@@ -111,6 +123,7 @@ def _attach(note: Atom, links: list[Link], numbered_rows: bool) -> None:
         found = (after or before) if announces else (before or after)
     inner = {id(formula.previous) for formula in found}
     for formula in found:
+        sides = formula.left + formula.right
         if note.kind == "tag" and QUALIFIES.match(note.text) and _RELATED.search(note.text):
             condition = f"\\text{{{note.text.removeprefix('(').removesuffix(')')}}}"
             formula.beside = ", ".join(filter(None, (formula.beside, condition)))
@@ -118,8 +131,8 @@ def _attach(note: Atom, links: list[Link], numbered_rows: bool) -> None:
             formula.reason = f"{formula.reason} {note.text}".strip()
         elif note.kind == "label" and id(formula) not in inner:
             formula.labels.append(note.text)
-        elif note.kind == "name" and note.note in formula.left + formula.right:
-            formula.names.append((note.text, note.note))
+        elif note.kind == "name" and (term := with_terms_named(note.note)) in sides:
+            formula.names.append((note.text, term))
     if note.kind == "doubt":  # a right side in doubt is also the left side of the next link
         doubted = {id(formula) for formula in found}
         for formula, _, _ in links:

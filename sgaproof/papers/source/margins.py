@@ -25,7 +25,8 @@ LEADS = _opening(
 )
 EXPLAINS = re.compile(r"\W*(by|since|because|as|using|from|due|cf|see|recall)\b|[(\[⟪]", re.I)
 REMARK = re.compile(
-    r"[(\[].*(\\text|⟪)|\([\w*]{1,4}\)$|\(?\\(star|ast|dagger|because|square|Box|checkmark)"
+    r"[(\[].*(\\text|⟪)|(\\dots)*\([\w*.]{1,6}\)$"
+    r"|\(?\\(star|ast|dagger|because|(black)?square|Box|checkmark)"
     r"|:|//|\\(black)?triangle(right|left)|\\[lr]hd"
 )
 _LETTER = r"(?:\\(?:mathbf|boldsymbol)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"

@@ -7,15 +7,18 @@ from sgaproof.papers.source.atoms import (
     NOTES,
     Atom,
     awaits_operand,
+    in_latex,
     is_sum,
     last_of,
     latex,
+    pair_angles,
     pair_bars,
     printed,
     symbol,
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
+from sgaproof.papers.source.shorthands import is_a_label, with_terms_named
 from sgaproof.papers.source.signs import (
     ARITY,
     ARROWS,
@@ -32,6 +35,7 @@ _SIZE = re.compile(r"\\(?:(l)eft|(r)ight|(m)iddle|[bB]igg?([lrm]?))")
 _POINTS = {"em": 10, "ex": 4.3, "mu": 0.55, "mm": 2.85, "cm": 28.5, "in": 72}
 _DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNORECASE)
 _OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
+_NUMBER_OF_A_ROW = re.compile(r"\(\d+(\.\d+)*\) ?($|\\\\)")
 _CONNECTIVE = re.compile(
     r"and|or|where|with|for|if|when|whenever|then|so|hence|thus|since|because|by|otherwise"
     r"|provided|s\.t\.|a\.s\.|i\.e\.",
@@ -42,6 +46,7 @@ _CONNECTIVE = re.compile(
 def atoms(tokens: Sequence[Token]) -> list[Atom]:
     found = _Mathematics(tokens).read()
     pair_bars(found)
+    pair_angles(found)
     return found
 
 
@@ -96,6 +101,8 @@ class _Mathematics(Stream):
             tokens += self.braced(tokens[0])
         if len(tokens) == 1 and tokens[0].text.isalnum():
             return tokens[0].text
+        if written(tokens) == "(" and (rest := self.until(")", opening="(")) is not None:
+            tokens += [*rest, tokens[0].saying(")")]  # as in \sqrt(t) and x^(k + 1)
         return self.whole(atoms(tokens))
 
     def braced(self, token: Token) -> list[Token]:
@@ -105,7 +112,9 @@ class _Mathematics(Stream):
         while self.stack:
             token = self.stack.pop()
             text = token.text
-            if text.isalnum():
+            if not text.isascii() and (command := in_latex(text)):
+                self.push([token.saying(each) for each in command])
+            elif text.isalnum():
                 self.add("term", text, token)
             elif text in SPACES:
                 self.space(token)
@@ -140,6 +149,8 @@ class _Mathematics(Stream):
         is_typed = token.text not in (" ", "\\par")
         is_remark = is_typed and written(self.stack[:-4:-1]).startswith("(\\text")
         is_gap = is_remark or (is_typed and self.peek() in SPACES)
+        if self.peek() == "(" and self.out and self.out[-1].kind == "space":
+            is_gap |= bool(_NUMBER_OF_A_ROW.match(written(self.stack[:-12:-1])))
         self.add("gap" if is_gap else "space", " ", token, "typed" * is_typed)
 
     def relation(self, token: Token) -> None:
@@ -162,7 +173,7 @@ class _Mathematics(Stream):
             if last.note and not re.search("[(⟪]", last.note):
                 self.add("doubt", f"its sign has the script {last.note}", token)
         elif part := self.operand():  # an optional argument may have left it empty
-            part = f"{{{part}}}" if braced or "{" in part else part
+            part = f"{{{part}}}" if braced or "{" in part or "(" in part else part
             self.add("term", joined([token.text, part]), token)
 
     def command(self, token: Token) -> None:
@@ -272,6 +283,7 @@ class _Mathematics(Stream):
         last, inside = last_of(self.out), atoms(self.argument())
         remark = latex(atoms(self.argument())) if self.take("_") or self.take("^") else ""
         name = re.sub(r"^(:=|=:|=)|(:=|=:)$", "", remark).strip()
+        name = with_terms_named(f"({name})" if is_a_label(name) else name)
         if re.fullmatch(r"[(\\\w{}^,)]+", name) and not name.isdigit():
             self.add("name", name, token, latex(inside))
         apart = last is None or last.kind not in ("term", "close", "sign") or last.text in "+\\|"
@@ -336,8 +348,6 @@ class _Mathematics(Stream):
                 pass
             case "\\&":
                 self.add("words", "\\text{and}", token, "and")
-            case "−":
-                self.add("sign", "-", token)
             case font if font in FONTS:
                 letters = self.argument()
                 while self.stack and (

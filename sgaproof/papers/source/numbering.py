@@ -19,6 +19,7 @@ class Numbering:
         self.boxed: dict[str, str] = {}  # the theorems of tcolorbox, with their labels' prefix
         self.aliases: dict[str, str] = {}
         self.within = {"section": "chapter", "subsection": "section", "subsubsection": "subsection"}
+        self.within["equation"] = "chapter"
         self.counts: Counter[str] = Counter()
         self.lettered = ""  # the counter of the appendices
 

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from sgaproof.papers.document import Document, Formula, Place, Region, Sentence
 from sgaproof.papers.source.atoms import Atom, last_of, printed, visible
+from sgaproof.papers.source.citations import Citations
 from sgaproof.papers.source.environments import DISPLAYS
 from sgaproof.papers.source.formulas import cut
 from sgaproof.papers.source.mathematics import atoms, words
+from sgaproof.papers.source.numbering import Numbering
 from sgaproof.papers.source.regions import Regions
 from sgaproof.papers.source.tokens import Stream, Token, written
 
@@ -32,6 +35,7 @@ class Sentences(Stream):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.regions = document, Regions(document)
+        self.numbering, self.citations = Numbering(), Citations()
         self.text: list[str] = []
         self.math: list[list[Formula]] = []
         self.place: Place | None = None
@@ -60,7 +64,7 @@ class Sentences(Stream):
         self.since.append(text)
 
     def finish(self) -> None:
-        text = " ".join("".join(self.text).split())
+        text = self.linked(" ".join("".join(self.text).split()))
         if self.place and (self.math or re.search(r"\w", text)):
             sentence = Sentence(text, self.math, self.place, self.regions.current)
             self.document.sentences.append(sentence)
@@ -70,6 +74,9 @@ class Sentences(Stream):
         for note in notes:
             self.aside(note)
             self.finish()
+
+    def linked(self, text: str) -> str:
+        return self.citations.linked(text, in_a_proof=bool(self.regions.enclosing("proof")))
 
     def aside(self, tokens: Sequence[Token]) -> None:
         """Read words that stand apart from the text: in a footnote, or between two rows."""
@@ -142,6 +149,8 @@ class Sentences(Stream):
         elif arrows := [atom.text for atom in found if atom.kind == "arrow"]:
             self.say(" if and only if " if arrows[0] == "\\iff" else " implies ", token)
         for formula in formulas:
+            formula.reason = self.linked(formula.reason)
+            formula.cites = re.findall("⟪(.*?)⟫", formula.reason)
             for label in formula.labels:
                 self.document.labels.setdefault(label, formula)
                 self.regions.homes.setdefault(label, self.regions.current)
@@ -159,10 +168,17 @@ class Sentences(Stream):
             self.document.gaps.append((token.place, "a display is never closed"))
             while self.stack and self.peek() != "\\par" and not _BOUNDARY.fullmatch(self.peek()):
                 tokens.append(self.stack.pop())
-        for said, rows in _stretches(atoms(tokens)):
+        is_counted = closing[0] == f"\\end{{{name}}}" and name != "displaymath"
+        count = partial(self.numbering.step, "equation") if is_counted else None
+        found = atoms(tokens)
+        is_numbered = "\\nonumber" not in written(tokens).rpartition("\\\\")[2]
+        found.append(Atom("row", "", token, "" if is_numbered else "no number"))
+        for row in found[:-1] if name in _ONE_NUMBER else ():
+            row.note = "no number" if row.kind == "row" else row.note
+        for said, rows in _stretches(self.citations.with_labels(found, count)[:-1]):
             self.say(" ", token)
             self.aside(said)
-            formulas = cut(rows, displayed=True, numbered_rows=name not in _ONE_NUMBER)
+            formulas = cut(rows, True, name not in _ONE_NUMBER, self.citations.label_of)
             if not formulas:
                 continue
             self.go_on(formulas[0], words(said))
@@ -183,7 +199,6 @@ class Sentences(Stream):
             before = self.last[0]
         if reason:
             first.reason = f"{reason} {first.reason}".strip()
-            first.cites = re.findall("⟪(.*?)⟫", first.reason)
         if first.relation and first.left in ("", "\\dots"):
             if before is None:
                 first.doubt = first.doubt or "it has no left side"

@@ -6,33 +6,34 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 
 
 _PLAIN = (
-    r"= \prec \succ \equiv \subset \supset \supseteq \subsetneq \notin \ni \lesssim \gtrsim \ll "
-    r"\gg \propto \asymp \cong \nleq \ngeq \nless \ngtr \lessapprox \gtrapprox \lneq \gneq"
+    r"= \in \notin \ni \subset \subseteq \supset \supseteq \subsetneq \sim \prec \succ \equiv "
+    r"\lesssim \gtrsim \ll \gg \propto \asymp \cong \nleq \ngeq \nless \ngtr \lessapprox "
+    r"\gtrapprox \lneq \gneq"
 )
 RELATIONS = _spellings({
-    "<": r"\lt", ">": r"\gt", r"\le": r"\leq \leqslant \leqq ≤ ⩽", r"\ne": r"\neq ≠",
-    r"\ge": r"\geq \geqslant \geqq ≥ ⩾", r"\in": "∈", r"\gets": r"\leftarrow \longleftarrow ←",
-    ":=": r"\coloneqq \coloneq \Coloneqq \colonequals \triangleq \doteq ≔ ≜",
-    "=:": r"\eqqcolon \eqcolon \equalscolon", r"\preceq": r"\preccurlyeq ⪯",
-    r"\succeq": r"\succcurlyeq ⪰", r"\to": r"\rightarrow \longrightarrow →",
-    r"\approx": r"\simeq \approxeq ≈", r"\subseteq": "⊆", r"\sim": "∼",
+    "<": r"\lt", ">": r"\gt", r"\le": r"\leq \leqslant \leqq", r"\ne": r"\neq",
+    r"\ge": r"\geq \geqslant \geqq", r"\gets": r"\leftarrow \longleftarrow ←",
+    ":=": r"\coloneqq \coloneq \Coloneqq \colonequals \triangleq \doteq",
+    "=:": r"\eqqcolon \eqcolon \equalscolon", r"\preceq": r"\preccurlyeq",
+    r"\succeq": r"\succcurlyeq", r"\to": r"\rightarrow \longrightarrow →",
+    r"\approx": r"\simeq \approxeq",
     **dict.fromkeys(_PLAIN.split(), ""),
 })  # fmt: skip
 
 ARROWS = _spellings({
-    r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹",
-    r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
-    r"\impliedby": r"\Leftarrow \Longleftarrow ⇐",
+    r"\implies": r"\Rightarrow \Longrightarrow \therefore",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow",
+    r"\impliedby": r"\Leftarrow \Longleftarrow",
 })  # fmt: skip
 
 KINDS = _spellings({
-    "open": r"( [ \{ \langle \lVert \lvert \lfloor \lceil ⟨",
-    "close": r") ] \} \rangle \rVert \rvert \rfloor \rceil ⟩",
+    "open": r"( [ \{ \langle \lVert \lvert \lfloor \lceil",
+    "close": r") ] \} \rangle \rVert \rvert \rfloor \rceil",
     "sign": r"+ - / \cdot \times \pm \mp \circ \otimes \odot \cup \cap \setminus",
     "comma": ", ;",
     "column": "&",
     "gap": r"\quad",
-    "quantifier": r"\forall \exists ∀ ∃",
+    "quantifier": r"\forall \exists",
 })  # fmt: skip
 SPACES = (" ", "~", "\\ ", "\\;", "\\par", "\xa0")
 

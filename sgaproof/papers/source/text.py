@@ -7,7 +7,6 @@ from sgaproof.papers.document import Document, Region
 from sgaproof.papers.source import environments
 from sgaproof.papers.source.environments import DISPLAYS, kind_of
 from sgaproof.papers.source.mathematics import words
-from sgaproof.papers.source.numbering import Numbering
 from sgaproof.papers.source.regions import LEVELS
 from sgaproof.papers.source.sentences import Sentences
 from sgaproof.papers.source.tokens import Stream, Token, written
@@ -22,7 +21,6 @@ _WITHIN_A_SENTENCE = ("", "subequations", "center", "small", "footnotesize", "fl
 class Reader(Sentences):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.numbering = Numbering()
         self.restatable: dict[str, Region] = {}
         self.lists: list[tuple[str, list[str]]] = []  # how each labels its items, and those so far
         self.actions: dict[str, Callable[[Token], None]] = {
@@ -100,12 +98,8 @@ class Reader(Sentences):
         return words(tokens)
 
     def begin(self, name: str, token: Token) -> None:
-        plain, regions, numbering, place = (
-            name.rstrip("*"),
-            self.regions,
-            self.numbering,
-            token.place,
-        )
+        regions, numbering = self.regions, self.numbering
+        plain, place = name.rstrip("*"), token.place
         if plain not in _WITHIN_A_SENTENCE:
             self.finish()
         self.between("<", ">")

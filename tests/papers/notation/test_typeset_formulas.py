@@ -1,5 +1,7 @@
 """The field's notation, each spelling with the term that it is read as."""
 
+from itertools import count
+
 import pytest
 from papers.notation.said import last, statement, vocabulary
 
@@ -139,6 +141,23 @@ def test_a_quantity(latex):
         ([r"\nabla F_S(w_t)  =  \nabla^{\mathrm{new}}_t"], "grad(F_S)(w(t)) == nabla_new(t)"),
         ([r"\nabla f(u; z_{i_t})  =  \nabla f(u; z_j)"], "(f_z(i_t(t)))(u) == grad(f_z(j))(u)"),
         ([r"1  \le  C(\sigma^2 + \zeta^2)"], "C*(sigma**2 + zeta**2)"),
+        ([r"\gamma  \le  \min\{1/2L, D/G\sqrt{T}\}"], "min(1/(2*L), D/(G*sqrt(T)))"),
+        ([r"a  \le  \sigma^2/2\mu + 1/n \sum_{i=1}^n b_i"], "sigma**2/(2*mu) + 1/n*sum("),
+        ([r"y  =  x - 1/L \nabla f(x)"], "x - 1/L*grad(f)(x)"),
+        ([r"\eta \sum_{t=1}^T f(x_t) - f^*  \le  1"], "eta*sum(f(x(k)) - f_star for"),
+        ([r"\sum_{t=0}^T a_t  \le  \sum_t b_t + \Sigma_{t=0}^T c_t"], "sum(b(k) for 0 <= k <= T)"),
+        ([r"\mathbb{E}[g_t | x_t = x]  =  \nabla f(x)"], "| sigma(x(t))] == grad(f)(x(t))"),
+        ([r"\mathbb{E}[g_t | x_{1:t}]  =  \nabla f(x_t)"], "| sigma(x(t))]"),
+        ([r"(\nabla f(u), v)  \le  \nabla f(v)^t u"], "dot(grad(f)(u), v) <= dot(grad(f)(v), u)"),
+        ([r"(x, y)  =  (u, v)"], "x == u and y == v"),
+        ([r"\|(x, y) - (u, v)\|^2  \le  1"], "norm(x - u)**2 + norm(y - v)**2 <= 1"),
+        ([r"!z  =  (x, y)", r"\|x_k\|  \le  \|z_k\|"], "sqrt(norm(x(k))**2 + norm(y(k))**2)"),
+        ([r"!z  =  (x, y)", r"\|z_{k+1}\|  \le  \|z_k\|"], "norm(z(k + 1)) <= norm(z(k))"),
+        ([r"a  =  \int_0^1 \nabla f(u + t v)^T v \, dt"], "a == f(u + v) - f(u)"),
+        ([r"a  =  \int_0^1 \nabla f(u + t^2 v)^T v \, dt"], "a == integral_t(u, v)"),
+        ([r"a  =  \int_0^1 L t \, dt + \int_1^T \frac{ds}{s}"], "a == 1/2*L + log(T)"),
+        ([r"a  =  \int_0^1 \frac{ds}{s}"], "a == integral_s"),
+        ([r"!z  =  u + t v", r"a  =  \int_0^1 \|z\| dt"], "a == integral_t("),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
@@ -150,14 +169,18 @@ def test_use_decides_between_readings(texts, expected):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (r"\gamma  \le  1/2L", "1/(2*L)"),
-        (r"\sum_{t=1}^T f(x_t) - f(u)  \le  1", r"`\sum_{t=1}^T (f(x_t) - f(u))`"),
+        (r"a  \le  1/2L", "1/(2*L)"),
+        (r"\gamma  \le  1/2 L", "1/(2*L)"),
+        (r"a  \le  R^2/2 \sum_{i=1}^n b_i", "ambiguous"),
+        (r"\eta  =  R/L \sqrt{2/T}", "ambiguous"),
+        (r"a  \le  e^{-\mu/L k}", "ambiguous"),
+        (r"\lambda  \in  \mathbb{C}", "complex"),
+        (r"\sum_{t=0}^T f(x_t) - f(x_0)  \le  1", r"`\sum_{t=0}^T (f(x_t) - f(x_0))`"),
         (r"\sum_{i=1}^n a_i + b_i  =  c_i", r"`(\sum_{i=1}^n a_i) + b_i`"),
         (r"\mathbb{E}[\|x_k\|]^2  \le  1", "ambiguous"),
         (r"2{a + b}  =  c", "braces do not show"),
         (r"a  =  O(1/k)", "order of magnitude"),
         (r"\frac{d}{dt} V(t)  \le  0", "derivative"),
-        (r"\eta \sum_{t=1}^T f(x_t) - f^*  \le  1", "ambiguous"),
         (r"\mathbb{E}_\xi f(x_{k+1}, \xi)  =  f(x_k, \xi_k)", "or a new one"),
         (r"f(x, \xi)  =  \|x - a\|", "depends on the sample"),
         (r"\mathbb{E}[\|x_k\| \mid W_k]  \le  1", "what this mean is given"),
@@ -171,7 +194,7 @@ def test_use_decides_between_readings(texts, expected):
         ("(" * 500 + "a" + ")" * 500 + "  =  a", "limit"),
         ("{" * 400 + "a" + "}" * 400 + "  =  a", "limit"),
     ],
-    ids=range(20),
+    ids=count(),
 )
 def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:

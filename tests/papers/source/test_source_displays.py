@@ -1,5 +1,7 @@
 """How a display is cut into formulas, and when it is left in doubt."""
 
+import re
+
 import pytest
 
 
@@ -71,7 +73,18 @@ def test_a_chain_in_any_layout(formulas, display):
             r"a = \left\{\begin{array}{ll} 1 & b = 0 \end{array}\right.",
             r"a=\begin{cases}1&b=0\end{cases}",
         ),
-        (r"a = 2 <b, c> + d", "? | ? | ?"),
+        (r"a = 2 <b, c> + d", r"a=2\langleb,c\rangle+d"),
+        (r"a \le 2 <b, c> - d = <e, f>", r"a\le2\langleb,c\rangle-d | ^=\langlee,f\rangle"),
+        (r"a < b, c > -1", "a<b | c>-1"),
+        (r"a = 2 <b, c> d", "? | ? | ?"),
+        # Shorthands
+        (r"(I) + \text{(ii)} \le 2(\star)", r"\mathrm{TermI}+\mathrm{Termii}\le2\mathrm{Termstar}"),
+        (r"(1) \le c(1) + x^{(ii)} + (2)^k", r"\mathrm{Term1}\lec(1)+x^{(ii)}+(2)^k"),
+        (r"\|a\| = \|a \pm 2b - c\| \le d", r"\|a\|=\|a+2b-2b-c\| | ^\led"),
+        (r"\|a \pm b\| = \|b \pm a\|", r"\|a\pmb\|=\|b\pma\|"),
+        (r"a = b \pm c", r"a=b\pmc"),
+        (r"\sqrt(t) = x^(k+1) \,\,\, (3.4)", r"\sqrt{(t)}=x^{(k+1)}"),
+        (r"α ⩽ ⟨u, ∇f⟩ − 1", r"\alpha\le\langleu,\nablaf\rangle-1"),
         # Brackets
         (r"a &= \left( b \right. \\ &\left. - c \right) \\ &= d", "a=(b-c) | ^=d"),
         (r"a &= \left\| b \right. \\ &\left. - c \right\|", r"a=\lVertb-c\rVert"),
@@ -193,6 +206,31 @@ def test_the_label_of_an_equation_means_its_whole_chains(formulas):
     assert [f.labels for f in formulas(split)] == [[], ["e"], ["e"]]
     both = r"\begin{subequations}\label{s}" + align(r"a&=b\label{t}\\c&=d") + r"\end{subequations}"
     assert [f.labels for f in formulas(both + r"\[e=f\]")] == [["t", "s"], ["s"], []]
+
+
+def test_a_labelled_term_has_the_same_name_under_its_brace(formulas):
+    first, second = formulas(r"\[a = \underbrace{b}_{\text{(II)}}\] \[II \le c\]")
+    assert first.names == [(second.left, "b")]
+
+
+@pytest.mark.parametrize(
+    ("body", "cited"),
+    [
+        (r"\[a = b \tag{3.4}\] \[c = d \qquad (5)\] By (3.4) and (5), it holds.", ["a", "c"]),
+        (r"\[a = b \eqno(1)\] \[c = d \eqno(1)\] We use (1).", ["c"]),
+        (r"\[a = b \tag{1}\] We assume: (1) it is convex.", []),
+        (
+            align(r"a &= b \nonumber \\ c &= d \\ e &= f") + r"\begin{proof}By (2).\end{proof}",
+            ["e"],
+        ),
+        (align(r"a &= b") + r"\begin{theorem}It is as in (1).\end{theorem}", []),
+        (align(r"a &= b \label{x} \\ c &= d") + r"\begin{proof}By (2).\end{proof}", []),
+    ],
+)
+def test_numbers_that_are_typed_by_hand(paper, body, cited):
+    document = paper(body)
+    labels = re.findall("⟪(.*?)⟫", document.sentences[-1].text)
+    assert [document.labels[label].left for label in labels] == cited
 
 
 def test_a_label_waits_for_the_next_number(formulas):

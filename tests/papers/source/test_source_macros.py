@@ -18,7 +18,7 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
         (r"\def\p{a}\edef\q{\p}\def\p{b}", r"\p\q", "ba"),
         (r"\let\old\epsilon\let\epsilon\varepsilon", r"\old\epsilon", r"\epsilon\varepsilon"),
         (r"\let\old\hat\renewcommand\hat[1]{\old{#1}'}", r"\hat x", r"\hat{x}'"),
-        (r"\let\ol\left\renewcommand\left{\mathopen{}\bgroup\ol}", r"\left(a\right)", "(a)"),
+        (r"\let\ol\left\renewcommand\left{\mathopen{}\bgroup\ol}", r"\left(x\right)", "(x)"),
         (r"\let\mathbb\mathds\def\dots{\ldots}", r"\mathbb E\dots", r"\mathbb{E}\dots"),
         (r"\newcommandx\p[2][2=k]{#1_#2}", r"\p{x}+\p{y}[t]", "x_k+y_t"),
         (r"\def\[{\left[}\def\]{\right]}\def\p{a}", r"\begingroup\def\p{b}\endgroup\[\p\]", "[a]"),

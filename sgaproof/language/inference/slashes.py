@@ -1,0 +1,81 @@
+"""How far a slash reaches over the factors after it, where the field writes only one of the two.
+
+`L/2 |x|^2` and `1/n sum(...)` divide by the first factor, and `eta <= 1/2L` by all of them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sgaproof.language.inference import scripts
+from sgaproof.language.inference.scripts import Item, items_of, leaf, lone, nodes
+from sgaproof.language.inference.usage import STEP_SIZES
+from sgaproof.language.names import FUNCTION_LETTERS
+from sgaproof.language.tokens import Token
+
+_CURVATURES = {"L", "mu"}
+_COUNTS = {*"nNmMkKtT"}
+_WEIGHTS = {*_CURVATURES, *STEP_SIZES, "beta", "rho"}
+
+
+def with_its_reach(product: Token, whole: Token) -> Token | None:
+    """The same product with a sign or a bracket that settles it, if custom does."""
+    top, slash, bottom, *rest = product.parts
+    items = items_of(bottom)
+    if slash.value != "/" or len(items) < 2 or items[0].function or items[1].bracket == "(":
+        return None
+    above = top.parts[1] if top.kind == "signed" else top
+    if _is_a_factor(above, *items[:2]):
+        parts = [scripts.run(items[:1]), leaf("TIMES", "*", items[1]), scripts.run(items[1:])]
+    elif _is_a_denominator(above, items, _bounds_a_step(product, whole)):
+        parts = [scripts.bracketed(bottom)]
+    else:
+        return None
+    return replace(product, parts=(top, slash, *parts, *rest))
+
+
+def _is_a_factor(top: Token, first: Item, second: Item) -> bool:
+    if _name(first) in FUNCTION_LETTERS - _WEIGHTS:
+        return False
+    if second.function == "grad" or (_name(second) == "g" and second.below):
+        return True
+    if second.kind == "thing" and second.value.kind == "summation":
+        return top.value == 1 and _name(first) in _COUNTS
+    weighs = top.kind == "NUMBER" or bool(scripts.letter(top)) or _are(items_of(top), _WEIGHTS)
+    squared = second.bracket == "‖" and [x.value for x in second.above] == [2]
+    return weighs and _is_a_number(first) and (squared or second.bracket == "⟨")
+
+
+def _is_a_denominator(top: Token, items: Sequence[Item], bounds_a_step: bool) -> bool:
+    first, *rest = items
+    is_a_fraction = top.kind == "NUMBER" and _is_a_number(first)
+    if is_a_fraction:  # with a space, 1/2 L may be half of L
+        touches = first.end == rest[0].start and any(_name(x) in _CURVATURES for x in rest)
+        bounds_a_step = bounds_a_step and touches
+    if bounds_a_step:
+        roots = [x for x in rest if x.kind == "thing" and x.value.kind == "root"]
+        plain = all(scripts.letter(x.value.parts[1]) in _COUNTS for x in roots)
+        others = [x for x in rest if x not in roots]
+        return plain and (not others or _are(others, {*_CURVATURES, *_COUNTS, "beta", "G"}))
+    has_a_step = any(stem.letter in STEP_SIZES for stem in scripts.stems(top))
+    return _are(rest, _CURVATURES) and not (has_a_step or is_a_fraction)
+
+
+def _bounds_a_step(product: Token, whole: Token) -> bool:
+    """Whether a product is one side of a formula, or in a list there, and a step size the other."""
+    sides = whole.parts[::2] if whole.kind == "comparison" else ()
+    lists = (x for side in sides for x in nodes(side) if x.kind == "listing")
+    stands_alone = any(x is product for x in (*sides, *(y for x in lists for y in x.parts)))
+    return stands_alone and any(_name(x) in STEP_SIZES for x in filter(None, map(lone, sides)))
+
+
+def _name(item: Item) -> str:
+    return str(item.value.letter) if item.kind == "name" else ""
+
+
+def _are(items: Sequence[Item], letters: set[str]) -> bool:
+    named = [x for x in items if not _is_a_number(x)]
+    return bool(named) and all(_name(x) in letters for x in named)
+
+
+def _is_a_number(item: Item) -> bool:
+    return item.kind == "thing" and item.value.kind == "NUMBER"
