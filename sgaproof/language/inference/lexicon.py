@@ -198,7 +198,10 @@ class Lexicon(Counting):
         # These may be Euler's number, pi, a positive part or a mean.
         has_a_meaning = key in (Key(Stem("e")), Key(Stem("pi"))) or "^plus" in key.stem.labels
         has_a_meaning |= key.stem == Stem("E") and not self.seen("mean", "other")
-        if key in self.doubtful:
+        is_a_pair = self.seen("pair", key.stem.letter) and not {"_first", "_second"} & {
+            *key.stem.labels
+        }
+        if key in self.doubtful or is_a_pair:  # nothing ties a whole pair to its halves
             return True
         if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):
             return False

@@ -13,12 +13,24 @@ from sgaproof.language.tokens import ReadError, Token
 def halves(names: Naming, tree: Token) -> list[Token]:
     """The two halves of a sum of pairs, or nothing if a tree is none."""
     if (written := inside(tree, "(")) and scripts.commas(written) == [","]:
-        return [scripts.bracketed(half) for half in scripts.listed(written)]
+        return [x if lone(x) else scripts.bracketed(x) for x in scripts.listed(written)]
     if tree.kind in ("total", "signed"):
         parts = [[x, x] if x.kind == "SIGN" else halves(names, x) for x in tree.parts]
         return [replace(tree, parts=half) for half in zip(*parts, strict=False)]
-    if not (name := lone(tree)) or not names.seen("pair", z := name.value.letter):
+    if not (items := scripts.items_of(tree)) or items[0].kind != "name":
         return []
+    name, *call = items
+    if not names.seen("pair", z := name.value.letter):
+        return []
+    if call:  # each half of F(z) is a function of both halves of z
+        if call[1:] or call[0].bracket != "(" or call[0].parts[1:]:
+            return []
+        if not (at := halves(names, call[0].value.parts[1])):
+            return []
+        both = scripts.bracketed(node("listing", None, at[0], leaf("COMMA", ",", tree), at[1]))
+        arguments = replace(call[0], value=both, parts=(both,))
+        stems = (name.value.labelled(label) for label in ("_first", "_second"))
+        return [scripts.run([replace(name, value=stem), arguments]) for stem in stems]
     # Where the method and a formula are stated for z alone, it is a point like any other.
     here = {stem.letter for stem in scripts.stems(names.whole)}
     for pair in permutations(sorted(POINTS | {"lambda", "phi"}), 2):

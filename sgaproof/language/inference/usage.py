@@ -99,6 +99,7 @@ def _seen(text: str, tree: Token) -> Iterator[Seen]:
             stepped = any(script.kind == "total" for script in name.parts)
             for i in _sampled_functions(part.parts[2]) if stepped and part is tree else ():
                 yield from [("drawn", i, 0)] * (not has_free(name, {i}))
+    yield from _in_pair_map(*tree.parts[:3]) if tree.kind == "comparison" else ()
     plain = {x for part in nodes(tree) if id(part) not in in_scripts and (x := letter(part))}
     for item in (x for x in names if x.value.letter in _FAMILIES):
         if plain.intersection(map(letter, item.below)) & POINTS - {"g"}:
@@ -237,6 +238,14 @@ def named_halves(tree: Token) -> list[str]:
     names = [lone(x) for x in listed(inside(tree, "(") or tree)]
     found = [name.value.letter for name in names if name]
     return found if len(names) == len({*found}) == 2 and found[0] in POINTS else []
+
+
+def _in_pair_map(left: Token, relation: Token, right: Token) -> Iterator[Seen]:
+    """The F of F(z) = (a, b)."""
+    items = items_of(left)
+    is_a_call = len(items) == 2 and items[0].kind == "name" and items[1].bracket == "("
+    if is_a_call and relation.value == "=" and scripts.commas(inside(right, "(") or right) == [","]:
+        yield "pair", items[0].value.letter
 
 
 def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:

@@ -20,6 +20,7 @@ _HEADING = re.compile(
 )
 _NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Claim) [A-Z\d](?:\.?\d)*\b")
 _UNNAMED = re.compile(r"of the (first|second|third|former) (theorem|lemma|proposition)", re.I)
+_MEANS = re.compile(r"\b(?:using|via|from|by|under|given|assuming|similar|as in|like)\b", re.I)
 _AGAIN = re.compile(r"cont(inued|'d|d|\.)|alternative|another|second", re.I)
 
 
@@ -169,9 +170,7 @@ class Regions:
         named |= {theorem.name: theorem for theorem in reversed(theorems)}
         proofs = [region for region in regions if region.kind == "proof"]
         for proof in proofs:
-            said = re.split(
-                r"\b(?:using|via|from|by|under|given|assuming|similar|as in|like)\b", proof.title
-            )[0]
+            said = _MEANS.split(proof.title)[0]
             cited = [self.theorem_of(label) for label in re.findall("⟪(.*?)⟫", said)]
             cited += [named.get(name) for name in _NUMBERED.findall(said)]
             if cited or _UNNAMED.search(said):

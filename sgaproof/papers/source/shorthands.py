@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from sgaproof.papers.source.atoms import Atom
 
-_FONT = r"\\(?:text\w*|math(?:rm|bf|sf))"
+_FONT = r"\\(?:text(?:rm|it|sf|sc)?|math(?:rm|sf))"
 _ROMAN = r"(?:[IV]{1,4}|[iv]{1,4})"
 _SYMBOL = r"\\(?:star|ast|dagger|ddagger|(?:club|spade|heart|diamond)suit|bigstar|triangle)"
 _LABEL = re.compile(
     rf"{_FONT}\{{\((?P<a>{_ROMAN}|[A-Za-e])\)\}}"
     rf"|{_FONT}\{{\(?[Tt]erm[ -]?\(?(?P<b>\w{{1,3}})\)?\}}"
-    rf"|\({_FONT}\{{(?P<c>{_ROMAN})\}}\)"
+    rf"|\({_FONT}\{{(?P<c>I+|i+|IV|iv)\}}\)"
     rf"|\((?P<d>II+|ii+|IV|iv|\*+|(?:{_SYMBOL} ?)+)\)"
     r"|(?:(?<=[-+[])|(?<=[-+] )|^)(?P<e>\([1-9Ia-eiA-E]\)|II+|IV)(?= ?(?:[-+\]]|$))"
     r"|\\(?:textcircled|circled)\{(?P<f>\w+)\}"

@@ -11,7 +11,10 @@ from sgaproof.papers.source.regions import LEVELS
 from sgaproof.papers.source.sentences import Sentences
 from sgaproof.papers.source.tokens import Stream, Token, written
 
-_ANNOUNCED = r"\b(?:(?:now|only|next|to|us) prove|to the proof of) (\w+.⟪[^⟫]*⟫)\W*$"
+_ANNOUNCED = re.compile(
+    r"\b(?:(?:now|only|next|finally|[Ll]et us|(?:ready|able|position|remains|proceed) to) prove"
+    r"|(?:turn|come|proceed|move)\w* (?:now |on )?to the proof of) (\w+.⟪[^⟫]*⟫)\W*$"
+)
 _STYLES = (r"\textbf", r"\textit", r"\emph", r"\textsc", r"\underline", r"\bf", r"\it", r"\sc")
 # A heading that holds a hypothesis is also a sentence.
 _CASE = re.compile(r"(^|\b(case|if|when)\b.*)\$.*([=<>]|\\(le|ge|ne|in)(?![a-z]))", re.I)
@@ -137,11 +140,12 @@ class Reader(Sentences):
     def subject(self) -> str:
         """What the first words of a proof say that it proves, or else the last words before it."""
         ahead = words(self.stack[:-25:-1]) if "\\@ref" in written(self.stack[:-16:-1]) else ""
-        found = re.match(r"\W*((Proof )?of (\w+ )?⟪.*?⟫|\(\w+ ⟪.*?⟫\))", ahead)
-        before = "".join(sentence.text for sentence in self.document.sentences[-1:])
-        announced = re.search(_ANNOUNCED, before) if self.regions.current.kind != "proof" else None
-        is_text = announced and self.document.sentences[-1].region is self.regions.current
-        return found[1] if found else f"Proof of {announced[1]}" if announced and is_text else ""
+        if found := re.match(r"\W*((Proof )?of (\w+ )?⟪.*?⟫|\(\w+ ⟪.*?⟫\))", ahead):
+            return found[1]
+        here = self.regions.current
+        before = "".join(x.text for x in self.document.sentences[-1:] if x.region is here)
+        found = _ANNOUNCED.search(before) if here.kind != "proof" else None
+        return f"Proof of {found[1]}" if found else ""
 
     def block(self, name: str, title: str, token: Token) -> None:
         kind = kind_of(" ".join(title.split()[:3]))

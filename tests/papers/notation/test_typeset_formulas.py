@@ -149,6 +149,10 @@ def test_a_quantity(latex):
         ([r"\mathbb{E}[g_t | x_t = x]  =  \nabla f(x)"], "| sigma(x(t))] == grad(f)(x(t))"),
         ([r"\mathbb{E}[g_t | x_{1:t}]  =  \nabla f(x_t)"], "| sigma(x(t))]"),
         ([r"(\nabla f(u), v)  \le  \nabla f(v)^t u"], "dot(grad(f)(u), v) <= dot(grad(f)(v), u)"),
+        (
+            [r"!z  =  (x, y)", r"!F(z)  =  (y, -x)", r"\langle F(z), z \rangle  =  0 \|x\|"],
+            "dot(F_first(x, y), x) + dot(F_second(x, y), y)",
+        ),
         ([r"(x, y)  =  (u, v)"], "x == u and y == v"),
         ([r"\|(x, y) - (u, v)\|^2  \le  1"], "norm(x - u)**2 + norm(y - v)**2 <= 1"),
         ([r"!z  =  (x, y)", r"\|x_k\|  \le  \|z_k\|"], "sqrt(norm(x(k))**2 + norm(y(k))**2)"),
