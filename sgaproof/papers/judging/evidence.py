@@ -45,8 +45,8 @@ class Evidence:
         return self.verified[id(entry), key]  # type: ignore[return-value]
 
     def proofs(self, goal: Term) -> Iterator[tuple[list[str], Callable[[], Theorem | None]]]:
-        """Each proof of a goal: the keys of what it is said to rest on, and its replay."""
-        for entry in self.store[key := digest("proof", goal)]:
+        """Each proof of a goal, latest first: what it is said to rest on, and its replay."""
+        for entry in reversed(self.store[key := digest("proof", goal)]):
             rests = _texts(entry, "rests")
             replay = partial(_replayed, self.replay, entry, goal, rests)
             yield rests, partial(self._verified, entry, key, replay)

@@ -62,13 +62,12 @@ class Trial:
 
     def of_chain(self) -> Finding:
         first, last = parts = self.claim.parts
-        links = first.parts[-1] if first.parts else first, last
-        statuses = {self.findings[link].status for link in links}
-        if "pending" in statuses:
-            self.offer.carried(first)  # so that all the links are sought at once
+        found = {link: self.findings[link] for link in self.claim.links}
+        if PENDING in found.values():
             return PENDING
-        if "suspect" in statuses:
-            return self._bridged(links)
+        slips = [link for link in found if found[link].status == "suspect"]
+        if last in slips or (first.parts[-1] if first.parts else first) in slips:
+            return self._bridged(slips)
         support = {part: found for part in parts if (found := self.offer.carried(part))}
         if len(support) < len(parts):
             return NO_FACT
@@ -78,9 +77,9 @@ class Trial:
         opened = (part.fact.opening(self.declared) for part in parts)
         return self._composed(chained(first.link, last.link, self.claim.link, *opened), support)
 
-    def _bridged(self, links: Sequence[Claim]) -> Finding:
+    def _bridged(self, slips: Sequence[Claim]) -> Finding:
         """A chain through a slip is no fact. But it may recover, and have a proof of its own."""
-        self.offer.used |= {link: None for link in links if self.findings[link].status == "suspect"}
+        self.offer.used |= dict.fromkeys(slips)
         if best := self._best_proof():
             return best if best.status in (*HOLDS, "pending") else NO_FACT
         return NO_FACT if self._failure("shortcut") else PENDING
@@ -93,10 +92,10 @@ class Trial:
             if self.findings.scouting:
                 return PENDING
             if theorem := replay():
-                waits = PENDING in support.values()
-                proofs.append(PENDING if waits else self._gated(theorem, support))
-                if proofs[-1].status == "proved":
-                    break
+                found = PENDING if PENDING in support.values() else self._gated(theorem, support)
+                if found.status in ("proved", "pending"):
+                    return found
+                proofs.append(found)
         return min(proofs, key=lambda finding: BEST_FIRST.index(finding.status), default=None)
 
     def _without_proof(self, entry: Entry) -> Finding:
