@@ -32,7 +32,7 @@ def check(
     if others and not only:
         raise InputError("name one main file; to check some files that it includes, use --only")
     if worker.cores() > 1:
-        worker.warm_up("sgaproof.papers.judging")
+        worker.warm_up("sgaproof.papers.judging.searches")
     with counting(None, "steps") as progress:
         from sgaproof.papers.checking import check_paper
 

@@ -5,21 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from sgaproof.kernel.terms import Term, make
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers import diagnosis
 from sgaproof.papers.judging.claims import Claim
-from sgaproof.papers.judging.questions import NOT_FOUND, SECONDS, Kind, Question, described
+from sgaproof.papers.judging.questions import DETAILS, NOT_FOUND, Kind, Question
 from sgaproof.papers.judging.replay import Replay
 from sgaproof.papers.judging.store import Entry, Store, digest, product
 from sgaproof.papers.statements import Statement
-from sgaproof.search import budget
 
-T = TypeVar("T")
 TRIES = {"glance": 5, "shortcut": 2, "step": 3}  # for one claim, as facts are withdrawn from it
-DETAILS = {"message": str, "needs": list, "residual": str, "counterexample": dict, "mend": str}
 EXHAUSTED = NOT_FOUND | {"message": "no proof was found from the facts in force"}
 
 
@@ -34,29 +29,22 @@ class Evidence:
         self.answered: set[Question] = set()
         self.tries = Counter[tuple[Claim, Kind]]()
         self.met: set[Term] = set()  # the goals of the questions for an instance that has been seen
-        self.verified: dict[tuple[int, str], object] = {}  # by an entry, and what it is to show
-
-    def _verified(self, entry: Entry, key: str, verify: Callable[[], T]) -> T | None:
-        if (id(entry), key) not in self.verified:
-            try:
-                self.verified[id(entry), key] = budget.enforce(SECONDS, verify)
-            except Exception:  # whatever is wrong with it, it is no evidence
-                self.verified[id(entry), key] = None
-        return self.verified[id(entry), key]  # type: ignore[return-value]
+        self.accused: dict[str, Entry] = {}
+        self.texts: dict[str, tuple[str, ...]] = {}
 
     def proofs(self, goal: Term) -> Iterator[tuple[list[str], Callable[[], Theorem | None]]]:
         """Each proof of a goal, latest first: what it is said to rest on, and its replay."""
-        for entry in reversed(self.store[key := digest("proof", goal)]):
-            rests = _texts(entry, "rests")
-            replay = partial(_replayed, self.replay, entry, goal, rests)
-            yield rests, partial(self._verified, entry, key, replay)
+        for entry in reversed(self.store[digest("proof", goal)]):
+            yield _texts(entry, "rests"), partial(self.replay.of_goal, entry, goal)
 
-    def counterexample(self, claim: Claim) -> Entry | None:
-        """What is to be said of a claim that an exact instance breaks."""
-        for entry in self.store[key := _accusation(claim)]:
-            if found := self._verified(entry, key, partial(_accuse, claim, entry)):
-                return _moved(found | {"places": entry.get("places")}, claim)
-        return None
+    def accusation(self, claim: Claim) -> Entry | None:
+        """What is to be said of a claim that an exact instance breaks, which is nothing if none is
+        known. None while a stored one is being verified."""
+        assert claim.goal is not None
+        if (key := _key(claim, "accusation", claim.goal)) in self.accused:
+            return _moved(self.accused[key], claim)
+        question = Question("accusation", claim.position, claim.goal, stored=self._stored(key))
+        return None if question.stored and self._want(claim, question) else {}
 
     def instance(
         self, claim: Claim, givens: Sequence[Term], unproved: Sequence[Term] = ()
@@ -64,17 +52,22 @@ class Evidence:
         """Whether an instance is known to meet some formulas; None while it is being sought."""
         if (goal := make("and", [make("and", givens), make("and", unproved)])) in self.met:
             return True
-        stored = tuple(json.dumps(e.get("instance")) for e in self.store[digest("instance", goal)])
-        if not stored and self.failures(claim, "instance", goal):
+        if self.failures(claim, "instance", goal):
             return False
+        stored = self._stored(digest("instance", goal))
         question = Question("instance", claim.position, goal, stored=stored)
         return None if self._want(claim, question) else False
+
+    def _stored(self, key: str) -> tuple[str, ...]:
+        if key not in self.texts:  # this run's own answers need no second look
+            self.texts[key] = tuple(map(json.dumps, reversed(self.store[key])))
+        return self.texts[key]
 
     def failures(self, claim: Claim, kind: Kind, goal: Term) -> list[Entry]:
         """The searches that found no proof, by this version of the code, latest first."""
         return [
             _moved(entry, claim) | {name: _texts(entry, name) for name in ("rests", "offered")}
-            for entry in reversed(self.store[_failure(claim, kind, goal)])
+            for entry in reversed(self.store[_key(claim, kind, goal)])
             if entry.get("status") in ("unknown", "conditional") and _is_well_formed(entry)
         ]
 
@@ -95,7 +88,7 @@ class Evidence:
 
     def _want(self, claim: Claim, question: Question) -> bool:
         """Ask a question, or one that gets the same answer, unless that answer was of no use."""
-        key = _failure(claim, question.kind, question.goal), *_offered(question)
+        key = _key(claim, question.kind, question.goal), *_offered(question)
         if (question := self.questions.setdefault(key, question)) in self.answered:
             return False
         self.askers.setdefault(question, claim)
@@ -104,26 +97,27 @@ class Evidence:
         return True
 
     def note(self, question: Question, entry: Entry) -> None:
-        """Keep an answer. An instance that this run has found or verified needs no second look."""
-        claim = self.askers[question]
+        """Keep an answer. An instance in it has just been found or verified."""
+        claim, goal = self.askers[question], question.goal
         self.answered.add(question)
         self.tries[claim, question.kind] += 1
         if "proof" in entry:
-            self.store.add(digest("proof", question.goal), entry)
-        elif question.kind == "instance" and entry.get("met"):
-            self.met.add(question.goal)
+            self.store.add(digest("proof", goal), entry)
+        elif entry.get("met"):
+            self.met.add(goal)
             if "instance" in entry:
-                self.store.add(digest("instance", question.goal), entry)
-        elif "instance" in entry:
-            entry |= {"places": _places(claim)}
-            self.verified[id(entry), key := _accusation(claim)] = entry
-            self.store.add(key, entry)
-        else:
+                self.store.add(digest("instance", goal), entry)
+        elif entry["status"] == "suspect" and _is_well_formed(entry):
+            key = _key(claim, "accusation", goal)
+            self.accused[key] = entry = {"places": _places(claim)} | entry
+            if "instance" in entry:
+                self.store.add(key, entry)
+        elif question.kind != "accusation":
             self._keep_failure(claim, question, entry)
 
     def _keep_failure(self, claim: Claim, question: Question, entry: Entry) -> None:
         circumstances = {"offered": _offered(question), "places": _places(claim)}
-        self.store.add(_failure(claim, question.kind, question.goal), entry | circumstances)
+        self.store.add(_key(claim, question.kind, question.goal), entry | circumstances)
 
 
 def _texts(entry: Entry, name: str) -> list[str]:
@@ -137,19 +131,6 @@ def _is_well_formed(entry: Entry) -> bool:
 
 def _offered(question: Question) -> list[str]:
     return [digest(fact.formula) for fact in (*question.cited, *question.earlier)]
-
-
-def _replayed(replay: Replay, entry: Entry, goal: Term, rests: list[str]) -> Theorem | None:
-    theorem = replay(entry)
-    fits = theorem.statement is goal and {*map(digest, theorem.hypotheses)} == {*rests}
-    return theorem if fits else None
-
-
-def _accuse(claim: Claim, entry: Entry) -> Entry | None:
-    assert claim.goal is not None
-    found = diagnosis.recheck(claim.reading, claim.goal, entry["instance"])
-    said = described(found) if found and found.status == "suspect" else None
-    return said if said and _is_well_formed(said) else None
 
 
 # Keys. They hold no line numbers, so that an answer outlives a sentence that is added above it.
@@ -190,13 +171,11 @@ def _as_read(claim: Claim) -> list[object]:
     ]
 
 
-def _accusation(claim: Claim) -> str:
-    return digest(product(), "counterexample", claim.goal, _as_read(claim))
-
-
-def _failure(claim: Claim, kind: Kind, goal: Term) -> str:
+def _key(claim: Claim, kind: Kind, goal: Term) -> str:
+    """For what holds only of this version of the code."""
     if kind == "instance":
         return digest(product(), kind, goal)
     if kind == "hypotheses":
         return digest(product(), kind, goal, list(claim.reading.setting._scope.declared))
-    return digest(product(), kind, goal, _as_read(claim), claim.statement.reason)
+    reason = "" if kind == "accusation" else claim.statement.reason
+    return digest(product(), kind, goal, _as_read(claim), reason)

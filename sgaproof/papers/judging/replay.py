@@ -1,10 +1,15 @@
 """Proofs as data. The proofs of one paper share most of their steps, and each is replayed once."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from sgaproof.kernel.saved import derivation, dump, load
+from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import RULES, Theorem
+from sgaproof.papers.judging.questions import SECONDS
 from sgaproof.papers.judging.store import Entry, digest
+from sgaproof.search import budget
 
 
 def written(theorem: Theorem) -> Entry:
@@ -20,9 +25,20 @@ def written(theorem: Theorem) -> Entry:
 class Replay:
     def __init__(self) -> None:
         self.made: dict[tuple[Any, ...], Theorem] = {}  # by the rule and its inputs
+        self.replayed: dict[int, Theorem | None] = {}  # by the entry, which the store keeps alive
 
-    def __call__(self, entry: Entry) -> Theorem:
-        """What the kernel makes of a written proof. Any error may come of one that is damaged."""
+    def of_goal(self, entry: Entry, goal: Term) -> Theorem | None:
+        """The kernel's theorem, if it states a goal and rests on what the entry says."""
+        if id(entry) not in self.replayed:
+            self.replayed[id(entry)] = None
+            with suppress(Exception):  # whatever is wrong with it, it is no evidence
+                theorem = budget.enforce(SECONDS, partial(self._theorem, entry))
+                if sorted(map(digest, theorem.hypotheses)) == entry["rests"]:
+                    self.replayed[id(entry)] = theorem
+        found = self.replayed[id(entry)]
+        return found if found and found.statement is goal else None
+
+    def _theorem(self, entry: Entry) -> Theorem:
         notes, steps = load(entry["proof"])[1], list[Theorem]()
         for rule, *numbers in notes["rules"]:
             inputs = [steps[~n] if n < 0 else notes["exhibits"][n] for n in numbers]

@@ -7,8 +7,8 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Unreadable
-from sgaproof.papers.judging.evidence import DETAILS
 from sgaproof.papers.judging.findings import HOLDS, Findings
+from sgaproof.papers.judging.questions import DETAILS
 from sgaproof.papers.statements import Statement
 from sgaproof.papers.verdicts import WORST_FIRST, Status, Step, Summary
 

@@ -41,7 +41,9 @@ class Trial:
         self.offer, self.declared = Offer(findings, claim), claim.reading.setting._scope.declared
 
     def of_statement(self) -> Finding:
-        if not (accusation := self.evidence.counterexample(self.claim)):
+        if (accusation := self.evidence.accusation(self.claim)) is None:
+            return PENDING
+        if not accusation:
             self.evidence.instance(self.claim, list(self.declared))  # sought along with the proof
         if (best := self._best_proof()) is None:
             if self._failure("glance", broken=bool(accusation)) is None:

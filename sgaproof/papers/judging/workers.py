@@ -117,7 +117,9 @@ class Workers:
 
 
 def _answer(paper: Paper, question: Question) -> Entry:
-    return questions.answer(paper.at(question.position), question)
+    from sgaproof.papers.judging import searches  # a recheck may leave them all to a worker
+
+    return searches.answer(paper.at(question.position), question)
 
 
 _papers: dict[UUID, Paper] = {}  # in a worker: that of the present run

@@ -7,7 +7,7 @@ import pytest
 
 from sgaproof.errors import InputError
 from sgaproof.papers import tactics
-from sgaproof.papers.judging import questions, workers
+from sgaproof.papers.judging import searches, workers
 from sgaproof.search import worker
 
 # Nothing is known of phi, so a step on it can be neither proved nor accused.
@@ -201,7 +201,7 @@ def test_one_line_can_be_judged_alone(judged):
 @pytest.fixture
 def in_workers(monkeypatch):
     """The questions that a worker took. This process answers none until it has taken three."""
-    taken, begun, run, answer = [], Event(), workers.Workers._run, questions.answer
+    taken, begun, run, answer = [], Event(), workers.Workers._run, searches.answer
 
     def noting(self, parcel, question):
         taken.extend([question] if question else [])
@@ -214,7 +214,7 @@ def in_workers(monkeypatch):
         return answer(*asked)
 
     monkeypatch.setattr(workers.Workers, "_run", noting)
-    monkeypatch.setattr(questions, "answer", waiting)
+    monkeypatch.setattr(searches, "answer", waiting)
     return taken
 
 
