@@ -13,6 +13,7 @@ from sgaproof.language.builders import FIELD, TRIVIAL, VECTOR, dot, eq, finite, 
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Samples, offered
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.certificates import combine
 from sgaproof.theories.declaring import MAP, ORIGIN, declared, everywhere, for_pairs, needs
 from sgaproof.theories.samples import AFFINE, ROTATION, SATURATION, SCALING
 
@@ -114,7 +115,10 @@ def linear_growth(S: Context) -> Result:
     linear = S.assume(everywhere(lambda y: _grows_linearly(h, L, y)), automatic=False)
     T = S.assuming(finite(norm(y) ** 2, G))
     high = 2 * norm(h(ORIGIN)) ** 2 + 2 * L**2 * norm(y) ** 2
-    bounded = T.apply(axioms.dominated(S[0], norm(h(y)) ** 2, high, G), linear(y))
+    # Spelt out, since every smooth cost needs this, and a search would load the solver for SDPs.
+    parts = [linear(y).proof] * 2 + [T._scope.show(0 <= norm(h(y) - 2 * h(ORIGIN)) ** 2)]
+    below = combine(norm(h(y)) ** 2 <= high, [(None, part) for part in parts])
+    bounded = T.apply(axioms.dominated(S[0], norm(h(y)) ** 2, high, G), T._record(below, "algebra"))
     return S.close(bounded, for_all=[y])
 
 
