@@ -179,7 +179,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
     ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init"
                       r"| point)", ()),
-    ("random", r"random(?= vectors?| variables?|[.,]| and|$)", ()),
+    ("random", r"random(?= vectors?| variables?| delay| number|[.,]| and|$)", ()),
     ("random", r"(?:stopping|hitting|random) time|random (?:index|iteration)(?! §)", ()),
     ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),
 ]  # fmt: skip

@@ -24,6 +24,7 @@ DESCRIBING = (
     r"\b(such that|for which|propert\w+|satisf\w+|obey\w*|i\.e|that is|sense that|namely)\b|: $"
 )
 APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
+OWN_NAME = r"\b(function|potential|energy|quantity|sequence)( of this proof)?( is( now)?)?:? $"
 DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
 CONDITION = r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality):? $"
 ANOTHER = (
@@ -341,6 +342,12 @@ class Reading(Occurrence):
             fixed = [s for s in holders if s.role == "update" or s.region.kind != "proof"]
             if new or not (fixed or given == "update"):
                 return given
+        old = self.scope.definition(symbol.key)
+        home = old.statement.region if old else self.parse.sentence.region
+        if home.kind == "proof" and home is not self.parse.sentence.region and given != "update":
+            # Each proof may have its own potential under the same name.
+            if symbol.key not in self.context.seen and has(OWN_NAME, self.before):
+                return given
         sets = self.mood in ("choose", "where") or has(r"\b(for|with) $", self.before)
         dummy = symbol.key in "uvwxyz" and has(INSTANCE, self.before) and not first.displayed
         if sets and dummy and not new:
@@ -355,7 +362,6 @@ class Reading(Occurrence):
             return "claim"  # a star has its meaning already
         if new and self.mood != "claim" and (naming or not has(r"^\W*§|\b(by|from)\b", self.text)):
             return given if naming or given == "definition" else "claim"
-        old = self.scope.definition(symbol.key)
         if first.displayed and old and not old.choice:
             return "claim"
         if self.mood == "choose":

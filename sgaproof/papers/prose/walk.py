@@ -75,8 +75,10 @@ class Walk:
             self.proofs[theorem] = Proof(ledger, scope, stated, region)
         proof = self.proofs[theorem]
         self._steps(region, proof, parses, {parse: at for at, parse in enumerate(parses)})
-        own = (given for given in proof.scope.givens if given.statement.region is region)
-        ledger.memory.keep(given for given in own if given.declares and given.defines)
+        own = [g for g in proof.scope.givens if g.statement.region is region and g.declares]
+        for given in own:  # a later proof may well use a plain point or a number for another
+            given.choice = given.defines in {*"uvwxyz"} or given.keys == {given.defines}
+        ledger.memory.keep(given for given in own if given.defines)
 
     def _steps(
         self, region: Region, proof: Proof, parses: list[Parse], at: dict[Parse, int]
