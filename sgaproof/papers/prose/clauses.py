@@ -15,6 +15,7 @@ from sgaproof.papers.statements import Phrase
 REPORTING = r"(\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
 ASIDE = (
     r"\b(we assumed|warm-up|to the contrary|for (example|instance)|e\.g|examples?:|typically"
+    r"|(as an?|for) illustration|to illustrate|(typical|standard|concrete|simple) (instance|example)"
     r"|usually|often|in practice|commonly|for (the|a) moment|special case|popular|one (could"
     r"|might)|would(?! like)|(is|are) (common|customary) to|(previous|prior|earlier|existing"
     r"|classical|other|most|many) (\w+ )?(works?"

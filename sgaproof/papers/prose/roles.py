@@ -32,6 +32,7 @@ ANOTHER = (
     r"|\b(?<!the )(?<!this )(?<!our )(method|algorithm|descent|scheme)\b"
 )
 ORACLE = r"\b(oracle|noises?|stochastic gradients?) (obeys?|satisf(y|ies)|(is|are) such that)\b"
+VARYING = r"^(with|using|adding|replacing|in the \w+ (case|setting))\b"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
 
@@ -314,8 +315,12 @@ class Reading(Occurrence):
 
     def _replaces(self, symbol: sy.Symbol, old: Given) -> bool:
         """Whether a second equation for a symbol is another method, and no property of it."""
-        if self.mood == "claim":
-            return False
+        if (
+            self.mood == "claim"
+        ):  # "with noise, the step becomes ...": nothing says what is new in it
+            new = any(map(self.new, sy.symbols(self.chain[0].right)))
+            varies = old.statement.role == "update" and has(VARYING, self.before)
+            return self.kind == "text" and varies and new and not self.others
         if self.supposed or self.kind == "assumption" or has(ANOTHER, self.before):
             return True
         if self.mood == "where" or re.search(r"\b[A-Z]{2}", self.before):  # or a name, such as SGD

@@ -28,6 +28,7 @@ DECIDES = (
     r"\b(we (\w+ ){0,2}(assume|suppose|set|take|choose|fix|use|let|require|consider|run|study)"
     r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
 )
+COMPARED = r"\b(compare[ds]?|generali[sz]es|extends|differs from|resembles|as opposed to)\b[^⟦]*$"
 MENTIONS = r"\b(known as|(is|are) called|regime|interest(ed|ing))\b"
 RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
 THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
@@ -68,6 +69,13 @@ class Text:
         supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
         supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
         passing = [g for c, g in taken.givens if self._passes(c, g, parse, supposes)]
+        passing += [
+            given
+            for clause, given in taken.givens  # another method, which is only set beside this one
+            if given.statement.role == "update"
+            and scope.definition(given.defines)
+            and has(COMPARED, text[: clause.at])
+        ]
         if supposes and _sets_up(taken, scope):
             passing = [given for given in passing if not given.defines or given.choice]
             scope.doubt(*passing, *invoked)

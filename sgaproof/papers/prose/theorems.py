@@ -22,6 +22,7 @@ from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
 
 SAME = r"\b(same|previous|preceding|above|before|last|these|those|our)\b"
+SAME_VALUES = r"\bsame (choice|step|learning)|§ (be |is |chosen )*as (above|before)"
 GOES_ON = r"(?<=[⟧,;] )(and|but|so|hence|which|while) [^⟦]*\b(is|are|has|have|\w+s) [^⟦]+$"
 EXPLAINS = (
     r"\b(where|here|denot\w+|defined|expectations?|proof|see|appendix|notation|assum\w+|suppos\w+"
@@ -180,6 +181,8 @@ class Theorems:
                 found += ledger.hypotheses[self.previous]
             else:
                 found += [given for _, company in self.offered[-OFFERED:] for given in company]
+        elif self.previous and has(SAME_VALUES, text):
+            found += [g for g in ledger.hypotheses[self.previous] if g.limits or g.choice]
         methods = [r for r in self.layout.algorithms if r in ledger.of_region]
         if not any(m.target in methods for m in self.layout.references.within(text)):
             methods = [method for method in methods[-OFFERED:] if _called(method.title, text)]
