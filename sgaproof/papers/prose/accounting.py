@@ -12,9 +12,10 @@ from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.lexicon import (
     IDLE,
     LIMITS,
+    MATTERS,
     PROPERTIES,
     QUALIFIERS,
-    SET_PHRASES,
+    SET_PHRASE,
     TELLING,
     unknown_word,
 )
@@ -25,8 +26,9 @@ from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase
 
 JOINT = (
-    r"[,;:()]|(?<![\w-])(?=(?:and|(?<!all )(?<!anything )but|or|where|which|whose|so|then|while|whereas|since|because"
-    r"|hence|thus|i\.e|that is|such that|unless|except|if|when|whenever|provided|as (?:long|soon) as|we (?:have|get|obtain))\b)"
+    r"[,;:()]|(?<![\w-])(?=(?:and|(?<!all )(?<!anything )but|or|where|which|whose|so|then|while"
+    r"|whereas|since|because|hence|thus|i\.e|that is|such that|unless|except|if|when|whenever"
+    r"|provided|as (?:long|soon) as|we (?:have|get|obtain))\b)"
 )
 CONFINING = (
     r"in|on|for|at|under|over|within|inside|outside|along|during|near|around|after|beyond|until"
@@ -35,32 +37,59 @@ CONFINING = (
 # The start of a part of a sentence that tells when or where the rest holds.
 ADVERBIAL = (
     rf"^ ?(?:(?:and|but|then|now|only|just|at least) )*(?:{CONFINING}|unless|except|save|apart"
-    r"|if|when|whenever|wherever|provided|once|as long|as soon|or|otherwise|else|every (?:other"
-    r"|§)|according|depending|sometimes|often|perhaps|\w+ly(?= ?$))\b"
+    r"|if|when|whenever|wherever|provided|once|as long|as soon|or|otherwise|else|barring"
+    r"|excluding|modulo|ignoring|neglecting|we do not\W*$|every (?:other|§)|according|depending"
+    r"|sometimes|often|perhaps|\w+ly(?= ?$))\b"
+)
+PLACES = "in|on|at|for|over|among|under"
+# What may follow one of those words, and confines nothing.
+ANYWHERE = (
+    r"[#@]|[^,]{0,40}§|\W*$|(?:every|each|all|any|both)\b(?! (?:coordinate|direction))|this|these"
+    r"|that|what follows|the (?:rest|remainder|whole|entire|sequel|following|above|sense (?:that"
+    r"|of @))|(?:[\w¤]+ ){0,2}(?:norms?|space|sense\W*$)|(?:its|their|the) domains?"
+    r"|(?:the sake of )?(?:simplicity|convenience|brevity|contradiction)|addition|particular"
+    r"|general|order|fact|expectation|average|random|example|instance|(?<=in )the ¤"
 )
 CONDITION = (
     r"^ ?(?:(?:and|but|only) )*(?:if(?: it is even)?|when(?:ever)?|provided|as (?:long|soon) as"
-    r"|after(?= $| §)|(?:[io]n )?(?:the )?(?:\w+ )?case)\b"
+    r"|whatever|after(?= $| §)|(?:[io]n )?(?:the )?(?:\w+ )?case)\b"
 )
 GOVERNING = r"^.*\b(?:that|whether|assum\w+|suppos\w+|requir\w+|impos\w+)\b(?<!such that)"
 EXPLAINING = r"^ ?(?:and )?(?:which|so|then|while|whereas|since|because|hence|thus)\b"
-VERB = r"\b(?:is|are|be|has|have|satisf\w+|obeys?|holds?|remains?|stays?|lies?|exists?|denotes?|attains?)\b"
+VERB = (
+    r"\b(?:is|are|be|has|have|satisf\w+|obeys?|holds?|remains?|stays?|lies?|exists?|denotes?"
+    r"|attains?)\b"
+)
 NAMING = r"(?:(?!(?:that|sets?|takes?|uses?|chooses?|picks?|[io]n|for|at|under|over)\b)[\w'-]+ )"
 # Words that only name something: "the tolerance §", "Polyak's method is", "§ is a free parameter".
 NAME = (
-    rf"(?:\b(?:the|an?|our|its|any|each|every|with|and|\w+'s) |^ ?){NAMING}{{1,4}}(?=§)"
+    rf"\b(?:the|an?|our|its|any|each|every|with|and|\w+'s) {NAMING}{{1,4}}(?=§)"
+    rf"|^ ?{NAMING}{{1,2}}(?=§)"
     rf"|(?<![\w'])(?P<place>(?:{CONFINING}) )?(?:the|an?|our|its|each|every|\w+'s) {NAMING}{{1,4}}?"
     rf"(?={VERB}|(?:of|by|with|from|to|{CONFINING})\b|[ .]*$)"
 )
-SPELLING = r"[,( ]*(?::|i\.e|that is|namely|such that|in the sense|in that|so (?:that )?(?=§)|mean(?:s|ing))"
+SPELLING = (
+    r"[,( ]*(?::|i\.e|that is|namely|such that|in the sense|in that|so that|so(?= §)|mean(?:s"
+    r"|ing))"
+)
 RELATING = (
-    r"\b(belongs?|lies?|stays?|remains?|contain\w+|between|equals?|exceeds?|than|at (most|least))"
-    r" (\w+ ){0,3}§"
+    r"\b(belongs?|lies?|stays?|remains?|contain\w+|between|equals?|exceeds?|than|at (most|least)"
+    r"|within|bounded|eigenvalues) (\w+ ){0,3}§"
 )
 # The start of words that set a theorem's scene.
 SETTING = r"^ ?(with|in|under|consider|take|choose|set|use|pick|select)\b(?! (particular|addition))"
 METHOD = r"\b[A-Z][\w-]*[A-Z][\w+-]*|\b[A-Z][\w-]+(?= (?:method|algorithm|scheme|iterat))"
-COMMENT = r"^(the (\w+ )?case|when §,? this|this|these|such an?|note|notice|observe|remark|for (example|instance)|see)\b"
+SIZED = r"\b(?:sufficiently )?(?:small|large)(?: enough)?(?=(?: [\w-]+){1,2} (§))"
+# Words that bound a quantity of the problem, with no word such as "assume".
+BOUNDING = (
+    r"\b(gradients?|variances?|moments?|noises?|step[- ]?sizes?|eigenvalues?|diameter)\b[^.;:]*"
+    r"\b(at most|at least|between|within|exceeds?|than|bounded( \w+)? by|(?<=values )in) (§)"
+)
+ONWARDS = r"^(from (now|here) on|henceforth)"
+COMMENT = (
+    r"^(the (\w+ )?case|when §,? this|this|these|such an?|note|notice|observe|remark|for (example"
+    r"|instance)|see)\b"
+)
 
 
 class Segment(NamedTuple):
@@ -77,13 +106,17 @@ class Account:
         self.parse, line = parse, parse.line
         text = pattern(PROPERTY).sub(lambda said: "¤" * len(said[0]), line.text)
         for match, _, _ in idioms.matches(line):
-            text = _blanked(text, *match.span(), keep="⟦⟧0123456789¤")
+            text = _blanked(text, *match.span())
         for start, end in terms:
             text = text[:start] + "¤" * (end - start) + text[end:]
+        for said in pattern(SIZED).finditer(text):  # a formula says how small
+            text = _blanked(text, *said.span()) if line.chain(said[1])[0].relation else text
+        if parse.sentence.region.kind == "theorem":
+            text = pattern(r"(?<=¤ )(case|setting)\b").sub(lambda word: " " * len(word[0]), text)
         for start, end in parse.quantified:
             text = text[:start] + "#" * (end - start) + text[end:]
-        for said in pattern(rf"(?<!\w)(?:{SET_PHRASES})(?!\w)").finditer(text):
-            text = _blanked(text, *said.span(), keep="⟦⟧0123456789")
+        for said in pattern(SET_PHRASE).finditer(text):
+            text = _blanked(text, *said.span())
         self.text = pattern(rf"\(?⟪[^⟫]*⟫\)?|{NUMBERED}").sub(lambda m: "@" * len(m[0]), text)
         joints = list(pattern(JOINT).finditer(self.text))
         starts = [(0, ""), *((joint.end(), joint[0]) for joint in joints)]
@@ -101,7 +134,20 @@ class Account:
                 return found[0]
             if strictly and not is_title and (word := self._unknown(words)):
                 return word
-        return self._place(clause) if strictly else ""
+        return ""
+
+    def place(self, clause: Clause) -> str:
+        """Plain words can confine a condition too, as in "convex in one direction"."""
+        is_starred = has(r"\*|star|ast", sy.latex_of(clause.chain) if clause.chain else "")
+        for start, end, is_title in self._bearing(clause, strictly=True):
+            words = self._words(start, end)
+            if start < clause.at:
+                found = pattern(rf"^ ?(?:at|on) (?!{ANYWHERE})|\bone (\w+ )?§").search(words)
+            else:
+                found = pattern(rf"\b(?:{PLACES}) (?!{ANYWHERE})|\bas §").search(words)
+            if found and not is_title and not (is_starred and has("the ¤", words)):
+                return words[found.start() :]
+        return self._point(clause)
 
     def unread(self, said: list[Clause], kind: str) -> Iterator[int]:
         """Where words assume something that none of some clauses says."""
@@ -110,29 +156,28 @@ class Account:
             words, held = self._words(start, end), any(start <= c.at < end for c in said)
             if not words.strip(" .") or not self._is_assumed(segment, kind):
                 continue
-            if self._is_title(segment) or has(IDLE, words):
+            if self._is_title(segment):
                 continue
             if found := pattern(rf"\b({PROPERTIES})\b").search(self.text, start, end):
                 yield found.start()
             elif not held and not has(rf"@|{EXPLAINING}", words) and self._adds(segment):
-                yield start
+                yield from [start] * (not has(IDLE, self.parse.line.text[start:end]))
 
     def _is_assumed(self, segment: Segment, kind: str) -> bool:
         """After "if", that is not so of what follows from it."""
         words, last = self.text[segment.start : segment.end], segment.end - 1
         mood = mood_at(self.parse.moods, last).mood
-        if kind == "theorem" and has(SETTING, words):
-            return all(
-                s.mood not in ("claim", "notion") for s in self.parse.moods if s.start < last
-            )
+        claims = [s.start for s in self.parse.moods if s.mood in ("claim", "notion")]
+        if kind == "text" and mood in ("plain", "where") and last < self.parse.aside:
+            said = pattern(BOUNDING).search(self.text, 0, segment.end)
+            return not claims and said is not None and said.end() > segment.start
+        if kind == "theorem" and has(rf"{SETTING}|\b(small|large)\b", words):
+            return not any(start < last for start in claims)
         if kind == "proof":
-            return mood != "claim" and has(
-                r"^(from (now|here) on|henceforth)", self.parse.line.text
-            )
+            return mood != "claim" and has(ONWARDS, self.parse.line.text)
         opens = has(r"^ ?(and|but)\b|\b(assum|suppos|let|if|when|provided|where)", words)
-        return supposes(self.parse, last, kind) and (
-            opens or mood == "assume" or kind == "assumption"
-        )
+        opens = opens or mood == "assume" or kind == "assumption"
+        return opens and supposes(self.parse, last, kind)
 
     def _adds(self, segment: Segment) -> bool:
         """Whether words with no clause in them say something."""
@@ -140,10 +185,15 @@ class Account:
         related = pattern(RELATING).search(self.text, segment.start, segment.end)
         if related and not line.marks(0, related.end())[-1][1][0].relation:
             return True
+        if has(r"\b(small|large)\b", words):
+            return True
         if "#" in words:
             return False
         if has(r"\b(assum|suppos)\w+( that)? §\W*$", words):
             return True  # a formula in which no relation was found
+        leads = has(rf"{SETTING}|{ADVERBIAL}|^using|\bwe (?!(\w+ )?(assum|suppos))", words)
+        if has(MATTERS, words) and "⟦" not in words and not leads:
+            return len(words.split()) > 2 and not has("^, §", self.text[segment.end :])
         if has(rf"{VERB}|{CONDITION}", words):
             telling = has(rf"¤|{TELLING}|\b(zero|origin|constant\W*$|at (most|least)\b)", words)
             return telling or bool(self._unknown(pattern(CONDITION).sub("", words), "⟦" in words))
@@ -172,12 +222,15 @@ class Account:
         return pattern(CONDITION).sub("", words) if read else words
 
     def _bearing(self, clause: Clause, strictly: bool) -> Iterator[tuple[int, int, bool]]:
-        """Its own words, those that govern it, and those that tell when or where it holds."""
+        """Its own words, those that govern it, and those that tell when or where it holds.
+
+        Each span comes with whether it is only a title for the formula.
+        """
         at = max(i for i, segment in enumerate(self.segments) if segment.start <= clause.at)
         claims = (s.start for s in self.parse.moods if s.start > clause.at and s.mood == "claim")
         own, last = self.segments[at], next(claims, len(self.text))
-        yield own.start, clause.at, False
         rest = pattern("^(§|¤+)").sub("", self.text[clause.at : own.end])
+        yield own.start, own.end - len(rest), False
         if has(r"^ (the|an?|it|we|this|our|there)\b", rest) and clause.chain:
             last = min(last, own.end - len(rest))  # as in "if c < 1 the method ..."
         if strictly or has(ADVERBIAL, rest):  # a name may go on to be the subject of any verb
@@ -201,9 +254,8 @@ class Account:
             if mood_at(self.parse.moods, segment.end - 1).mood == "notion":
                 continue
             first = min((c.at for c in self._held(segment)), default=segment.end)
-            if has(CONDITION, words) and (
-                clause.mood == "if" or self._is_read(segment) or has("case", clause.cue)
-            ):
+            is_one_of_them = clause.mood == "if" or has("case", clause.cue)
+            if has(CONDITION, words) and (is_one_of_them or self._is_read(segment)):
                 continue
             is_title = not titled and self._is_title(segment) and bool(words.strip())
             titled = titled or is_title
@@ -211,7 +263,8 @@ class Account:
             if has(ADVERBIAL, words) and opens and not has(r"^ ?(in order|or)\b", words):
                 yield segment.start, first, is_title and has(VERB, words)
             elif governing := pattern(GOVERNING).match(words[: first - segment.start]):
-                yield segment.start, segment.start + governing.end(), False
+                is_resumed = has(r"\b(and|but) we\b", self.text[segment.end : clause.at])
+                yield segment.start, segment.start + governing.end() * (not is_resumed), False
             if is_title:
                 yield segment.start, segment.end, True
 
@@ -224,7 +277,7 @@ class Account:
             words = pattern(NAME).sub(lambda name: name[0] if name["place"] else " ", words)
         return unknown_word(words)
 
-    def _place(self, clause: Clause) -> str:
+    def _point(self, clause: Clause) -> str:
         """As in "$f$ is smooth at $x$", if the clause has no argument for that place."""
         says, line = clause.says, self.parse.line
         if isinstance(says, Phrase) and says.name not in CLASSES:
@@ -232,7 +285,7 @@ class Account:
         said = pattern(r"(?:§|¤+)(?: holds)? (?:in|at|on|over) (?:[a-z]+ ){0,3}(§)").match(
             self.text, clause.at
         )
-        if not said or (clause.chain and sy.is_bound(clause.chain)):
+        if not said:
             return ""
         place = line.chain(said[1])[0]
         known = [f.right for q in clause.ranges for f in q.conditions]
@@ -240,9 +293,15 @@ class Account:
         free = r"mathbb\s*\{?R(?!\}?_)|cdot|ell|dom|^\\?[a-z]+$"
         if re.search(free, sy.latex_of([place])) or {place.left, place.right} & {*known} - {""}:
             return ""
-        return (
-            "" if has(" (on|over) ", said[0]) and not clause.chain else line.spelled(*said.span(1))
-        )
+        is_argument = has(" (on|over) ", said[0]) and not clause.chain
+        return "" if is_argument else line.spelled(*said.span(1))
+
+
+def may_assume(parse: Parse, kind: str) -> bool:
+    if kind == "proof":
+        return has(ONWARDS, parse.line.text)
+    bounds = kind == "text" and has(BOUNDING, parse.line.text)
+    return kind == "theorem" or bounds or any(supposes(parse, s.start, kind) for s in parse.moods)
 
 
 def supposes(parse: Parse, at: int, kind: str) -> bool:
@@ -256,5 +315,5 @@ def supposes(parse: Parse, at: int, kind: str) -> bool:
     return kind in ("theorem", "proof") and mood in ("assume", "if", "provided")
 
 
-def _blanked(text: str, start: int, end: int, keep: str) -> str:
-    return text[:start] + "".join(c if c in keep else " " for c in text[start:end]) + text[end:]
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + re.sub(r"[^⟦⟧\d]", " ", text[start:end]) + text[end:]

@@ -17,8 +17,8 @@ ASIDE = (
     r"\b(we assumed|warm-up|to the contrary|for (example|instance)|e\.g|examples?:|typically"
     r"|(as an?|for) illustration|to illustrate|(typical|standard|concrete|simple) (instance|example)"
     r"|usually|often|in practice|commonly|for (the|a) moment|special case|popular|one (could"
-    r"|might)|would(?! like)|(is|are) (common|customary) to|(previous|prior|earlier|existing"
-    r"|classical|other|most|many) (\w+ )?(works?"
+    r"|might)|would(?! like)|(is|are) (common|customary)( in [\w ]+)? to|(previous|prior|earlier"
+    r"|existing|classical|other|most|many) (\w+ )?(works?"
     rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
 PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)

@@ -30,6 +30,16 @@ CLASSES = {
     r"F(\^1,1_|_0,)(?P<L>L|\\beta)": ("convex", "smooth"),
     r"[FS](\^1,1)?_(?P<mu>\\mu|m),(?P<L>L)": ("strongly convex", "smooth"),
 }
+SET = r"(?:(?:we )?(?:set|keep|take|put|let) )?"
+OTHERWISE = r"(?:otherwise|else|with probability (?P<q>§))"
+TOSSES = tuple(
+    rf"{first}[,;]? (?:and |while )?{second}"
+    for first in (
+        r"(?P<a>§) with probability (?P<p>§)",
+        rf"with probability (?P<p>§),? {SET}(?P<a>§)",
+    )
+    for second in (rf"{SET}(?P<b>§) {OTHERWISE}", rf"{OTHERWISE},? {SET}(?P<b>§)")
+)
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
 
 
@@ -102,6 +112,23 @@ def numbering(line: Line, clauses: list[Clause]) -> list[Clause]:
     return found
 
 
+def toss(line: Line) -> None:
+    """Spells "$w = a$ with probability $p$, and $w = b$ otherwise" as one formula with cases."""
+    said = next(filter(None, (pattern(words).search(line.text) for words in TOSSES)), None)
+    if not said:
+        return
+    [heads, *_], [tails, *_], [chance, *_] = (line.chain(said[name]) for name in "abp")
+    rest = line.chain(said["q"])[0].left if said["q"] else f"1-{chance.left}"
+    fits = heads.left == tails.left and rest.replace(" ", "") == f"1-{chance.left.strip()}"
+    if not fits or heads.displayed or tails.displayed or not (sy.named(heads) and sy.named(tails)):
+        return
+    rows = ((heads.right, chance.left), (tails.right, rest))
+    cases = r"\\".join(rf"{value} & \text{{with probability }} {p}" for value, p in rows)
+    marks = line.add([replace(heads, right=rf"\begin{{cases}} {cases} \end{{cases}}")])
+    marks += f" with {said['p']}" * bool(chance.relation)
+    line.text = f"{line.text[: said.start()]}{marks}{line.text[said.end() :]}"
+
+
 def notation(formula: Formula) -> Phrase | None:
     r"""What `E_k[\cdot] = E[\cdot \mid F_k]` and `F_k = \sigma(x_0, ...)` say."""
     given = re.search(r"\\cdot\s*(?:\\mid|\||\\vert)(.*?)(\]|\)|\\\})$", formula.right)
@@ -133,6 +160,11 @@ def signs(clause: Clause, topic: Topic, text: str) -> list[Clause]:
     unread = [replace(clause, says=None, subject=f) for f in names]
     if typed:
         return [clause, *(bounds if re.search(WHOLE_SPACE, sy.latex_of([first])) else unread)]
+    floor = sy.lone(first.right)
+    is_cost = names[0] in (*topic.costs, topic.objective)
+    if is_cost and first.relation == r"\ge" and floor and floor.name.startswith(f"{names[0]}^"):
+        says = phrase("bounded below", names[0], first.right)
+        return unread if has(SOMEWHERE, text[clause.at :]) else [replace(bounds[0], says=says)]
     if first.right.strip() != "0" or first.relation not in (">", r"\ge", r"\geq"):
         return [clause]
     if names[0] not in topic.costs and "cdot," not in names[0].replace(" ", ""):

@@ -40,6 +40,14 @@ HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
 FREES = r"\b(general|arbitrary|no longer|return\w* to|allow\w*|(drop|lift|relax|remov)\w*)\b"
 OR = r"[⟫\d]\)?,? or (\w+ )?\(?$"
 BUT = r"\b(but|except|instead|now|replac\w+)\b"
+# Words that change a method, with no formula for the change.
+ALTERED = (
+    r"\b(gradients?|steps?|iterates?|updates?)\b[^.;⟦]{0,30}\b(is|are) (\w+ )?(replaced by|clipped"
+    r"|normali[sz]ed|truncated|rounded|quanti[sz]ed|delayed|perturbed)\b(?! §\W*$)"
+    r"|\b(projected|clipped|accelerated|proximal|noisy|inexact|normali[sz]ed|restarted|momentum"
+    r"|delayed|stochastic) (variant|version) of (the|this|our) (method|algorithm|scheme|iteration)"
+    r"|\bwe (now |also )?add (an? )?(momentum|noise|clipping|weight decay|restarts)\b"
+)
 ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone|is all)\b(?! (in|for|when|where))"
 
 
@@ -84,6 +92,16 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
     if kind == "theorem" or (kind in ("text", "assumption") and decides and parse.aside):
         _give_up(ledger, parse, scope)
     return invoked
+
+
+def unsettle(ledger: Ledger, parse: Parse, scope: Scope) -> None:
+    """Words have changed the method, so its formulas are no longer known to hold."""
+    steps = [given for given in scope.givens if given.statement.role == "update"]
+    scope.drop(*steps)
+    for step in steps:
+        lost = ledger.unread(parse, *sy.pieces(step.statement))
+        lost.statement.role = "update"
+        scope.add(lost)
 
 
 def _dangles(ledger: Ledger, parse: Parse) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Document, Region, Sentence
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import CHAPTER, SECTION, SUBSECTION, Parse
+from sgaproof.papers.prose.clauses import CHAPTER, SECTION, SUBSECTION, Clause, Parse
 from sgaproof.papers.prose.moods import HYPOTHETICAL, Mood
 from sgaproof.papers.prose.parsing import parse
 from sgaproof.papers.prose.phrases import NAMINGS
@@ -23,7 +23,12 @@ DIGRESSION = (
     r"^\W*(related|prior|previous|literature|(numerical )?experiment|numerical|simulation|conclu"
     r"|discussion|examples?\b|exercise|acknowledg|future|comparison|(our |main )?contribution)"
 )
-NEXT_PART = r"(?<=\.) (?=\((?:[a-d]|i+)\) [A-Z⟦])"
+CHANGE = r"(project|clip|normali[sz]|truncat|restart|reset|rescal|round|averag|synchroni[sz])"
+AMENDING = rf"(is|are) (then |periodically )?{CHANGE}\w*(ed|set)\b"
+ORDERING = rf"^(?!output|return)(\w+ ){{0,2}}{CHANGE}(e|es|s)?\b(?! §\W*$)(?<!round)"
+NEXT_PART = (
+    r"(?<=\.) (?=\((?:[a-d]|i+)\) [A-Z⟦])|(?<=are i\.i\.d\.) (?=[A-Z])(?!Gauss|Bern|Radem|Norm)"
+)
 SETUP = (
     r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|(system|^the"
     r"|^) ?model|definition|formulation|framework|^(the )?(proposed )?(algorithm|method)s?$"
@@ -51,6 +56,10 @@ class Layout:
         for algorithm in self.algorithms:
             self._hoist(algorithm)
             _blocks(list(self.within(algorithm)), self.indices - {self.topic.time})
+            _amended(list(self.within(algorithm)))
+        for parsed in (p for p in self.parses if self.kinds[p.sentence.region] == "text"):
+            if has(rf"§.*\b(and|but|then)\b[^⟦]*(§ [^⟦]*)?\b{AMENDING}[^⟦]*$", parsed.line.text):
+                _unreadable([c for c in parsed.clauses if _steps(c)], parsed)
 
     def _hoist(self, algorithm: Region) -> None:
         """The only method of a section is that of all its results, wherever its float stands."""
@@ -186,6 +195,24 @@ def _blocks(parses: list[Parse], members: set[str]) -> None:
                 clause.mood = "notion"
         for clause in parsed.clauses:
             clause.ranges += [q for b in blocks for q in b if not q.names or q.keys & clause.keys]
+
+
+def _amended(parses: list[Parse]) -> None:
+    """A line in words, such as "project $x_{k+1}$ onto the ball", changes what was computed."""
+    for index, parsed in enumerate(parses):
+        if has(ORDERING, parsed.line.text) and not any(c.asserts for c in parsed.clauses):
+            earlier = [c for before in parses[:index] for c in before.clauses if c.asserts]
+            named = [c for c in earlier if (s := sy.named(c.chain[0])) and s.key in parsed.keys]
+            _unreadable(named or [clause for clause in earlier if _steps(clause)], parsed)
+
+
+def _steps(clause: Clause) -> bool:
+    return clause.asserts and sy.is_recursion(clause.chain[0])
+
+
+def _unreadable(clauses: list[Clause], cause: Parse) -> None:
+    for clause in clauses:
+        clause.ranges.append(Quantifier((), (unreadable(cause.words, cause.line.place),)))
 
 
 def _topic(document: Document) -> Topic:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.accounting import Account, supposes
+from sgaproof.papers.prose.accounting import Account, may_assume, supposes
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
 from sgaproof.papers.prose.moods import mood_at
@@ -19,7 +19,7 @@ from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
 from sgaproof.papers.prose.terms import Said, Terms
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Statement
 
 CHOICE = r"step[- ]?(size|length)|learning rate|momentum|\b(choos|chose|choice|pick|select|tak[ei])"
@@ -81,8 +81,7 @@ class Ledger:
     def _account(self, taken: Taken, kind: str) -> None:
         """Words that are left over make a given doubtful. If they are assumed, they are unread."""
         parse = taken.parse
-        assumes = kind != "proof" and any(supposes(parse, s.start, kind) for s in parse.moods)
-        if not (taken.givens or assumes or kind == "theorem" or (kind == "proof" and parse.reach)):
+        if not taken.givens and not may_assume(parse, kind):
             return
         account = Account(parse, self._terms.spans(parse))
         left = [*account.unread([c for c, _ in taken.said], kind)]
@@ -91,9 +90,11 @@ class Ledger:
             if not said.says or given.is_plain or not all(f.relation for f in said.conditions):
                 continue
             value = given.choice or (len(given.keys) == 1 and "_" not in given.defines)
+            value = value or (clause.mood == "choose" and bool(sy.GREEK.match(given.defines)))
             names = said.role == "update" or (said.role == "definition" and not value)
             names = names or (said.role == "definition" and kind == "proof")
-            if word := account.qualifier(clause, strictly=not names):
+            word = account.qualifier(clause, strictly=not names)
+            if word := word or (account.place(clause) if given.restricts else ""):
                 if not names:
                     given.qualified = True
                     left += [clause.at] * (supposes(parse, clause.at, kind) and not clause.unsure)
@@ -101,10 +102,20 @@ class Ledger:
                     said.conditions += (unreadable(word, said.place),)
         if left and all(given.statement.says for _, given in taken.givens):
             _, mood, _, cue = mood_at(parse.moods, left[0])
-            clause, given = Clause(left[0], None, mood, cue=cue), self.unread(parse)
+            clause, given = (
+                Clause(left[0], None, mood, cue=cue),
+                self.unread(parse, *self._named(parse, left[0])),
+            )
             insort(taken.said, (clause, given.statement), key=lambda pair: pair[0].at)
             insort(taken.givens, (clause, given), key=lambda pair: pair[0].at)
             self._file(given.statement)
+
+    def _named(self, parse: Parse, at: int) -> list[str]:
+        """The terms in some words that were not read, or the step size if they speak of it."""
+        words = pattern("[,;:]").split(parse.line.text[at:])[0]
+        terms = [chain[0].left for _, chain in parse.line.marks(at, at + len(words))]
+        step = [self.layout.topic.step] * has(r"step[- ]?(size|length)|learning rate", words)
+        return [name for name in (*terms, *step) if sy.lone(name)]
 
     def _file(self, statement: Statement) -> None:
         region: Region | None = statement.region

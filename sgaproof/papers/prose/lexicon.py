@@ -7,94 +7,132 @@ import re
 from functools import cache
 
 GRAMMAR = """
-a an the this that these those it its they them we us our one each every all any both two three
-such following is are be being has have having do does will shall must can there here of by with
-from to as in on at for over under into onto via through across between among per and also too then
-now so thus hence therefore where which whose who i e that namely respectively resp moreover further
-furthermore addition additionally besides finally lastly next again still always throughout
-henceforth hereafter onwards sequel follows what rest remainder whole entire everywhere itself
-themselves own only just merely instead but yet however above below given together well first second
-third last new another other others same before previous let's s t w r
-th st nd alone nothing everything anything up out about like whereby herein thereof
+a about above across addition additionally again all alone also always among an and another any
+anything are as at be before being below besides between both but by can do does e each entire every
+everything everywhere finally first following follows for from further furthermore given has have
+having hence henceforth here hereafter herein however i in instead into is it its itself just last
+lastly let's like merely moreover must namely nd new next nothing now of on one only onto onwards
+other others our out over own per previous r remainder resp respectively rest s same second sequel
+shall so st still such t th that the them themselves then there therefore thereof these they third
+this those three through throughout thus to together too two under up us via w we well what where
+whereas whereby which while who whole whose will with yet
 """
 MANNER = """
-simply precisely specifically formally concretely explicitly exactly equivalently similarly likewise
-globally jointly mutually conditionally independently identically uniformly randomly continuously
-strictly arbitrarily recursively iteratively sequentially simultaneously consequently accordingly
-particular clearly obviously naturally implicitly tacitly deterministically necessarily possibly
-potentially carefully directly subsequently afresh anew more indeed actually already really fully surely
+accordingly actually afresh already anew arbitrarily carefully clearly concretely conditionally
+consequently continuously deterministically directly equivalently exactly explicitly formally fully
+globally identically implicitly indeed independently iteratively jointly likewise maximally more
+mutually naturally necessarily obviously particular possibly potentially precisely randomly really
+recursively sequentially similarly simply simultaneously specifically strictly subsequently surely
+tacitly uniformly
 """
 VERBS = """
-assume suppose let fix set take choose chosen chose pick select put define denote write written call
-consider study analyse analyze analysis use make made impose require need ask adopt keep retain add
-hold satisfy satisfied satisfies obey fulfil fulfill meet met verify exist admit possess attain achieve
-reach remain stay lie belong contain mean say state read give yield get obtain generate produce
-compute evaluate query queried queries return output receive observe reveal suffer incur play draw
-drawn sample run start begin initialise initialize iterate update perform apply applied applies
-follow solve minimise minimize optimise optimize find seek want aim focus restrict work operate
-introduce recall note notice know known bound equip endow access provide supply send sent communicate
-compress average converge stand count index number range depend accord govern control measure
-associate correspond relate base rely turn move proceed continue interest concern deal look present
-describe specify specified mention list collect store maintain form construct build treat allow
-replace substitute accelerate agree employ invoke come go pose face enjoy share ensure guarantee see show prove establish derive
+abbreviate accelerate access accompany accord achieve act adapt add address admit adopt aggregate
+agree aim allocate allow analyse analysis analyze anchor appear applied applies apply arise arrange
+ask assign associate assume attain average base begin behave belong bound broadcast build calculate
+calibrate call capture carry cast center centre characterise characterize charge choose chose chosen
+collect combine come commit communicate complement compress comprise compute concentrate concern
+confine connect consider consist construct contain continue control converge correspond count couple
+cover cycle deal decide decompose define demand denote depend derive describe designate determine
+discuss distribute divide download draw drawn ease emphasise emphasize employ encode endow enjoy
+ensure enter equip establish evaluate examine exchange execute exist explain explore express extend
+face feed find fit fix flip focus follow form formulate fulfil fulfill gather generate get give go
+govern grant guarantee help hold implement impose include incur index inherit initialise initialize
+interest introduce investigate invoke involve iterate keep know known label land lean learn let lie
+lighten link list locate look loop made maintain make mean measure meet mention met minimise
+minimize mix model monitor move name need note notice number obey observe obtain occur operate opt
+optimise optimize order output pair parameterize parametrise partition pay perform pick place play
+pose possess postulate predict prefer present preserve presume proceed produce project prove provide
+put quantify queried queries query range reach read recall receive record reduce refer refresh
+relate rely remain remark remind repeat replace represent request require rescale restrict retain
+return reveal review revisit run sample satisfied satisfies satisfy say scale see seek select send
+sent serve set settle share shorten show simplify situate solve specialise specialize specified
+specify split stand start state stay step stick stipulate store strengthen stress study substitute
+suffer suffice sum summarise summarize supplement supply suppose tackle take term toss track train
+transmit treat tune turn update upload use verify want work write written yield
 """
 NOUNS = """
-function objective loss cost component summand term regulariser regularizer penalty potential risk
-criterion functional energy problem optimisation optimization minimisation minimization programme
-program task goal set subset domain space constraint operator map mapping field matrix matrices
-sequence family estimate estimator step size stepsize length learning rate parameter constant modulus
-coefficient factor scalar real weight point vector variable indices noise error gradient subgradient
-subdifferential derivative hessian jacobian oracle iteration round time horizon epoch method
-algorithm scheme rule recursion procedure process descent sgd gd copy copies data dataset batch
-minibatch mini worker client node machine device agent server player learner adversary environment
-nature value norm product distance radius dimension variance moment expectation probability
-distribution law randomness past history information realisation realization outcome pair
-assumption condition hypothesis hypotheses property properties inequality inequalities equation
-identity relation definition notation convention setting setup model framework section subsection
-chapter lecture paper article thesis part slide today theorem lemma proposition corollary result
-proof claim statement simplicity convenience brevity clarity sake ease exposition presentation sense
-choice momentum direction level sum mean solution minimiser minimizer minimum optimum compressor
-compression input initialisation initialization comparator regret gap accuracy tolerance respect
-replacement total order generality kind type class course end purpose way argument quantity
-quantities coordinate entry entries element member smoothness convexity convergence unbiasedness
-mirror copy literature attention application engineering signal training test
-max policy schedule eigenvalue question interior contradiction induction exercise example lipschitzness feedback decision action query game topology graph network edge mixing gossip budget
+abbreviation accuracy action adversary agent algorithm amount answer application approach argument
+article assumption attention author basis batch boundedness brevity budget buffer building chapter
+checkpoint choice claim clarity class classification client clock coefficient coin communication
+comparator component compression compressor computation condition constant constraint context
+continuity contradiction convenience convention convergence convexity coordinate copies copy
+corollary correction cost counter course criterion curvature data dataset decision deep definition
+degree derivative descent deviation device differentiability dimension direction disagreement
+discrepancy dissimilarity distance distribution divergence document domain drift duration edge
+eigenvalue element end energy engineering entries entry environment epoch equation equilibrium error
+estimate estimator evaluation example exercise existence expectation exposition extrapolation factor
+family feature feedback field formulation fraction framework frequency function functional game gap
+gd generality geometry goal gossip gradient graph ground growth hessian heterogeneity history
+horizon hypotheses hypothesis identity inclusion independence indices induction inequalities
+inequality inertia information ingredient initialisation initialization input interior interval
+iteration jacobian kind law learner learning lecture lemma length letter level limit lipschitzness
+literature loss lyapunov machine magnitude manuscript map mapping matrices matrix max member memory
+message method metric mini minibatch minimisation minimiser minimization minimizer minimum mirror
+mixing modulus moment momentum monotonicity nature network neural node noise norm notation notes
+object objective operator optimisation optimization optimum oracle outcome paper parameter part
+participant past path penalty period piece player point policy portion position potential premise
+presentation probability problem procedure process processor product program programme proof
+properties property proposition purpose quality quantities quantity question radius randomness rate
+ratio reader real realisation realization recursion reference regression regret regulariser
+regularity regularizer relation replacement requirement residual respect response result risk role
+round rule saddle sake sampling scalar schedule scheme scope section sense sequence server setting
+setup sgd shape shorthand signal silo simplicity site size slide smoothness snapshot solution source
+space statement stepsize stochasticity strategy strength structure subdifferential subgradient
+subsection subset summand survey symbol table talk target task technique terminology test text
+theorem theory thesis time today tolerance tool topology total training trajectory type unbiasedness
+uniqueness user value variable variance variational vector velocity way weight worker
 """
 ADJECTIVES = """
-stochastic random local global individual initial current final fixed common standard usual
-classical basic main general mild simple natural standing key technical single fresh unique true full
-finite nonempty open valued feasible empirical expected population aggregate euclidean inner dual
-primal upper lower maximal maximum minimal optimal arbitrary universal absolute numerical available
-constant composite unconstrained constrained online distributed federated proximal projected
-conditional square squared uniform different distinct respective underlying unknown deterministic
-noisy equal suitable appropriate additional extra well-defined real-valued non-empty first-order
-smooth convex nonconvex nonsmooth randomized randomised induced
-valid possible important dimensional hilbert latter present above-mentioned aforementioned averaged weighted
+above-mentioned absolute abstract additional aforementioned appropriate arbitrary auxiliary
+available averaged basic celebrated central classical common composite computational concrete
+conditional constrained convenient conventional convex crucial current customary decentralised
+decentralized deterministic different dimensional distinct distributed dual empirical equal
+essential euclidean expected explicit extended extra familiar famous feasible federated final finite
+first-order fixed formal fresh full fundamental general generic global helpful hilbert implicit
+important individual induced initial inner integer intermediate joint key local lower main
+mathematical maximal maximum mild minimal minor natural necessary noisy non-empty nonconvex nonempty
+nonnegative nonsmooth numerical old online open optimal ordinary overall parallel penalised
+penalized plain popular population positive possible practical preceding precise primal projected
+proximal random randomised randomized real-valued regularised regularized respective scalar-valued
+separate sequential simple single smooth sole specific square squared standard standing statistical
+stochastic strong subsequent suitable synchronous technical theoretical true unconstrained
+underlying uniform unique universal unknown upper useful usual valid valued vanilla vector-valued
+virtual weighted well-defined well-known
 """
 NEUTRAL = frozenset(f"{GRAMMAR} {MANNER} {VERBS} {NOUNS} {ADJECTIVES}".split())
 
 # Properties that no stock phrase says. Each assumes more, and takes nothing from its neighbours.
 PROPERTIES = (
-    r"quadratic|linear|affine|coercive|separable|analytic|self-concordant|polyhedral|gaussian"
+    r"(?:quadratic|linear)(?! (?:rate|conv|alg|min|opt|orac|speed|prog|comb|upper|lower|model))"
+    r"|affine|coercive|separable|analytic|self-concordant|polyhedral|gaussian"
     r"|normal(?:ly)?|sub-?gaussian|sparse|invertible|orthogonal|connected|homogeneous|legendre"
     r"|(?:doubly|row|column)[- ]stochastic|diagonal|isotropic|summable|semi-?algebraic"
 )
 # Plain words, which yet say something of a symbol that they are said of.
-TELLING = r"\b(feasible|optimal|equal|maximal|minimal|suitabl\w+|appropriat\w+|same|noisy|exact)\b"
+TELLING = (
+    r"\b(feasible|optimal|equal|maximal|minimal|suitabl\w+|appropriat\w+|same|noisy|exact|growth"
+    r"|condition|property)\b"
+)
+# A sentence that assumes anything of these, in however plain words, may bear on a step.
+MATTERS = (
+    r"\b(noises?|(sub)?gradients?|variances?|errors?|samples?|data|steps?|stepsizes?|iterates?"
+    r"|functions?|loss(es)?|objectives?|workers|clients|batch(es)?|compressors?|weights)\b"
+)
 # What may be assumed at no cost: it holds in every setting, or is no mathematics.
 IDLE = (
     r"\b(expectations?|integrals?|moments?|quantities|minima|variables|functions|maps)\b.*\b(exist"
     r"|finite|well[- ]defined|integrable|measurable)|\bnorms? (is|are) (the )?euclidean|\b(reader"
-    r"|familiar|following|as follows|access\w*|available|assumptions|assumed only|comput(ed?|able)"
-    r"|cheap\w*|efficient\w*|easy|easily|simple|tractable|friendly|closed[- ]form|expensive|huge"
-    r"|(?<!the )known|we (want|wish|would like|are (given|interested)))\b"
-    r"|\b(above|below|previous|same) (assumption|condition|setting|hypothes)"
+    r"|familiar\w*|no \w+ is assumed|following|as follows|access\w*|available|assumptions"
+    r"|assumed only|comput(ed?|able)|cheap\w*|efficient\w*|easy|easily|simple|tractable|friendly"
+    r"|closed[- ]form|expensive|huge|(?<!the )known|we (want|wish|would like|are (given"
+    r"|interested)))\b|\b(above|below|previous|same|standing|these|our) (assumption|condition"
+    r"|setting|hypothes)"
 )
-# What denies, supposes, reports or confines. The little words of English are few, and all here.
+# What confines a statement to some places or times.
 LIMITS = (
     r"near|nearby|around|outside|inside|within|beyond|during|along|away|close to|large|small|enough"
-    r"|neighbou?rhood|vicinity|phase|stage|regime|cases?|event|warm|burn|odd|even|option|most|many|few"
-    r"|several|half|almost|every (?:other|second)|every § (?:\w+ )?(?:iteration|step|round"
+    r"|neighbou?rhood|vicinity|phase|stage|regime|cases?|event|warm|burn|odd|even|option|most"
+    r"|many|few|several|half|almost|every (?:other|second)|every § (?:\w+ )?(?:iteration|step|round"
     r"|epoch)s|the (?:first|last|early|late|later|initial) (?:§ )?(?:iteration|step|round|epoch)s"
     r"|in (?:its|the|each) (?:second |last )?(?:argument|variable|block)|(?:all|anything) but"
     r"|at least|(?:for|in) (?:the|our) (?:\w+ )?(?:lower bound|example|experiment)s?"
@@ -102,40 +140,47 @@ LIMITS = (
     r"|eventually|ultimately|asymptotically|approximately|roughly|nearly|locally|heuristically"
     r"|informally|morally|hypothetically|alternatively|optionally|perhaps|maybe|probably"
 )
+# With what denies, supposes or reports. These stop even a definition, and are never in a name.
 QUALIFIERS = (
     r"not|no|non|never|neither|nor|none|cannot|\w+n't|without|fail\w*|violat\w+|false|wrong\w*"
     r"|unless|except\w*|excluding|save|apart|barring|until|till|otherwise|else|whether|or|either"
     r"|if|when|whenever|wherever|provided|once|as (?:long|soon) as|up to|modulo"
-    r"|would|could|might|may|should|ought|was|were|had|did|their|his|her|he|she|\[(?:cite|\d+)\]|et al"
-    r"|assumes|supposes|requires|imposes|hope\w*|wish\w*|conjectur\w+|tempt\w+|pretend\w*|imagin\w+"
+    r"|would|could|might|may|should|ought|was|were|had|did|their|his|her|he|she|\[(?:cite|\d+)\]"
+    r"|et al|assumes|supposes|requires|imposes|hope\w*|wish\w*|conjectur\w+|tempt\w+|pretend\w*"
+    r"|imagin\w+"
     rf"|some|certain|{LIMITS}"
 )
-# Set phrases, in which such a word qualifies nothing.
-SET_PHRASES = (
-    r"without (?:any )?loss of generality|w\.?l\.?o\.?g\.?|almost (?:surely|everywhere|all|every)"
-    r"|a\.s\.?|with probability (?:one|1|§)|w\.p\. ?1|(?:we|one) (?:may|should) (?:\w+ )?(?:assume"
-    r"|suppose|take|write|define|set|choose)|(?:for|and|with|by|exists?|is|are|at|be|given|from|of"
-    r"|fix|to|in|on|over) some(?= (?:(?!of )[\w¤-]+,? ){0,4}(?:§|#))|(?:for|by|exists?|from) some"
-    r"(?: \w+)? (?:constant|distribution)s?|at most|at least(?= §| one ¤| two| as)|no (?:larger|greater|more|less"
-    r"|smaller|bigger) than|(?:(?:but|and|though) )?(?:not necessarily|possibly|potentially|(?:need"
-    r"|may|might)(?: not)? be) (?:non-?)?[\w¤-]+(?: (?:or|nor) [\w¤-]+)?|non-?(?:empty|¤+|convex"
-    r"|smooth|zero)|(?:un)?known|(?:as|like) (?:\w+ )?(?:in|by) \[cite\]|(?:see|cf\.?|following"
-    r"|due to|introduced (?:in|by)|proposed (?:in|by))(?:,? e\.g\.,?)? \[cite\]"
-    r"|(?<!in )(?<!by )(?<!^)\[cite\](?! \w+(?<!and)(?<!for)(?<!with)(?<!is)(?<!reads)\b)"
-    r"|unless (?:\w+ )?(?:otherwise \w+|\w+ otherwise)|(?:our|this|the present)(?: \w+){1,2} "
-    r"(?:assumes|requires)|in (?:this|our|which|either|each|any|all|both|the general) cases?"
-    r"|or equivalently|or,? in other words|in other words|more (?:\w+ly)|as (?:usual|before"
-    r"|always|well as|is (?:\w+ )?(?:standard|common|customary|usual)(?: in the [\w ]*literature)?)"
-    r"|(?:that|which) may depend on|(?:does|do) not depend on|not depending on|with(?:out)? "
-    r"replacement|(?:one|§) or more|in (?:advance|hindsight|parallel|turn|total|short|summary)"
-    r"|once and for all|(?:along|together) with|(?:small|large) (?=(?:\w+ ){0,2}§)(?<!for small )"
-    r"(?<!for large )|(?:we|one) (?:wish\w*|would (?:\w+ )?like|hopes?) to (?:solve|minimi[sz]e|find)"
-    r"|(?:sufficiently (?:small|large)|(?:small|large) enough)(?: that(?= §)|(?=,? (?:so that|such that|that|for"
-    r"|to (?:satisfy|ensure|guarantee)|s\.t\.?|namely|i\.e\.|that is),? §|: §))|everything else"
-    r"|in (?:many|most|several) (?:[\w-]+ ){0,3}(?:applications|problems|settings|tasks)"
-    r"|their(?= (?:\w+ )?(?:variance|gradient|norm|mean|sum|average|second)|¤| ¤)"
-    r"|it turns out|(?:(?:a|an) )?certain (?=(?:\w+ ){0,2}§)|even (?:if|when|though) [^,;]*"
+# Set phrases, in which such a word qualifies nothing. ¤ is a stock property, and # a quantifier.
+_SET_PHRASES = (
+    r"without (?:any )?loss of generality|w\.?l\.?o\.?g\.?|with(?:out)? replacement",
+    r"almost (?:surely|everywhere|all|every)|a\.s\.?|with probability (?:one|1|§)|w\.p\. ?1",
+    r"(?:we|one) (?:may|should) (?:\w+ )?(?:assume|suppose|take|write|define|set|choose)",
+    r"(?:we|one) (?:wish\w*|would (?:\w+ )?like|hopes?) to (?:solve|minimi[sz]e|find)",
+    r"(?:our|this|the present)(?: \w+){1,2} (?:assumes|requires)|it turns out",
+    r"(?:for|and|with|by|exists?|is|are|at|be|given|from|of|fix|to|in|on|over) some"
+    r"(?= (?:(?!of )[\w¤-]+,? ){0,4}(?:§|#))",
+    r"(?:for|by|exists?|from) some(?: \w+)? (?:constant|distribution)s?",
+    r"(?:an? )?certain (?=(?:\w+ ){0,2}§)|(?:one|§) or more|everything else|(?:un)?known",
+    r"at most|at least(?= §| one ¤| two| as)|no (?:larger|greater|more|less|smaller|bigger) than",
+    r"(?:sufficiently (?:small|large)|(?:small|large) enough)(?: that(?= §)|(?=: §|,? (?:so that"
+    r"|such that|for|to (?:satisfy|ensure|guarantee)|s\.t\.?|namely|i\.e\.|that is),? §))",
+    r"(?:(?:but|and|though) )?(?:not necessarily|possibly|potentially|(?:need|may|might)(?: not)?"
+    r" be) (?:non-?)?[\w¤-]+(?: (?:or|nor) [\w¤-]+)?",
+    r"non-?(?:empty|¤+|convex|smooth|zero)|even (?:if|when|though) [^,;]*",
+    r"(?:that|which) may depend on|(?:does|do) not depend on|not depending on",
+    r"(?:(?:as|like) (?:\w+ )?(?:in|by)|see|cf\.?|following|due to|(?:introduced|proposed)"
+    r" (?:in|by))(?:,? e\.g\.,?)? \[cite\]",
+    r"(?<!in )(?<!by )(?<!^)\[cite\](?! (?!(?:and|for|with|is|reads)\b)\w)",
+    r"unless (?:\w+ )?(?:otherwise \w+|\w+ otherwise)|once and for all|(?:along|together) with",
+    r"in (?:this|our|which|either|each|any|all|both|the general) cases?",
+    r"in (?:many|most|several) (?:[\w-]+ ){0,3}(?:applications|problems|settings|tasks)",
+    r"in (?:advance|hindsight|parallel|turn|total|short|summary)",
+    r"or equivalently|(?:or,? )?in other words|more \w+ly|as (?:usual|before|always|well as)",
+    r"as is (?:\w+ )?(?:standard|common|customary|usual)(?: in the [\w ]*literature)?",
+    r"their(?= ¤| (?:\w+ )?(?:variance|gradient|norm|mean|sum|average|second))",
 )
+SET_PHRASE = rf"(?<!\w)(?:{'|'.join(_SET_PHRASES)})(?!\w)"
+_ENDINGS = (("'?s$", ""), ("(es|ed|ing)$", ""), ("(ed|ing)$", "e"), (r"(.)\1(ed|ing)$", r"\1"))
 
 
 @cache
@@ -152,6 +197,3 @@ def is_neutral(word: str) -> bool:
 def unknown_word(words: str) -> str:
     """The first that is not neutral."""
     return next((w for w in re.findall(r"[^\W\d][\w'-]*", words.lower()) if not is_neutral(w)), "")
-
-
-_ENDINGS = (("'?s$", ""), ("(es|ed|ing)$", ""), ("(ed|ing)$", "e"), (r"(.)\1(ed|ing)$", r"\1"))

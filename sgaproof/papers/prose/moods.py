@@ -25,7 +25,8 @@ CUES = {
     r"|(?:is|are) equivalent|equivalently|so that|in particular|then|whence"
     r"|(?:hence|thus|therefore)(?! (?:also )?(?:on|of) §, and)"
     r"|consequently|so(?! far| on|-)|since|because|due to|thanks to|impl(?:y|ies|ying)|in fact"
-    r"|(?:note|noting|notice|observ\w+)(?= that| §|,| also| how)|recall\w*|indeed|clearly|obviously"
+    r"|(?:note|noting|notice|observe|observing)(?= that| §|,| also| how)|recall\w*|indeed|clearly"
+    r"|obviously"
     rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
@@ -41,13 +42,14 @@ CUES = {
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
     r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
-    r"|^instead,?(?= §)|^\W*case(?=.{0,8}?[:.(])",
+    r"|(?:all|what) we need(?! to)|we (?:\w+ )?strengthen|^instead,?(?= §)"
+    r"|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )(?<!as )(?<!even )if(?! and only)|when(?:ever)?|provided|as (?:long"
     r"|soon) as|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
-    r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)",
+    r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)|^whatever",
     "choose": r"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|letting"
-    rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|us(?:e|es|ing)(?= {STEP})|the choice)"
-    rf"(?=:? {PARAMETER}§)|(?:sampl(?:e|es)|draws?)(?= (?:\w+ ){{0,3}}§)",
+    rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|tun(?:e|ing)|us(?:e|es|ing)(?= {STEP})"
+    rf"|the choice)(?=:? {PARAMETER}§)|(?:sampl(?:e|es)|draws?)(?= (?:\w+ ){{0,3}}§)",
     "name": r"defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|writ(?:e|ing)|abbreviat\w+|introduc\w+"
     r"|consider\w*|shorthand|notation|given by|generated|produced|iterat(?:es?|ion|ing)s?|updat\w+"
     r"|performs?|computes?|runs?|replac\w+|start(?:s|ing)?|initiali[sz]\w+|outputs?|returns?"
@@ -72,6 +74,7 @@ NOTION = (
     r"|^(recall\W* (that )?)?an? [^.]*(function|set|operator|map\w*|§) (is|satisfies|has)"
     r"|^(recall\W* (that )?)?(the \w+ )?§ is [\w⟦⟧ -]+(?= if))\b.*\b(iff?|when|whenever"
     r"|provided)\b|^[\w -]+ means(?! that)|\?\W*$"
+    r"|\b(might (hope|expect|think|guess)|tempting|erroneous\w*|incorrectly|wrongly|mistakenly)\b"
     r"|^(\W*\w+\W+)?(show|prove|verify|check) that|\b(not|cannot|n't|fails? to"
     r"|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
 )

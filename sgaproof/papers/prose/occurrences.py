@@ -16,7 +16,7 @@ SUPPOSING = r"loss|w\.?l|we (may|can)|assum|suppos|let$|if|when|case|hypothes|fi
 GOVERNING = (
     r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|know|satisf\w+|obeys?|with|where|have"
     r"|holds?|let|i\.e\.|is|generality|wlog|contradiction|induction|inductively|first|now|instead"
-    r"|provided|as)|⟧,? and|\bfor [^.,]*§)[,:]? $"
+    r"|provided|as|solves?)|⟧,? and|\bfor [^.,]*§)[,:]? $"
 )
 ADDING = (
     r"\b(also|moreover|further\w*|addition\w*|there|and|finally|oracle|noise|assum\w+)\b|^\W*(for"
@@ -122,13 +122,20 @@ class Occurrence:
             listed = not shown and has(r"^§,? and\b|^§, §", self.text[self.clause.at :])
             return (
                 listed
-                or has(r"assum|suppos|requir|impos|allow", cue)
+                or self._adds_constant()
+                or has(r"assum|suppos|requir|impos|allow|hypothes|need", cue)
                 or has(GOVERNING, self.before)
             )
         supposes = self.mood == "provided" or has(SUPPOSING, cue)
         return (
             supposes and has(GOVERNING, self.before) and not has(r"\b(where|with) $", self.before)
         )
+
+    def _adds_constant(self) -> bool:
+        """As in "$f$ is convex and $|g| \\le G$": no consequence could bring in a new constant."""
+        earlier = [c for c in self.parse.clauses if c.at < self.clause.at and not c.ranging]
+        joined = bool(earlier) and isinstance(earlier[-1].says, Phrase) and not earlier[-1].unsure
+        return joined and self.before.endswith("and ") and any(map(self.new, self._constants()))
 
     def _restates(self) -> bool:
         """Whether a display only goes on from a hypothesis that has its own formula."""

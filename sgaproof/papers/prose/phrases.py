@@ -90,6 +90,7 @@ NAMINGS = KINDS | {
 
 WITH = "with"
 ON = "on|over"
+AT_MOST = "at most|never exceeds|does not exceed"
 BY = "by|at most|with"
 GIVEN = (
     "given|conditional(?:ly)? on|conditioned on|conditioning on|with respect to|^ ?of|^ ?by|^ ?on"
@@ -110,7 +111,7 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("strictly convex", r"strictly[- ]convex", (ON,)),
     ("weakly convex", r"weakly[- ]convex", (WITH,)),
     ("star convex", r"star[- ]convex", ()),
-    ("convex", r"(?<!strong )convex(?:ity)?(?! combination| hull| conjugate)", (ON,)),
+    ("convex", r"(?<!strong )convex(?:ity)?(?! combination| hull| conjugate| analysis)", (ON,)),
     ("concave", r"concave", (ON,)),
     ("PL", r"(?:Polyak[- ]+\S*ojasiewicz(?: \(P[LŁ]\))?|P[LŁ])(?: condition| inequality"
            r"| property)?",
@@ -120,16 +121,18 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("bounded gradients", r"bounded (?:sub-?)?gradients?"
                           r"|(?:sub-?)?gradients (?:uniformly )?bounded",
      (BY, ON)),
-    ("bounded variance", r"bounded variance|variance(?= at most)|variance bounded", (BY + "|^",)),
+    ("bounded variance", rf"bounded variance|variance (?:{AT_MOST})|variance bounded",
+     (BY + "|^",)),
     ("variance", r"(?:(?<=and )|(?<=with )|(?<=has )|(?<=have ))(?:(?:finite|common) )?variance"
                  r"(?= ⟦\d+⟧)", ("^",)),
-    ("bounded second moment", r"bounded second moments?", (BY + "|^",)),
+    ("bounded second moment", rf"bounded second moments?|second moments? (?:{AT_MOST}|bounded)",
+     (BY + "|^",)),
     ("diameter", r"diameter", ("is at most|at most|is bounded by|by|is|^",)),
     ("bounded set", r"bounded(?! as\b|:| by:)|compact", (BY, ON)),
     ("minimum value", r"(?:minimum|minimal|optimal|least|smallest)(?: function| objective)? value"
                       r"|infimum", ("of", ON)),
-    ("minimiser", r"(?:minimi|optimi)[sz]er|(?:minimum|optimal) (?:point|solution)|optimum"
-                  r"|(?:minimum|minimi[sz]ed|(?:(?<=, )|(?<=is ))attained) at"
+    ("minimiser", r"(?:minimi|optimi)[sz]er(?! interp)|(?:minimum|optimal) (?:point|solution)"
+                  r"|optimum|(?:minimum|minimi[sz]ed|(?:(?<=, )|(?<=is ))attained) at"
                   r"(?: (?:some|an?|the)(?: unique| single)?(?= point| ⟦))?"
                   r"|minimum|solution(?! set)",
      ("of", "on|over|in")),
@@ -141,7 +144,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("prox", r"prox(?:imal|imity)? (?:operator|map|mapping)", ("of",)),
     ("strongly monotone", r"strongly[- ]monotone", (WITH,)),
     ("nonincreasing", r"(?:monotonically )?(?:non-?increasing|decreasing)", ()),
-    ("nondecreasing", r"(?:monotonically )?(?:non-?decreasing|increasing)(?! \w+ of .{0,12}(?:field|algebra))", ()),
+    ("nondecreasing", r"(?:monotonically )?(?:non-?decreasing"
+                      r"|increasing)(?! \w+ of .{0,12}(?:field|algebra))", ()),
     ("monotone", r"monotone", ()),
     ("cocoercive", r"co-?coercive", (WITH,)),
     ("firmly nonexpansive", r"firmly non-?expansive", ()),
@@ -149,13 +153,15 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("contractive compressor", r"contractive compress(?:or|ion operator)s?", (WITH,)),
     ("compressor", r"unbiased compress(?:or|ion operator)s?", (WITH,)),
     ("contraction", r"contraction", (WITH,)),
-    ("zero mean", r"(?:zero[- ]mean|mean[- ]zero|cent(?:e?red)|martingale differences?)", ()),
+    ("zero mean", r"(?:zero[- ](?:conditional )?mean|mean[- ]zero|cent(?:e?red)"
+                  r"|martingale differences?)", ()),
     ("zero", r"(?:zero|root)(?= of| ⟦\d+⟧ of)", ("of",)),
     ("fixed point", r"fixed[- ]point", ("of",)),
+    ("matrix", r"preconditioner|(?:preconditioning|scaling) matrix|Hessian approximation", ()),
     ("symmetric", r"symmetric", ()),
     ("positive semidefinite", r"positive semi-?definite|PSD", ()),
     ("positive definite", r"positive[- ]definite", ()),
-    ("positive", r"positive", ()),
+    ("positive", r"positive(?! probab)", ()),
     ("nonnegative", r"non-?negative", ()),
     ("norm", r"(?:Euclidean|standard|dual|arbitrary|general|(?<=\ba )|(?<=any )) ?norm", ()),
     ("unbiased", r"unbiased(?:ness)?", ("of|estimates|estimator for",)),
@@ -167,8 +173,11 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("independent", r"independent(?:ly)?", ("from|according to",)),
     ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
                       r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
+    ("uniform index", r"(?:(?<=⟧ )|(?<=drawn )|(?<=sampled )|(?<=chosen ))uniformly(?=[,.;]| and)",
+     ("from|in|among",)),
     ("uniform index", r"at random(?=.*equal probabilit)", ("from|in|among",)),
-    ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset", ("size|cardinality|^ ?of",)),
+    ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset",
+     ("size|cardinality|consists of|^ ?of",)),
     ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),

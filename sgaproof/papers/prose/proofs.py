@@ -40,6 +40,7 @@ INDUCTION = (
     r"\b(suppose|assum\w+|if)\b.{0,50}\b(claim|statement|result|bound|inequality|assertion|it|this"
     r"|hypothesis)\b.{0,12}\b(holds?|true|valid)"
 )
+RECALLING = r"^(recall|remember)\b[^⟦]*\b(update|iteration|algorithm|method|descent)"
 OTHERWISE = r"^\W*(otherwise|else)\b"
 CHOSEN = r"\b(choice|chosen|choos\w+|plug\w*|substitut\w+)\b.{0,30}(step|rate|§)"
 SUPPOSING = r"loss|w\.?l|we (may|can)|assum|suppos|if|when|case"
@@ -114,6 +115,7 @@ class Proof:
         scope.add(*supposed)
         case = supposed + self._settle(taken)
         self.case += case
+        self._recall(taken)
         cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
         goes_on = any(has("^then", each.line.text) for each in later[:1])
         brief = bool(case) and any(stretch.mood == "if" for stretch in parse.moods)
@@ -125,6 +127,13 @@ class Proof:
             self._close(doubt=True)
         elif has(ARGUMENT_END, text) and not case:
             self._close(doubt=False)
+
+    def _recall(self, taken: Taken) -> None:
+        """A method that is stated nowhere else may be meant as the proof recalls it."""
+        for clause, claim in taken.claims if has(RECALLING, taken.parse.line.text) else ():
+            symbol = sy.named(clause.chain[0]) if len(clause.chain) == 1 else None
+            if symbol and symbol.indices and not self.scope.definition(symbol.key):
+                self.scope.doubt(self.ledger.enrol(replace(assumed(claim), role="update")))
 
     def _turn(self, parse: Parse, later: list[Parse]) -> None:
         """Takes up the hypotheses of the part of the theorem that a sentence turns to."""
@@ -209,7 +218,7 @@ class Proof:
         """What "fix $k \\ge 1$" and "fix $x \\in C$" say holds for the steps after them."""
         parse = taken.parse
         for quantifier in (q for q in parse.ranges if q.conditions and not taken.claims):
-            if has(r"\b(fix|let|consider|take)\b", parse.line.text[: quantifier.end]):
+            if has(r"\b(fix|let|consider|take|some)\b", parse.line.text[: quantifier.end]):
                 if quantifier.keys <= self.indices:
                     self.ranges.append(quantifier)
                 else:

@@ -28,13 +28,15 @@ SUBGRADIENTS = (
     rf"\b(?:for )?{EVERY} subgradients? (§) of (§)(?: at (?:(?:a|any|every|each) point )?(?:(of"
     rf"|in) )?(§))?"
 )
+INDUCTIVE = r"\b(?:assume|suppose)(?: \w+)? that,? (for some (?:\w+ )?(§))"
 SUMMING = r"\b(sum|summ\w+|add|adding|averag\w+|telescop\w+|unroll\w*|iterating)\b[^,.;:]*$"
 # What restricts a formula in a way that no term can say.
-CHANCE = r"with (high )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
+CHANCE = r"with (high |positive |constant )?probability(?! (one|1)\b)|w\.h\.p|w\.p\.(?! ?1)"
 HEDGE = (
     r"(for|when|if) (all )?(\w+ )?(sufficiently (large|small)|(§ )?(is )?(large|small) enough)"
-    r"|infinitely (many|often)|at least one|eventually|on the event|up to .{0,8}(constant|log"
-    r"|higher)|\b(ignor|neglect)ing \S*order|to (first|leading) order"
+    r"|for (large|small|big) §|§,? (unless|except|until)\b|infinitely (many|often)|at least one"
+    r"|eventually|on the event|up to .{0,8}(constant|log|higher)"
+    r"|\b(ignor|neglect)ing \S*order|to (first|leading) order"
     r"|\b(at|for) the (best|minimi[sz]ing) (index|iterat\w+)"
 )
 # What weakens a formula that it stands next to, unless that has a mean or a limit of its own.
@@ -121,6 +123,10 @@ def in_words(line: Line, indices: Collection[str], kind: str) -> list[Quantifier
             counter = ranging(chain, indices)
             if counter and set(counter.names) <= set(indices):
                 found.append(replace(counter, start=at, end=line.text.index("⟧", at) + 1))
+    for said in pattern(INDUCTIVE).finditer(line.text) if kind == "proof" else ():
+        counter = ranging(line.chain(said[2]), indices)
+        if counter and set(counter.names) <= set(indices):
+            found.append(replace(counter, start=said.start(1), end=said.end(1)))
     summed = [q for q in found if has(SUMMING, line.text[max(0, q.start - 80) : q.start])]
     return [replace(q, names=()) if q in summed else q for q in found]
 
@@ -209,6 +215,8 @@ def _parameter(chain: list[Formula]) -> Quantifier | None:
 
 def beside(formula: Formula, indices: Collection[str]) -> list[Quantifier]:
     """What stands beside a formula. A part that is not understood is an unreadable condition."""
+    if not formula.beside:
+        return []
     text = re.sub(r"\\q?quad\b|;", " , ", formula.beside.strip(" ,.;"))
     if text.startswith("(") and len(sy.split(text, (" ", *sy.RELATIONS))) == 1:
         text = text[1:-1]

@@ -69,6 +69,8 @@ class References:
 
     def within(self, text: str) -> list[Mention]:
         """By label, by number as in "Assumption 2", and all of a range."""
+        if not has(r"[⟪\d]", pattern("§").sub("", text)):
+            return []
         found = sorted(self._written(text), key=lambda mention: mention.at)
         ranges = [(a, b) for a, b in pairwise(found) if has(RANGE, text[a.end : b.at])]
         inner = (a._replace(target=t) for a, b in ranges for t in self._between(a.target, b.target))

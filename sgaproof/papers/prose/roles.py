@@ -31,10 +31,11 @@ ANOTHER = (
     r"\b(now|instead|replac\w+|variant|another|modif\w+|consider|defin\w+|denot\w+|next|new)\b"
     r"|\b(?<!the )(?<!this )(?<!our )(method|algorithm|descent|scheme)\b"
 )
-ORACLE = r"\b(oracle|noises?|stochastic gradients?) (obeys?|satisf(y|ies)|(is|are) such that)\b"
 VARYING = r"^(with|using|adding|replacing|in the \w+ (case|setting))\b"
+ORACLE = r"\b(oracle|noises?|stochastic gradients?) (obeys?|satisf(y|ies)|is|are|has|have)\b"
+EXISTING = r"\ball \w+ (\w+ )?(are|is) measurable"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
-PARAMETER = r"(size|length|rate|parameter|constant|from|point|start\w*|ity|weight)s? $"
+PARAMETER = r"(size|length|rate|parameter|constant|from|from some|point|start\w*|ity|weight)s? $"
 
 
 def statements(parse: Parse, context: Context) -> Iterator[tuple[Clause, Statement]]:
@@ -70,6 +71,8 @@ class Reading(Occurrence):
     def _unread(self) -> Role:
         subject = self.clause.subject
         if self.mood == "notion" or self.kind == "definition" or (subject and not sy.keys(subject)):
+            return "notion"
+        if not subject and not self.clause.says and has(EXISTING, self.text):
             return "notion"
         if self.defined(sy.lone(subject)) and has("^be the", self.text[self.clause.at :]):
             return "notion"
@@ -182,19 +185,13 @@ class Reading(Occurrence):
         if self.supposed:
             return "assumption" if self.kind == "theorem" or self._governed() else "claim"
         if self.kind == "proof" or self.defined(bounds[0] if bounds and small else None):
-            floor = self.kind == "text" and len(bounds) == 2 and self._is_floor(bounds[1])
-            return "assumption" if floor else "claim"
+            return "claim"
         if self.kind == "theorem":
             states = any(s.indices and not sy.GREEK.match(s.name) for s in bounds)
             later = any(sy.named(c.chain[0]) in bounds[:1] for c in self.others)
             premise = (self.mood == "where" and not (states or later)) or self._in_subject()
             return "assumption" if premise and small else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
-
-    def _is_floor(self, bound: sy.Symbol) -> bool:
-        r"""As in `F \ge F_{\inf}`, where nothing else says what the bound is."""
-        family = bound.name.split("^")[0] == self.chain[0].left.strip()
-        return family and self.new(bound) and not (self.claimed or self.defined(bound))
 
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
         """Whether running text assumes a relation, with no word such as "assume"."""
@@ -214,7 +211,8 @@ class Reading(Occurrence):
             found = sorted(sy.symbols(self.chain[0].left), key=lambda symbol: not symbol.indices)
             return all(map(self.new, found[:1]))
         opens = self.parse.reach >= SECTION and has(r"(section|and),? $", self.before)
-        return opens or self._of_oracle() or self._describes() or self._names_bound()
+        told = self._of_oracle() or self._describes() or self._names_bound()
+        return opens or told or self._adds_constant()
 
     def _of_oracle(self) -> bool:
         """Whether it is on the mean of what a method uses and nothing defines, so none follows."""
@@ -315,9 +313,7 @@ class Reading(Occurrence):
 
     def _replaces(self, symbol: sy.Symbol, old: Given) -> bool:
         """Whether a second equation for a symbol is another method, and no property of it."""
-        if (
-            self.mood == "claim"
-        ):  # "with noise, the step becomes ...": nothing says what is new in it
+        if self.mood == "claim":  # unless it is as in "with noise, the step becomes ..."
             new = any(map(self.new, sy.symbols(self.chain[0].right)))
             varies = old.statement.role == "update" and has(VARYING, self.before)
             return self.kind == "text" and varies and new and not self.others

@@ -42,7 +42,10 @@ PARTS = {
     ("variance", "bounded set"): "bounded variance",
     ("second moment", "bounded set"): "bounded second moment",
 }
-MUTUAL = r"\b(all (the )?\w+ are|across|different|each other|mutually|among|between|distinct)\b"
+MUTUAL = (
+    r"\b(all (the )?\w+ are|across|different|each other|one another|mutually|among|between"
+    r"|distinct)\b"
+)
 OF_ORACLE = ("unbiased", "bounded variance", "bounded second moment")
 CLASS = r"(?:by (§) the|(§) (?:denotes?|is|be|for) the) (?:class|set|family) of(?= [^.;]*functions)"
 # What follows "minimum" in "attains its minimum $m$ over $X$ at a point $x$".
@@ -71,6 +74,10 @@ CHOSEN = (
     r"\b(?:choos|pick|select|set|tak)\w* (?:\w+ ){0,3}(§) (?:so as )?to (?:m..imi[sz]e|balance)"
 )
 ADJECTIVE = r"^ ?(\w+ly )?\S+(ive|ous|ic|al|ble|ed|ar|[ae]nt|ex)\b"
+COMPLEMENTS = (
+    rf"{su.BREAK}|§|⟪|\(|\b(of|for|with|by|on|over|in|from|as|to|at|but|onto|across"
+    r"|and (the|its))\b"
+)
 PREDICATE = rf"(§) {su.ADVERBS}(is|are|be|has|have|satisf(?:y|ies)|obeys?) "
 # What an independent draw is independent of, if it is drawn afresh.
 AFRESH = (
@@ -79,8 +86,10 @@ AFRESH = (
 )
 # `f - c/2 |.|^2`, with the sign and the constant.
 SHIFTED = (
-    r"(?P<f>\\?\w+)(?:\((?:\\cdot|\w)\))?(?P<sign>[+-])(?:\\[td]?frac\{?(?P<c>\\?[a-zA-Z]+)\}?\{?2\}?"
-    r"|\(?(?P<d>\\?[a-zA-Z]+)/2\)?)(?:\\\||\\lVert)(?:\\cdot|\w)(?:\\\||\\rVert)(?:_\{?2\}?)?\^\{?2\}?"
+    r"(?P<f>\\?\w+)(?:\((?:\\cdot"
+    r"|\w)\))?(?P<sign>[+-])(?:\\[td]?frac\{?(?P<c>\\?[a-zA-Z]+)\}?\{?2\}?"
+    r"|\(?(?P<d>\\?[a-zA-Z]+)/2\)?)(?:\\\||\\lVert)(?:\\cdot|\w)(?:\\\|"
+    r"|\\rVert)(?:_\{?2\}?)?\^\{?2\}?"
 )
 
 
@@ -202,6 +211,8 @@ class Property:
             return Subject(names_in(line.marks(0, self.start)[-1][1], topic))
         said = su.of_predicate(line, text, self.start, topic)
         sized = self.name in SIZED and self.after[:2] == " ⟦"  # what follows it is its size
+        if sized and has(r"of § whose $", self.before):
+            return Subject([*topic.subjects])
         if sized and self.name != "minibatch" and self.word.lower() != "unbiased":
             return said or Subject([*topic.subjects] if self.name != "unbiased" else [])
         names = self._named(said) or su.of_adjective(line, text, self.end, topic)
@@ -250,6 +261,7 @@ class Property:
         if self.name in SIZED and self.before.endswith("⟧ and "):
             return [*topic.subjects]
         assumes = has(r"\b(assum|suppos|add|requir|impos)\w* (only |also |now )?$", self.before)
+        assumes = assumes or has(r"\bstrengthen \w+ to $", self.before)
         assumes = assumes or has(GENERIC, text[: self.start])
         return [topic.function] * (assumes and self.name in CLASSES)
 
@@ -335,11 +347,10 @@ class Property:
 
 def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
     """Properties that are not stock ones, as in "$f$ is coercive"."""
-    ending = rf"{su.BREAK}|§|⟪|\(|\b(of|for|with|by|on|over|in|from|as|to|at|but|onto|across|and (the|its))\b"
     for said in pattern(CHOSEN).finditer(line.text):
         yield from (Found(said.end(1), None, name) for name in names_in(line.chain(said[1]), topic))
     for said in pattern(PREDICATE).finditer(text):
-        words = pattern(ending).split(text[said.end() :])[0]
+        words = pattern(COMPLEMENTS).split(text[said.end() :])[0]
         first, *others = pattern(",| and ").split(words)
         adjectives = [w for w in others if has(ADJECTIVE, w)]
         described = has(r"^(the|our)\b", words) and not has("condition|property|inequality", words)
@@ -354,7 +365,7 @@ def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
         if described and (said[2] != "be" or "¤" in words):
             continue
         words = " ".join([first, *adjectives])
-        plain = pattern(rf"\b({su.FILLER}|{su.NOUN}|no longer)\b").sub("", words)
+        plain = pattern(rf"\b({su.FILLER}|{su.NOUN}|no longer|once)\b").sub("", words)
         telling = has(rf"{TELLING}|\b({PROPERTIES})\b", words) and not has("equal|exact", words)
         telling = telling or has(r"^the (average|mean|sum)\b", words)
         if (telling or unknown_word(plain)) and not has(IDLE, plain):

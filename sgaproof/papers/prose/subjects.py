@@ -27,7 +27,8 @@ NOUN = (
     r"|scalars?|reals?|weights?|points?|vectors?|variables?|samples?|ind(?:ex|ices)|noises?|errors?"
     r"|stochastic|(?:sub)?gradients?|oracle|start\w*|initial\w*|iterates?|compress\w+|copies"
     r"|draws?|data|local|constraint|feasible|steps?|terms?|risks?|criterion|functionals?|energy"
-    r"|penalty|empirical|expected|population|aggregate|regressors?|observations?)"
+    r"|parts?|fields?|schedules?|summands?|penalty|empirical|expected|population|aggregate"
+    r"|regressors?|observations?)"
 )
 FILLER = (
     r"(?:an?|the|some|and|but|also|both|all|each|every|non-?empty|real(?:-valued)?|unique(?:ly)?"
@@ -140,15 +141,19 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         chains = [line.chain(mark) for mark in pattern("§").findall(said[2])]
         chains = [c for c in chains if names_in(c, topic)[0] not in topic.indices] or chains
         alike = [c for c in chains if sy.is_bound(c) == sy.is_bound(chains[-1])]
-        alike = alike[1:] if has(rf"({LINK}|\b(by|on|over|with|constant|all)) $", ahead) else alike
+        alike = (
+            alike[1:]
+            if has(rf"({LINK}|\b(by|on|over|with|constant|all|given)) $", ahead)
+            else alike
+        )
         chains = alike if has("^(are|be|have|denote|satisfy)$", verb) and alike else chains[-1:]
         part = (said[1] or "").lower()
         part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
         return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
     described = pattern(r"(§) (?:is|be) an? [\w¤, -]+$").search(before)
-    if described and (relative or verb in ("with", "whose", "of")):
-        if not has(r"\b(of|on|over|in|for|to)\b", described[0]):
-            return Subject(names_in(line.chain(described[1]), topic), "", owns)
+    apposed = relative or verb in ("with", "whose", "of")
+    if described and apposed and not has(r"\b(of|on|over|in|for|to)\b", described[0]):
+        return Subject(names_in(line.chain(described[1]), topic), "", owns)
     earlier = pattern(r"(§) (?:is|may|need|can)\b[^⟦]*\bit$").search(before)
     if earlier and not has(r"\b(of|on|over|in) $", before[: earlier.start()]):
         return Subject(names_in(line.chain(earlier[1]), topic), "", owns)
@@ -166,6 +171,9 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     if owned := pattern(rf"\b(its|their|whose|the|all|each|every) {PART}$").search(before):
         part, general = owned[2].lower(), owned[1].lower() not in ("its", "their", "whose")
         return Subject([objective] if general and "grad" in part else [*topic.subjects], part, owns)
+    if has(r"\bit$", before) and not any(topic.subjects) and has(r"§[^⟦]*\bit$", before):
+        named = names_in(line.marks(0, start)[-1][1], topic)
+        return Subject(named if named == [objective] else [""], "", owns)
     same = r"\b(and|but|it|they)$|,$" if not relative else rf"\b(is|be) .*(¤|{NOUN})$"
     if has(same, before) or verb == "whose" or (verb == "with" and has(rf"(¤|{NOUN})$", before)):
         return Subject([*topic.subjects], "", owns)
@@ -181,7 +189,7 @@ def of_fragment(line: Line, text: str, start: int, topic: Topic) -> list[str]:
 
 def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
     """The names that follow a property, as in "a closed convex set $C$"."""
-    others = rf"(?:,? (?:¤+|{FILLER}(?= ¤)|non-?\w+))*"
+    others = rf"(?:,? (?:¤+|{FILLER}(?= ¤)|(?:possibly )?non-?\w+,?))*"
     after = pattern(rf"{others}(?: {NOUN})*(?:,(?= §,))? (§)(?!-)").match(text, end)
     if after and has(r"\bvariance $", line.text[end : after.start(1)]):
         return []  # that is its size
@@ -203,7 +211,9 @@ def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
 def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> str:
     """The formula that follows a property after one of the `leading` words."""
     words = leading.split("|")
-    stop = pattern(BREAK if "is" in words else f"{BREAK}|{LINK}").search(text, end)
+    stop = pattern(BREAK if "is" in words else rf"{BREAK}|{LINK}|\b(case|setting),").search(
+        text, end
+    )
     window = text[end : stop.start() if stop else None]
     if not {"on", "of", "from"} & set(words):  # a constant belongs to the nearest property
         window = window.split("¤")[0]

@@ -177,7 +177,12 @@ def relations(latex: str, place: Place) -> list[Formula]:
 def latex_of(chain: list[Formula]) -> str:
     """With one spelling of the mean."""
     whole = " ".join([chain[0].left, *(f"{f.relation} {f.right}" for f in chain)])
-    return MEAN.sub(r"\\mathbb{E}", whole.strip())
+    return _with_one_mean(whole.strip())
+
+
+@lru_cache(maxsize=1 << 16)
+def _with_one_mean(latex: str) -> str:
+    return MEAN.sub(r"\\mathbb{E}", latex)
 
 
 def pieces(statement: Statement) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ GOES_ON = (
     r"|equivalently|in particular|as a (result|consequence)|consequently|therefore)\b"
 )
 DECIDES = (
-    r"\b(we (\w+ ){0,2}(assume|suppose|set|take|choose|fix|use|let|require|consider|run|study)"
+    r"\b(we (\w+ ){0,2}(assume|suppose|set|take|choose|tune|fix|use|let|require|consider|run|study)"
     r"|let|(is|are) assumed)\b|^(now,? )?(assume|suppose|fix|set|take|choose|consider)\b"
 )
 COMPARED = r"\b(compare[ds]?|generali[sz]es|extends|differs from|resembles|as opposed to)\b[^⟦]*$"

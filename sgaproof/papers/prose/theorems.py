@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
-from sgaproof.papers.prose.directives import PREMISES, direct, entitle
+from sgaproof.papers.prose.directives import ALTERED, PREMISES, direct, entitle, unsettle
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
+from sgaproof.papers.prose.named import guesses
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.parts import FURTHER, Part, divide
 from sgaproof.papers.prose.phrases import WORDS
@@ -27,6 +28,12 @@ GOES_ON = r"(?<=[⟧,;] )(and|but|so|hence|which|while) [^⟦]*\b(is|are|has|hav
 EXPLAINS = (
     r"\b(where|here|denot\w+|defined|expectations?|proof|see|appendix|notation|assum\w+|suppos\w+"
     r"|let|consider|following)\b"
+)
+ARBITRARY = (
+    r"\b(for (any|every|all)|arbitrary) ([\w⟦⟧-]+,? ){0,3}(?<!step )(functions?|sequences?|reals?"
+    r"|real numbers?) §(,? and §|, §)*(?! (of iterates|generated|produced|defined|given|obtained"
+    r"|that|satisf|such|with|as in|in\b))|§ be (an? )?arbitrary(?=\W*$| (\w+ )?(function|sequence"
+    r"|real))"
 )
 OFFERED = 20  # of the assumptions that theorems name, the latest that another may mean
 
@@ -89,6 +96,11 @@ class Theorems:
             elif given.statement.region.kind != "proof":
                 scope.doubt(given)
         ledger.memory.recall(scope, set().union(*(parse.keys for parse in parses)), own)
+        for role, latex in guesses(parses, scope, self.layout.topic.function):
+            place, region = parses[0].line.place, parses[0].sentence.region
+            [says] = sy.relations(latex, place)
+            guess = ledger.enrol(Statement(place, region, role, says, f"${latex}$"))
+            scope.doubt(guess, ledger.unread(parses[0], latex))  # a guess accuses no step
 
     def read(self, region: Region, around: Scope, last: Region | None) -> None:
         """`last` is the theorem before it, if that is in the same section."""
@@ -126,6 +138,11 @@ class Theorems:
                 scope, common, last, parses + proof if has("corollar", region.name) else []
             )
         self.complete(scope, parses + proof, (defined_in(proof) - context.seen) | general)
+        for parse in parses:
+            _free(parse, scope, common)
+        if not any(g.statement.role == "update" for g in common):
+            for parse in (p for p in parses if has(ALTERED, p.line.text)):
+                unsettle(ledger, parse, scope)
         ledger.settle(scope, [statement for taken in takens for statement in taken.statements])
         for part in (part for part in parts if part.givens):
             inner = scope.copy()
@@ -189,6 +206,20 @@ class Theorems:
             longest = sorted(methods, key=lambda method: len(_called(method.title, text)))[-1:]
             found += [g for method in longest for g in ledger.givens_of(ledger.of_region[method])]
         return found
+
+
+def _free(parse: Parse, scope: Scope, own: list[Given]) -> None:
+    """After "for any function $f$", what the paper assumes of that letter may not be meant."""
+    for said in pattern(ARBITRARY).finditer(parse.line.text):
+        marks = pattern("§(?!-)").findall(said[0])
+        names = sy.keys(*(parse.line.chain(mark)[0].left.split(":")[0] for mark in marks))
+        names = {key for key in names if "_" not in key or "function" not in said[0]}
+        about = [g for g in scope.givens if g not in own and not g.is_plain]
+        about = [g for g in about if names & (g.subjects | g.constants)]
+        said_anew = {given.name for given in own if given.name}
+        about = [g for g in about if g.name not in said_anew]
+        scope.remove(*about)
+        scope.doubt(*about)
 
 
 def _ensure_claim(region: Region, takens: list[Taken]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import PAPER, Clause, Parse
-from sgaproof.papers.prose.directives import direct, entitle
+from sgaproof.papers.prose.directives import ALTERED, direct, entitle, unsettle
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.proofs import NEAR, Proof
@@ -104,6 +104,12 @@ class Walk:
         if any(has(AS_BEFORE, parse.line.text) for parse in self.layout.within(region)):
             scope.add(*(given for given in self.ended if not scope.bars(given)))
         self.text, self.ledger.constants = Text(self.theorems), set()
+        parses = list(self.layout.within(region))
+        stated = (p for p in parses if self.layout.kinds[p.sentence.region] != "proof")
+        if not any(sy.is_recursion(c.chain[0]) for p in stated for c in p.clauses if c.chain):
+            own = (child for child in self.layout.children[region] if isinstance(child, Parse))
+            for parse in [p for p in own if p.aside and has(ALTERED, p.line.text)][:1]:
+                unsettle(self.ledger, parse, scope)
         self.children(region, Context(outer.kind, scope))
         if not appended and outer.kind != "remark":
             self._leave(region, scope, outer.scope)

@@ -52,6 +52,10 @@ def in_force(statement):
     return f"{short(statement)} [{' '.join([*map(short, statement.givens), *doubtful])}]"
 
 
+def lines(name):
+    return (Path(__file__).parent / f"{name}.txt").read_text("utf-8").splitlines()
+
+
 def table(name):
     """The rows of a file: a line of LaTeX, and under it what is expected."""
     text = (Path(__file__).parent / f"{name}.txt").read_text("utf-8")

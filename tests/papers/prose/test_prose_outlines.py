@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from papers.prose.prose_helpers import read, short, table
+from papers.prose.prose_helpers import lines, read, short, table
 
 from sgaproof.papers.prose import outline
 from sgaproof.papers.prose.phrases import PHRASES
@@ -97,7 +97,7 @@ def test_an_endless_sentence_is_an_assumption_that_is_not_read():
     ],
 )
 def test_no_lead_in_makes_a_step_of_a_proof_a_given(display):
-    leads = (Path(__file__).parent / "leads.txt").read_text("utf-8").splitlines()
+    leads = lines("leads")
     setting = r"Let $f$ be $L$-smooth, $x_{k+1} = x_k - \gamma \nabla f(x_k)$, $r_k := x_k - x^*$."
     proofs = (lead.replace("@", rf"\[{display}\]") for lead in leads)
     said = read(setting + "".join(rf"<lemma>$q\le1$.</lemma><proof>{p}</proof>" for p in proofs))
