@@ -15,10 +15,10 @@ from sgaproof.papers.statements import Phrase
 REPORTING = r"(\w+ )?(assum|requir|show|prov|consider|stud|analy|propos|us|establish|obtain)\w+"
 ASIDE = (
     r"\b(we assumed|warm-up|to the contrary|for (example|instance)|e\.g|examples?:|typically"
-    r"|(as an?|for) illustration|to illustrate|(typical|standard|concrete|simple) (instance|example)"
-    r"|usually|often|in practice|commonly|for (the|a) moment|special case|popular|one (could"
-    r"|might)|would(?! like)|(is|are) (common|customary)( in [\w ]+)? to|(previous|prior|earlier"
-    r"|existing|classical|other|most|many) (\w+ )?(works?"
+    r"|(as an?|for) illustration|to illustrate|(typical|standard|concrete|simple) (instance"
+    r"|example)|usually|often|in practice|commonly|for (the|a) moment|special case|popular"
+    r"|one (could|might)|would(?! like)|(is|are) (common|customary)( in [\w ]+)? to|(previous"
+    r"|prior|earlier|existing|classical|other|most|many) (\w+ )?(works?"
     rf"|analys[ie]s|results?|papers?))\b|(\[cite\],?|\bthey|\bauthors) {REPORTING}"
 )
 PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)
