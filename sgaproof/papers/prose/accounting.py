@@ -204,9 +204,10 @@ class Account:
 
     def _is_title(self, segment: Segment) -> bool:
         """Whether a formula goes on to spell it out, as in "the noise is mild: ..."."""
-        spelling = pattern(SPELLING).match(self.text, segment.end)
+        if not (spelling := pattern(SPELLING).match(self.text, segment.end)):
+            return False
         later = (c for c in self.parse.clauses if c.at >= segment.end and c.asserts)
-        return bool(spelling) and any(
+        return any(
             not sy.is_bound(c.chain) or not has(r"\w{5}|⟦", self.text[spelling.end() : c.at])
             for c in later
         )

@@ -345,10 +345,10 @@ class Reading(Occurrence):
                 return given
         old = self.scope.definition(symbol.key)
         home = old.statement.region if old else self.parse.sentence.region
-        if home.kind == "proof" and home is not self.parse.sentence.region and given != "update":
-            # Each proof may have its own potential under the same name.
-            if symbol.key not in self.context.seen and has(OWN_NAME, self.before):
-                return given
+        foreign = home.kind == "proof" and home is not self.parse.sentence.region
+        anew = symbol.key not in self.context.seen and has(OWN_NAME, self.before)
+        if foreign and anew and given != "update":  # each proof may have its own potential
+            return given
         sets = self.mood in ("choose", "where") or has(r"\b(for|with) $", self.before)
         dummy = symbol.key in "uvwxyz" and has(INSTANCE, self.before) and not first.displayed
         if sets and dummy and not new:
