@@ -250,7 +250,8 @@ def _value(samples: Samples, multiplier: Factored) -> Array:
 def _failing(samples: Samples, target: Column, plan: Plan) -> Array:
     """For each sample, how many multipliers have the wrong sign and how many rows are left over."""
     count = np.zeros(len(samples))
-    rest = {m: (x, abs(x)) for m, x in target.values.items()}
+    measured = ((m, *samples.measured(target.coefficients[m])) for m in target.values)
+    rest = {m: (x, abs(x) + 2 * error / TOLERANCE) for m, x, error in measured}
     for column, multiplier in plan:
         value = _value(samples, multiplier)
         count += (value < 0) * (column.source.formula.op != "eq")

@@ -19,7 +19,7 @@ from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
 CHEAP, THOROUGH = 300_000, 1_500_000  # in units of work
-PATIENCE = 40_000  # for a sign that is merely asked for, and may fail only at a boundary
+PATIENCE = 30_000  # for a sign that is merely asked for, and may fail only at a boundary
 
 
 def establish(

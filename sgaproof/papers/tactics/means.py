@@ -91,7 +91,8 @@ class WithMeans(Rewriting):
 
     def _of_a_mean(self, mean: Term) -> Iterator[Rule]:
         (term, field), scope = mean.args, self.scope
-        if field is not TRIVIAL or term.op == "call":
+        # An equation on the mean of a sum is a fact to combine, since that mean is taken apart.
+        if term.op == "call" or (field is not TRIVIAL and len(normal(term).coefficients) == 1):
             yield from self._by_an_equation(mean)
         spread, value, units = self._spread(term, field)
         if not same(value, mean):

@@ -15,7 +15,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
 from sgaproof.papers.tactics.equations import attempt
 from sgaproof.papers.tactics.orders import orders
-from sgaproof.papers.tactics.problem import AS_CITED, EVERYTHING, IDENTITY, NEAREST, Line
+from sgaproof.papers.tactics.problem import AS_CITED, EVERYTHING, IDENTITY, MATCHING, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED, FURTHER, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -55,12 +55,21 @@ def _depths(line: Line) -> tuple[int | None, int | None]:
     return UNFOLDED, FURTHER if scope.attempt(k >= 1, effort=0) else FOLDED
 
 
+def _closest(line: Line, back: int | None) -> Moves:
+    """An identity, and then a combination of the lines that the author plainly means."""
+    yield COMBINING, partial(line.by_combination, back, IDENTITY)
+    if line.has_quantities:
+        yield COMBINING, partial(line.by_combination, back, AS_CITED)
+        if line.matching:
+            yield COMBINING, partial(line.by_combination, back, MATCHING)
+
+
 def _combinations(line: Line) -> Moves:
-    """The plainest moves: an identity, and then a combination of the nearest facts."""
     first, second = _depths(line)
-    ways = [(first, IDENTITY), (first, AS_CITED), (first, NEAREST), (second, AS_CITED)]
-    for way in ways if line.has_quantities else ways[:1]:
-        yield COMBINING, partial(line.by_combination, *way)
+    yield from _closest(line, first)
+    if line.has_quantities:
+        yield COMBINING, partial(line.by_combination, first, NEAREST)
+        yield COMBINING, partial(line.by_combination, second, AS_CITED)
 
 
 def _searches(line: Line) -> Moves:
@@ -71,8 +80,8 @@ def _termwise(line: Line) -> Moves:
     return chain(_combinations(line), _searches(line))
 
 
-def _inductions(line: Line, spans: bool) -> Moves:
-    plainly = partial(_by, _combinations)
+def _inductions(line: Line) -> Moves:
+    plainly, spans = partial(_by, _combinations), recursions.spans(line)
     if spans or recursions.is_invariant(line):
         yield INDUCTION, partial(recursions.by_induction, line, plainly, line.goal)
     if spans and line.has_quantities:
@@ -80,7 +89,12 @@ def _inductions(line: Line, spans: bool) -> Moves:
         yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
 
 
+def _at_any_time(line: Line) -> Moves:
+    return chain(_combinations(line), _inductions(line))
+
+
 def _all_moves(reason: str, line: Line) -> Moves:
+    """The likeliest for their cost come first. Each induction is tried once, early or late."""
     if line.goal.op not in ("le", "eq"):
         yield COMBINING, partial(remainders.by_the_engine, line)
         return
@@ -88,22 +102,26 @@ def _all_moves(reason: str, line: Line) -> Moves:
     decays = any(t.op in ("power", "exp") for t in subterms(line.goal))
     if spans or decays or not line.has_quantities:
         line = replace(line, earlier=[*orders(line), *line.earlier])
-    engine, inductions = partial(remainders.by_the_engine, line), _inductions(line, spans)
-    combinations = _combinations(line)
-    yield from islice(combinations, 2)
-    yield COMBINING, partial(remainders.at_averages, line)
-    yield from combinations
+    engine, inductions = partial(remainders.by_the_engine, line), _inductions(line)
+    yield from _closest(line, first)
     if not line.has_quantities:
         yield from chain(inductions, [(COMBINING, engine)])
         return
+    yield COMBINING, partial(remainders.at_averages, line)
     yield SEARCHING, partial(remainders.by_certificate, line, first)
-    if decays or UNROLLING.search(reason):
-        yield from inductions
+    unrolls = spans and (decays or UNROLLING.search(reason) is not None)
+    yield from islice(inductions, unrolls and recursions.bounds_the_end(line))
+    yield COMBINING, partial(line.by_combination, first, NEAREST)
+    if (squares := remainders.squared(line.goal)) is not None:
+        yield INDUCTION, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
+    yield from islice(inductions, None if unrolls else spans)
     if nonlinear := remainders.is_nonlinear(line):
         yield INDUCTION, engine
     yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
-    if second is FURTHER:
-        yield SEARCHING, partial(line.by_combination, second, NEAREST)
+    yield (
+        SEARCHING,
+        partial(line.by_combination, second, NEAREST if second is FURTHER else AS_CITED),
+    )
     yield from inductions
     inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
     yield from ((SEARCHING, move) for move in inside)

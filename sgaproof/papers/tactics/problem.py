@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import product
 
 from sgaproof.errors import InputError
-from sgaproof.kernel.normal import gap, normal
+from sgaproof.kernel.normal import canonical, gap, normal
 from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
@@ -21,6 +22,7 @@ from sgaproof.papers.tactics.parameters import sign_of_sum
 from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import Samples, on_numbers, sampled
 from sgaproof.papers.tactics.textbook import consequences, monotonicity
+from sgaproof.papers.tactics.written import cancelled
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
@@ -28,14 +30,16 @@ from sgaproof.proof.engine.logic import conclusion, conjuncts
 from sgaproof.proof.engine.relevance import objects, symbols
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
+from sgaproof.proof.engine.termwise import taken_at
 from sgaproof.proof.errors import ProofError
+from sgaproof.search import budget
 from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.smooth import Smooth
 
 CITED, EARLIER = 1.5, 3.0  # what it costs to use one
-NEAR, FAR = 5, 60  # how many earlier lines are looked at, at first and at most
+MATCHES, NEAR, FAR = 3, 5, 60  # how many earlier lines are looked at, from first to last
 # The facts that a combination may have, from none to all.
-IDENTITY, AS_CITED, NEAREST, EVERYTHING = range(4)
+IDENTITY, AS_CITED, MATCHING, NEAREST, EVERYTHING = range(5)
 
 
 @dataclass(eq=False)
@@ -54,13 +58,25 @@ class Line:
 
     @cached_property
     def has_quantities(self) -> bool:
-        return not on_numbers(self.goal) or not self.linear.isdisjoint(self.goal.variables)
+        """Whether more than coefficients are left, once the sides are rid of what they share."""
+        left = _left(self.goal)
+        return any(not on_numbers(x) or not self.linear.isdisjoint(x.variables) for x in left)
 
     @cached_property
     def signs(self) -> list[Theorem]:
         """The author's facts on parameters alone."""
         facts = {f.statement: f for f in (*self.cited, *self.earlier[:FAR])}
-        return [f for formula, f in facts.items() if self._limits(formula)][: 2 * NEAR]
+        nearest = [f for formula, f in facts.items() if self._limits(formula)][: 2 * NEAR]
+        return nearest + [there for fact in nearest[:NEAR] for there in self._shifted(fact)]
+
+    def _shifted(self, fact: Theorem) -> Iterator[Theorem]:
+        """A fact on sequences of numbers, at the other indices at which the goal has them."""
+        scope, k = self.S._scope, self.S.index
+        own = [t for t in calls(fact.statement) if k in t.args[1].variables]
+        pairs = ((a, b) for a, b in product(own, calls(self.goal)) if a.args[0] is b.args[0])
+        places = (canonical(b.args[1] - a.args[1] + k) for a, b in pairs)
+        for place in dict.fromkeys(x for x in places if x is not k and x.sort == INT):
+            yield from filter(None, [taken_at(scope, scope, fact, k, place)])
 
     def _limits(self, formula: Term) -> bool:
         plain = on_numbers(formula) and formula.op in ARITHMETIC
@@ -74,15 +90,22 @@ class Line:
         near = [
             f for f in self.earlier if symbols(f.statement) & own and f.statement not in stated[1:]
         ]
-        wanted = frozenset().union(*map(_shapes, stated))
+        wanted = frozenset().union(*map(_crux, stated))
 
         def distance(position: int) -> float:
-            shapes = _shapes(near[position].statement)
+            shapes = _crux(near[position].statement)
             return float(
                 (position + 1) ** 0.5 / 8 - len(shapes & wanted) / (len(shapes | wanted) + 1)
             )
 
         return [near[position] for position in sorted(range(len(near[:FAR])), key=distance)]
+
+    @cached_property
+    def matching(self) -> list[Law]:
+        """The likeliest earlier facts, if they compare only such quantities as the goal does."""
+        nearest = self._earlier[:NEAR]
+        cruxes = ((law, _crux(law.theorem.statement)) for law in nearest if not law.on_numbers)
+        return [law for law, crux in cruxes if crux <= _crux(self.goal)][:MATCHES]
 
     @cached_property
     def linear(self) -> frozenset[Term]:
@@ -153,6 +176,7 @@ class Line:
 
     def _samples(self, forms: Forms) -> Samples:
         stated = [self.goal, *(f.statement for f in (*self.cited, *self.related[:NEAR]))]
+        stated += [f.statement for f in self.signs]
         sequences = [t for t in calls(*stated, *forms.atoms(gap(self.goal))) if on_numbers(t)]
         given = [f.statement for f in self.S._scope.about(sequences, ARITHMETIC)]
         given = list(filter(self._limits, given))
@@ -180,12 +204,15 @@ class Line:
         def bounds(laws: Iterable[Law]) -> list[Law]:
             return [law for law in laws if not law.on_numbers or self.linear & law.symbols]
 
-        earlier = self._earlier if level > AS_CITED else []
+        wide = level >= NEAREST
+        earlier = self._earlier if wide else self.matching if level == MATCHING else []
         near = NEAR if level < EVERYTHING else 3 * NEAR
         results = bounds([*(self.law(fact, CITED) for fact in self.cited), *earlier[:near]])
-        given = bounds([*self.hypotheses, *(self._consequences if level > AS_CITED else ())])
-        results += self._updates if table.forms.back is FOLDED and level > AS_CITED else []
-        stock = Stock(results, bounds(earlier[near:]), given, level - 1, level == EVERYTHING)
+        given = bounds([*self.hypotheses, *(self._consequences if wide else ())])
+        results += self._updates if table.forms.back is FOLDED and wide else []
+        stock = Stock(
+            results, bounds(earlier[near:]), given, max(level - MATCHING, 0), level == EVERYTHING
+        )
         cited = (f.statement for f in self.cited if f.statement.op in COMPARISONS)
         scalar = (f for f in cited if f.args[0].sort in SCALARS and not self._limits(f))
         # In a goal at a horizon, a line on one step can serve only beneath a sum.
@@ -200,10 +227,24 @@ def _monomials(term: Term) -> list[tuple[Term, ...]]:
 
 
 @lru_cache(maxsize=1 << 12)
+def _left(formula: Term) -> list[Term]:
+    """The summands of a comparison of numbers that do not cancel; or else the formula itself."""
+    if formula.op not in COMPARISONS or formula.args[0].sort not in SCALARS:
+        return [formula]
+    with budget.uncharged():
+        return [c * quantity for c, quantity in cancelled(gap(formula))]
+
+
+def _crux(formula: Term) -> frozenset[object]:
+    """The kinds of quantity that a formula compares."""
+    return frozenset().union(*map(_shapes, _left(formula)))
+
+
+@lru_cache(maxsize=1 << 12)
 def _shapes(term: Term) -> frozenset[object]:
     """The kinds of quantity in a formula, whatever their indices, means and sums."""
     if on_numbers(term):
         return frozenset(objects(term))
     if term.op in ("norm", "dot", "call"):
-        return frozenset([(term.op, objects(term))])
+        return frozenset([(term.op, objects(term), any(t.op == "sum" for t in subterms(term)))])
     return frozenset().union(*(_shapes(part) for part in term.args if part.sort != FIELD))

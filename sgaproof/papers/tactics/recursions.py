@@ -58,6 +58,12 @@ def spans(line: Line) -> bool:
     return n is not line.S.index or any(True for _ in (*starts, *bare))
 
 
+def bounds_the_end(line: Line) -> bool:
+    """Whether the left side of a goal speaks of the state at the horizon, and of no sum."""
+    left = line.goal.args[0]
+    return not sums_in(left) and any(horizon(line) in t.variables for t in calls(left))
+
+
 def is_invariant(line: Line) -> bool:
     """Whether a goal is an equation on the present state, or a bound on it by no other."""
     k = line.S.index

@@ -12,7 +12,7 @@ from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import written
-from sgaproof.papers.tactics.candidates import averaged
+from sgaproof.papers.tactics.candidates import ZERO, averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.laws import values_in
 from sgaproof.papers.tactics.problem import AS_CITED, NEAREST, Line
@@ -21,6 +21,7 @@ from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import ARITHMETIC
+from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.engine.searching import leaving_whole
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -29,6 +30,7 @@ from sgaproof.theories.sums import convexity
 
 Prove = Callable[[Line], Theorem]
 MAX_FACTS = 8
+PRODUCTS = "mul", "div"
 NONLINEAR = frozenset({"div", "root", "abs", "min", "max", "if", "exp", "log", "power", "norm"})
 
 
@@ -71,7 +73,9 @@ def beneath(
             yield partial(by_its_mean, _compared(goal.op, given), field)
         yield partial(by_its_mean, _compared(goal.op, inside), field)
     sums = [q for _, q in items if q.op == "sum"]
-    if len({(canonical(q.args[1]), canonical(q.args[2])) for q in sums}) == 1:
+    ends = {(canonical(q.args[1]), canonical(q.args[2])) for q in sums}
+    loose = {x for _, q in items if q not in sums for x in q.variables}
+    if len(ends) == 1 and loose.isdisjoint(sums[0].args[2].variables):
         yield partial(by_its_terms, sums[0])
 
 
@@ -79,7 +83,8 @@ def at_averages(line: Line) -> Theorem | None:
     """The goal from Jensen's inequality for each convex function that it takes at an average."""
     S, scope, facts = line.S, line.S._scope, list[Theorem]()
     values = [t for t in calls(line.goal) if t.args[0].sort == COST and sums_in(t.args[1])]
-    for value in values:
+    summed = [t for t in sums_in(line.goal) if t.sort in SCALARS]
+    for value in (v for v in values if any(head(v) in t.variables for t in summed)):
         with trying("use Jensen's inequality on {}", value):
             facts += convexity.at_averages(S, value, sums_in(line.goal), ())
             facts += [f for rule in scope.rules for f in rule.facts(scope, 0 <= value, (), 2)]
@@ -103,9 +108,8 @@ def by_the_engine(line: Line) -> Theorem | None:
     using = nearest(line)
     if goal.op in ("le", "eq") and goal.args[0].sort in SCALARS:
         items = cancelled(gap(goal))
-        if (
-            len(items) < len({canonical(q) for _, q in written.items(gap(goal))})
-            and line.has_quantities
+        if len(items) < len({canonical(q) for _, q in written.items(gap(goal))}) and not on_numbers(
+            goal
         ):
             lemma = scope.show(_compared(goal.op, items), using)
             return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, AS_CITED)
@@ -121,6 +125,28 @@ def is_nonlinear(line: Line) -> bool:
         t.op in NONLINEAR - {"div"} or t.op == "matmul" or (t.op == "sum" and t.loose)
         for t in parts
     )
+
+
+def squared(goal: Term) -> Term | None:
+    """A comparison of two products of lengths and roots, with both sides squared."""
+
+    def factors(term: Term) -> list[Term]:
+        return [x for part in term.args for x in factors(part)] if term.op in PRODUCTS else [term]
+
+    def square(term: Term) -> Term:
+        if term.op in PRODUCTS:
+            return term.with_args(map(square, term.args))
+        return term.args[0] if term.op == "root" and term.data == 2 else term**2
+
+    sizes = [x for side in goal.args for x in factors(side) if not on_numbers(x)]
+    plain = goal.op == "le" and sizes and all(x.op in ("norm", "root", "abs") for x in sizes)
+    return goal.with_args(map(square, goal.args)) if plain and ZERO not in goal.args else None
+
+
+def by_squares(line: Line, prove: Prove, squares: Term) -> Theorem | None:
+    """A goal from the same comparison of the `squares` of its sides."""
+    last = Line(line.S, line.goal, [prove(line.asking(squares))], line.signs)
+    return by_certificate(last, FOLDED)
 
 
 def _blocks(term: Term) -> Iterator[Term]:

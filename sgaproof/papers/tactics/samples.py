@@ -163,9 +163,13 @@ class Samples:
                 self._values[atom] = np.full(len(self), np.nan)
         return self._values[atom]
 
-    @np.errstate(all="ignore")
     def value(self, polynomial: Polynomial) -> Array:
         """A polynomial at each point, and exactly 0 where its terms cancel."""
+        return self.measured(polynomial)[0]
+
+    @np.errstate(all="ignore")
+    def measured(self, polynomial: Polynomial) -> tuple[Array, Array]:
+        """Its value, and how far rounding may have moved that."""
         total, size = np.zeros(len(self)), np.zeros(len(self))
         budget.charge(5 + 8 * len(polynomial.coefficients))
         for monomial, c in polynomial.coefficients.items():
@@ -173,7 +177,7 @@ class Samples:
             for atom in monomial:
                 product = product * self.of(atom)
             total, size = total + product, size + abs(product)
-        return np.where(abs(total) <= NOISE * size, 0, total)
+        return np.where(abs(total) <= NOISE * size, 0, total), NOISE * size
 
 
 sampled = budget.remembered(Samples)

@@ -32,7 +32,7 @@ from sgaproof.theories.composite.norms import Norm
 from sgaproof.theories.declaring import U, V
 
 PLAIN, MIXED = 0.2, 0.6  # what it costs to use one
-MAX_PAIRED = 6
+MAX_PAIRED, MAX_CROSSED = 6, 3
 ONE = Fraction(1)
 
 
@@ -45,6 +45,9 @@ def signs(
     summands = [v for whole in own for _, v in items(whole) if v is not whole]
     paired = list({canonical(v): v for v in (*own, *summands)}.values())[:MAX_PAIRED]
     mixed = [v for a, b in combinations(paired, 2) for v in (a + b, a - b)]
+    crossed = [t.args for t in subterms(*atoms) if t.op == "dot" and not t.loose]
+    crossed = [(a, b) for a, b in crossed if a is not b]
+    mixed += [v for a, b in crossed for v in (a + b, a - b) if len(crossed) <= MAX_CROSSED]
     mixed += [v for term in (*stated, *beside) for v in _completed_squares(term)]
     sizes = [t.args[0] for t in expectations_in(*stated) if t.args[0].op in ("norm", "abs", "root")]
     for v in [*plain, *sizes]:

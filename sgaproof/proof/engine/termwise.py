@@ -88,7 +88,8 @@ class Member:
         for power in (t for t in subterms(term) if t.op in ("power", "exp") and not t.loose):
             if self.index in power.variables and power not in self._signed and not sums_in(power):
                 self._signed.add(power)  # their signs take further facts, and are needed often
-                for sign in sign_of_power(self.scope, power):
+                outer = None if self.index in power.args[0].variables else self.outer
+                for sign in sign_of_power(self.scope, power, outer):
                     self.scope.keep(sign)
                     self.signs.append(sign)
         return term
@@ -170,13 +171,16 @@ def scaled_by(sign: Theorem, fact: Theorem) -> Theorem:
     return combine(factor * left <= factor * right, [(sign, follows(left <= right, fact))])
 
 
-def sign_of_power(S: Scope, term: Term) -> Iterator[Theorem]:
-    """That an exp or a power is positive, or else not negative, if its base says so."""
+def sign_of_power(S: Scope, term: Term, outer: Scope | None = None) -> Iterator[Theorem]:
+    """That an exp or a power is positive, or else not negative, if its base says so.
+
+    The sign of the base may be sought in an `outer` scope, which remembers it for other powers.
+    """
     from sgaproof.search.elementary import lemmas, whole_powers
 
     if term.op == "exp":
         yield lemmas.positive(*term.args)
-    elif base := S.attempt(0 < term.args[0]):
+    elif base := (outer or S).attempt(0 < canonical(term.args[0])):
         r, x = term.args
         value = next(conjuncts(rules.modus_ponens(axioms.real_power_means(r, x), base)))
         yield by_certificate(0 < term, [lemmas.positive(x * log(r)), value], 0)
