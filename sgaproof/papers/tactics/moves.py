@@ -22,7 +22,7 @@ from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
 
 Moves = Iterator[tuple[float, Callable[[], Theorem | None]]]  # each with the work that it may take
-COMBINING, INDUCTION, SEARCHING = 900_000, 700_000, 350_000
+COMBINING, INDUCTION, SEARCHING, AT_A_GLANCE = 900_000, 700_000, 350_000, 15_000
 UNROLLING = re.compile(r"induct|unroll|recurs|iterating|repeated", re.IGNORECASE)
 
 
@@ -77,7 +77,9 @@ def _searches(line: Line) -> Moves:
 
 
 def _termwise(line: Line) -> Moves:
-    return chain(_combinations(line), _searches(line))
+    yield from _combinations(line)
+    yield SEARCHING, partial(remainders.by_certificate, line, _depths(line)[0])
+    yield from _searches(line)
 
 
 def _inductions(line: Line) -> Moves:
@@ -94,7 +96,7 @@ def _at_any_time(line: Line) -> Moves:
 
 
 def _all_moves(reason: str, line: Line) -> Moves:
-    """The likeliest for their cost come first. Each induction is tried once, early or late."""
+    """The likeliest for their cost come first. A move is tried once, early or late."""
     if line.goal.op not in ("le", "eq"):
         yield COMBINING, partial(remainders.by_the_engine, line)
         return
@@ -114,15 +116,17 @@ def _all_moves(reason: str, line: Line) -> Moves:
     yield COMBINING, partial(line.by_combination, first, NEAREST)
     if (squares := remainders.squared(line.goal)) is not None:
         yield INDUCTION, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
-    yield from islice(inductions, None if unrolls else spans)
-    if nonlinear := remainders.is_nonlinear(line):
-        yield INDUCTION, engine
+    nonlinear = remainders.is_nonlinear(line)
+    yield from islice(inductions, None if unrolls else spans and not nonlinear)
+    inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
+    beneath = ((SEARCHING, move) for move in inside)
+    yield from beneath if nonlinear else ()
+    yield INDUCTION if nonlinear else AT_A_GLANCE, engine
     yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
     yield (
         SEARCHING,
         partial(line.by_combination, second, NEAREST if second is FURTHER else AS_CITED),
     )
     yield from inductions
-    inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
-    yield from ((SEARCHING, move) for move in inside)
-    yield from [] if nonlinear else _searches(line)
+    yield from beneath
+    yield from () if nonlinear else _searches(line)

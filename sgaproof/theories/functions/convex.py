@@ -8,19 +8,22 @@ from itertools import combinations, permutations, product
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import axioms, rules
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.builders import COST, IDENTITY, dot, grad, norm
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
 from sgaproof.proof.engine.certificates import by_certificate
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.suggestions import Points
-from sgaproof.theories.declaring import ORIGIN, U, V, at_points, declared, for_pairs, needs
+from sgaproof.theories.declaring import ORIGIN, U, V, declared, for_pairs, needs
 from sgaproof.theories.functions.curvature import BELOW, Curvature, tangent
-from sgaproof.theories.functions.smooth import Smooth, smooth_cost, step_constant
+from sgaproof.theories.functions.smooth import Smooth, by_parabolas, smooth_cost, step_constant
 from sgaproof.theories.samples import BOWL, CONE, HUBER, SHIFTED_BOWL
+
+_A, _B, _MU = (variable(f"_{name}", random=True) for name in ("a", "b", "mu"))
 
 
 @dataclass(eq=False)
@@ -50,6 +53,14 @@ class Convex(Assumption):
         if (smooth := Smooth.find(S, f)) and S._scope.attempt(S[smooth.L] < mu, effort=0):
             raise InputError(f"no function is {S[smooth.L]}-smooth and {mu}-strongly convex")
         return [for_pairs(lambda x, y: tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))]
+
+    def above_tangent(self, S: Context, x: Term, y: Term) -> Theorem:
+        """That f at `x` lies above its tangent at `y`, without the square of strong convexity."""
+        if self.mu is None:
+            return self.at(S, x, y)
+        law, mu = lemma(0 <= _MU, _A + _MU / 2 * norm(U) ** 2 <= _B, _A <= _B), S[self.mu]
+        values = {_MU: mu, _A: tangent(self.f, x, y), _B: self.f(x), U: x - y}
+        return applied(law, values, self.at(S, x, y), S._scope.show(0 <= mu))
 
     def inequalities(self, S: Context, points: Points) -> Iterator[Fact]:
         """Its tangents at the known points and, if it is smooth, cocoercivity."""
@@ -128,5 +139,5 @@ def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Resu
     f, L = smooth.f, step_constant(S, smooth)
     change = grad(f)(U) - grad(f)(V)
     claim = norm(change) ** 2 <= 2 * L * (f(U) - f(V) - dot(grad(f)(V), U - V))
-    facts = [smooth.at(S, U - change / L, U), convex.at(S, U - change / L, V)]
-    return S._record(at_points(S, claim, facts, x, y), "smoothness and convexity", label)
+    facts = [smooth.at(S, U - change / L, U), convex.above_tangent(S, U - change / L, V)]
+    return S._record(by_parabolas(S, claim, L, facts, x, y), "smoothness and convexity", label)

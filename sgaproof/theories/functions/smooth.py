@@ -5,18 +5,21 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 
 from sgaproof.kernel import axioms
+from sgaproof.kernel.certificate import Certificate, Summand
 from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.builders import COST, FIELD, TRIVIAL, VECTOR, finite, grad, norm
 from sgaproof.proof import lemmas
 from sgaproof.proof.assumptions import Assumption, Fact, Samples
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.logic import follows
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.suggestions import Points
-from sgaproof.theories.declaring import MAP, ORIGIN, U, V, at_points, declared, for_pairs, needs
+from sgaproof.theories.declaring import MAP, ORIGIN, U, V, declared, for_pairs, needs
 from sgaproof.theories.functions.curvature import ABOVE, Curvature, tangent
 from sgaproof.theories.operators.fields import Lipschitz, linear_growth
 from sgaproof.theories.samples import BOWL, HUBER, SHIFTED_BOWL, WELL
@@ -141,7 +144,18 @@ def lipschitz(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Result:
     for p, q, z in ((U, V, (U + V - change / L) / 2), (V, U, (U + V + change / L) / 2)):
         facts += [smooth.at(S, z, p), smooth._below(S, z, q)]
     claim = norm(change) ** 2 <= L**2 * norm(U - V) ** 2
-    return S._record(at_points(S, claim, facts, x, y), "smoothness", label)
+    return S._record(by_parabolas(S, claim, L, facts, x, y), "smoothness", label)
+
+
+def by_parabolas(
+    S: Context, claim: Term, L: Term, bounds: list[Theorem], x: Text, y: Text
+) -> Theorem:
+    """A claim at the bare points U and V that is 2*L times a sum of bounds, then at `x` and `y`."""
+    sign, (low, high) = S._scope.show(0 < L), claim.args
+    summands = [Summand(Fraction(2), (bound.statement, 0 < L)) for bound in bounds]
+    certificate = Certificate((), (*summands, Summand(Fraction(1), (high < low,))))
+    law = follows(claim, sign, *bounds, certificate=certificate)
+    return S._scope.reuse(law, {U: S[x], V: S[y]})
 
 
 class _InTheLemma(Smooth):

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.signature import COST, SCALARS
-from sgaproof.kernel.syntax import eq, finite, norm
-from sgaproof.kernel.terms import Term, subterms, variable
+from sgaproof.kernel.syntax import eq, finite
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language import cancel
 from sgaproof.proof.context import Context
 from sgaproof.proof.engine import expectations
 from sgaproof.proof.engine.certificates import by_certificate
-from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import occurrences
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -20,11 +19,9 @@ from sgaproof.proof.engine.sums.gathering import folded
 from sgaproof.proof.engine.sums.squares import common_factor
 from sgaproof.proof.engine.termwise import Member, scaled_by
 from sgaproof.proof.errors import trying
-from sgaproof.theories.declaring import ORIGIN, U
+from sgaproof.theories.declaring import ORIGIN
 from sgaproof.theories.functions.convex import Convex, convex_cost
-from sgaproof.theories.functions.curvature import Curvature, tangent
-
-A, B, MU = (variable(f"_{name}", random=True) for name in ("a", "b", "mu"))
+from sgaproof.theories.functions.curvature import Curvature
 
 
 def at_averages(S: Context, goal: Term, sums: Sequence[Term], using: Facts) -> Iterator[Theorem]:
@@ -50,21 +47,12 @@ def jensen(S: Context, value: Term, sums: Sequence[Term], using: Facts) -> Itera
             whole = S._scope.attempt(eq(member.total(weight), 1), using, 2)
             centre = whole and S._scope.attempt(eq(y, member.total(weight * x)), [whole])
             if whole and centre and (sign := member.scope.attempt(0 <= weight, member.using, 2)):
-                tangents = member.summed(scaled_by(sign, _above_its_tangent(inner, f, x, y)))
+                below = convex_cost(inner, f).above_tangent(inner, x, y)
+                tangents = member.summed(scaled_by(sign, below))
                 facts = [forms.fact(fact) for fact in (tangents, whole, centre)]
                 aim, back = forms.goal(value <= member.total(weight * f(x)))
                 yield back(by_certificate(aim, facts, 1))
                 break
-
-
-def _above_its_tangent(S: Context, f: Term, x: Term, y: Term) -> Theorem:
-    """Without the square that strong convexity adds."""
-    convex, below = convex_cost(S, f), tangent(f, x, y)
-    if convex.mu is None:
-        return convex.at(S, x, y)
-    law, mu = lemma(0 <= MU, A + MU / 2 * norm(U) ** 2 <= B, A <= B), S[convex.mu]
-    values = {MU: mu, A: below, B: f(x), U: x - y}
-    return applied(law, values, convex.at(S, x, y), S._scope.show(0 <= mu))
 
 
 def _readings(
