@@ -75,7 +75,7 @@ def _joins(cast: Cast, said: Said, first: Term, second: Term) -> bool:
         return True
     if not {first, second} <= names(words):
         return False
-    if of := re.search(r"independent.*?\b(of|from) (.*)", re.sub(IID, "", words)):
+    if of := re.search(r"independent.*?\b(of|from) ((\$.*?\$|[^,;$])*)", re.sub(IID, "", words)):
         others = names(of[2]) & {first, second}
         if others and not re.search(r"dots|-\s*1|<|previous|earlier|past", of[2]):
             return True
