@@ -1,4 +1,4 @@
-"""Words that no statement records, but which speak against a convention."""
+"""Words that no statement records, but which speak for or against a convention."""
 
 import re
 
@@ -7,12 +7,14 @@ from sgaproof.papers.document import Sentence
 CAVEATS = {
     "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic"
     r"|round.robin|(fixed|given|arbitrary) order|keep (it|them|\$[^$]*\$) fixed|autoregress",
-    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased|asynchron|adversar\w+ (choo|chos|pick)",
+    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased"
+    r"|asynchron|adversar\w+ (choo|chos|pick)",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
     "maximised": r"\b(we|to) maximi[sz]e (an?|the|\$)|(?<!descent.)\bgradient ascent",
     "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
     r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",
+    "uniform": r"\buniform(?!ly (bounded|continuous))|\bat random|\brandomly",
     "heavy tails": r"heavy.tail|infinite (variance|second)",
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",

@@ -15,7 +15,9 @@ from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.clock import moved
 from sgaproof.papers.settings.declaring import Descent, Stage
+from sgaproof.papers.settings.gradients import gradient
 from sgaproof.papers.settings.plan import Plan, x, y
+from sgaproof.papers.settings.recognition import recognise
 from sgaproof.papers.settings.said import Maybe, Said
 from sgaproof.papers.settings.translation import for_all
 from sgaproof.proof.engine.iterates import head, indices
@@ -67,7 +69,7 @@ def as_a_convex_set(P: Plan, X: Maybe) -> None:
 
 def diameter(P: Plan, X: Term, D: Maybe = None) -> None:
     if D is None:
-        return unnamed(P, X, "diameter")
+        return None  # what an instance shows at a few points, it shows within some bound
     as_a_convex_set(P, X)
     P.sign(0 <= D)
     return P.of_class(Stage.CONVEX, Diameter, X, D, P.norms[0])
@@ -82,12 +84,28 @@ def convex(P: Plan, f: Term, on: Maybe, mu: Maybe = None) -> None:
     if f.sort == SET:
         return convex_set(P, f)
     as_a_convex_set(P, on)
+    if f.op == "lambda":
+        return _convex_sum(P, f, on, mu)
     N = None if mu is None else P.norms[0]
     by_tangents = P.has_a_gradient(f) and on is None and N is None
     arguments = (Convex, f, mu) if by_tangents else (ConvexOn, f, on, mu, N)
     stronger = P.about(f, "strongly convex")
     is_weak = mu is None and any(c is not None and X is on for _, c, X in stronger)
     return P.add(Stage.CONVEX, declaring.in_reserve if is_weak else declaring.of_class, *arguments)
+
+
+def _convex_sum(P: Plan, f: Term, on: Maybe, mu: Maybe) -> None:
+    """A sum such as L h - f lies above its tangents, if its terms have them."""
+    if (
+        not all(P.has_a_gradient(g) for g in f.variables if g.sort == COST)
+        or P.norms[0] is not None
+    ):
+        raise InputError(f"it is not known that all of {f(x)} has a gradient")
+    gain = 0 if mu is None else mu / 2 * APART
+    above = f(y) + dot(gradient(f(y), y), x - y) + gain <= f(x)
+    if (found := recognise(above, [x, y], on)) and found.name in CLASSES:
+        return CLASSES[found.name](P, *found.arguments)
+    return P.assume(implies(*within(on, x, y), above))
 
 
 def strictly_convex(P: Plan, f: Term, on: Maybe) -> None:
@@ -98,6 +116,19 @@ def strictly_convex(P: Plan, f: Term, on: Maybe) -> None:
 def strongly_convex(P: Plan, f: Term, mu: Maybe, on: Maybe) -> None:
     convex(P, f, on, mu)
     return unnamed(P, f, "strongly convex") if mu is None else P.sign(0 < mu, 0 <= mu)
+
+
+def slopes(P: Plan, f: Term) -> list[Term]:
+    """The gradient of a function, and each choice of its subgradients."""
+    choices = (g for g, of in P.cast.choices.items() if head(of).name == head(f).name)
+    return [grad(f)] * P.has_a_gradient(f) + [head(g)(*indices(f)) for g in choices]
+
+
+def weakly_convex(P: Plan, f: Term, rho: Maybe) -> None:
+    if rho is None or not slopes(P, f):
+        raise InputError(f"a weakly convex {f} is only read with its constant and a subgradient")
+    for g in slopes(P, f):
+        P.assume(f(y) + dot(g(y), x - y) - rho / 2 * APART <= f(x))
 
 
 def smooth(P: Plan, f: Term, L: Maybe, on: Maybe) -> None:
@@ -146,8 +177,7 @@ def bounded_gradients(P: Plan, f: Term, G: Maybe, on: Maybe) -> None:
     if G is None:
         return unnamed(P, f, "bounded gradients", "Lipschitz")
     P.sign(0 < G, 0 <= G)
-    choices = (g for g, of in P.cast.choices.items() if head(of).name == head(f).name)
-    for g in [grad(f)] * P.has_a_gradient(f) + [head(g)(*indices(f)) for g in choices]:
+    for g in slopes(P, f):
         P.assume(implies(*within(on, x), P.size(g(x), dual=True) ** 2 <= G**2))
     return None
 
@@ -209,6 +239,7 @@ CLASSES: dict[str, Callable[..., None]] = {
     "convex": convex,
     "strictly convex": strictly_convex,
     "strongly convex": strongly_convex,
+    "weakly convex": weakly_convex,
     "smooth": smooth,
     "descent": descent,
     "Lipschitz": lipschitz,
@@ -230,7 +261,6 @@ FORMULAS: dict[str, Callable[..., Term]] = {
     "strongly concave": lambda f, mu, on: implies(
         *within(on, x, y), f(x) <= tangent(f, x, y) - mu / 2 * APART
     ),
-    "weakly convex": lambda f, rho: tangent(f, x, y) - rho / 2 * APART <= f(x),
     "zero": lambda point, F: eq(F(point), 0),
     "fixed point": lambda point, T: eq(T(point), point),
     "symmetric": lambda A: eq(transpose(A), A),

@@ -41,6 +41,8 @@ def declare(P: Plan) -> None:
             _map(P, J, role, *made_of)
             P.unknown.discard(J)
     for g, f in cast.choices.items():
+        if P.about(f, "weakly convex"):
+            continue  # that class has the law of its subgradients
         P.unknown.add(head(g))
         with P.because(f"the subgradients {head(g)} depend on the point alone"):
             member = _as_convex(P, head(f))

@@ -58,11 +58,17 @@ class Definitions:
         self.updates: dict[Term, Equation] = {}
         self.refused: list[tuple[Said, str]] = []
         self.equations: dict[Term, Equation] = {}
-        for new in filter(None, map(self._equation, givens)):
+        # To be a subgradient is one more property of what has a value already.
+        for new in filter(None, map(self._equation, sorted(givens, key=_is_a_choice))):
+            if _is_a_choice(new.said) and new.symbol in self.equations:
+                continue
             if (old := self.equations.get(new.symbol)) and old[2:] != new[2:]:
                 place = new.said.statement.place
                 self.refused.append((old.said, f"{place} gives {new.symbol} another value"))
             self.equations[new.symbol] = old if old and old[2:] == new[2:] else new
+        mixed = list(self._mixes_loops())
+        self.refused += [(said, "it counts the steps of another loop") for said in mixed]
+        self.equations = {x: e for x, e in self.equations.items() if e.said not in mixed}
         for x, equation in self.equations.items():
             if self._is_update(equation):
                 self.updates[x] = equation
@@ -131,6 +137,20 @@ class Definitions:
         if not fits(value.sort, left.sort) or value.variables & self.V.members.keys() - {*places}:
             return None
         return Equation(said, x, lead, tuple(places), value)
+
+    def _mixes_loops(self) -> Iterator[Said]:
+        """As x_0 = z_k and z_{k+1} = x_m do: each k then has a sequence x of its own."""
+        for said in (said for said in self.givens if said.term.op == "eq" and not said.property):
+            left, right = said.term.args
+            is_a_start = (
+                head(left) in self.timed and indices(left) and not indices(left)[0].variables
+            )
+            is_a_state = head(right) in self.equations.keys() & self.timed
+            if is_a_start and is_a_state and self.k in right.variables and not said.statement.local:
+                yield said
+        for said, _, lead, _, value in self.equations.values():
+            if lead == 1 and self.k not in value.variables and value.variables & {*self.timed}:
+                yield said
 
     def _in_time(self, said: Said, x: Term, time: Term, value: Term) -> tuple[int, Term] | None:
         """The lead, and the value in terms of the index. An average up to T is one up to k."""
@@ -230,6 +250,10 @@ class Definitions:
     def places(self, symbols: Collection[Term]) -> Iterator[Said]:
         """The definitions of the names among some symbols, and of those in them."""
         return (self.names[x].said for x in self.behind(symbols, self.names) if x in self.names)
+
+
+def _is_a_choice(said: Said) -> bool:
+    return said.term.op == "eq" and head(said.term.args[1]) in map(head, said.choices)
 
 
 def _without_squared_roots(term: Term, values: dict[Term, Term]) -> Term:

@@ -14,7 +14,12 @@ from sgaproof.papers.settings.cast import FRESH
 from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
-from sgaproof.papers.settings.independence import across_members, doubt_the_past, strangers
+from sgaproof.papers.settings.independence import (
+    across_members,
+    doubt_the_past,
+    has_iid_samples,
+    strangers,
+)
 from sgaproof.papers.settings.plan import Plan, x
 from sgaproof.papers.settings.recognition import points_in
 from sgaproof.papers.settings.said import Maybe, Said, is_plain, symbol_of
@@ -58,8 +63,10 @@ def _draw(P: Plan, draw: Term) -> bool:
     if role in ("pick", "sample") and cast.reuses_samples:
         raise InputError(f"{draw} may not be drawn afresh")
     if role == "pick":
+        if cast.among(draw) is None:
+            raise InputError(f"it is not known from what {draw} is chosen")
         P.call(Stage.DRAWS, "pick", draw.name, cast.among(draw), _chances(P, draw), **named)
-        if not cast.said_of(draw, "uniform index", "probabilities"):
+        if not (cast.said_of(draw, "uniform index", "probabilities") or "uniform" in cast.caveats):
             P.doubt(f"{draw} is uniform", "expect")
     elif role == "coin":
         P.call(Stage.DRAWS, "coin", draw.name, _chance(P, draw), **named)
@@ -67,7 +74,7 @@ def _draw(P: Plan, draw: Term) -> bool:
         for reason, cost in laws:
             with P.because(reason):
                 P.call(Stage.DRAWS, "sampled_cost", draw.name, cost, **named)
-        if isinstance(reason, str):
+        if isinstance(reason, str) and not any(" unbiased" in s.statement.words for s in P.givens):
             P.doubt(reason, "expect")
     elif sort in (COST, MAP):
         P.add(Stage.DRAWS, declaring.drawn_function, draw.name, sort, over, after)
@@ -87,7 +94,8 @@ def _draw(P: Plan, draw: Term) -> bool:
         return True
     means = (t for t in subterms(*cast.assumed) if t.op == "expect")
     phrases = (cast.definitions.expand(s.terms[0]) for s in P.givens if s.says(*LAWS) and s.terms)
-    return any(draw in t.variables for t in (*means, *phrases))
+    bounds = cast.assumed if role == "operator" else ()  # a compressor need have no mean
+    return any(draw in t.variables for t in (*means, *phrases, *bounds))
 
 
 def _chances(P: Plan, pick: Term) -> Maybe:
@@ -141,12 +149,13 @@ def _across_members(P: Plan, draw: Term) -> None:
     """The draws of different members are independent if the paper says so. Samples usually are."""
     cast, words = P.cast, f"the draws {draw} of different members are independent"
     stated = None if "correlated" in cast.caveats else across_members(cast, draw)
+    is_said = stated or ("correlated" not in cast.caveats and has_iid_samples(cast))
     if cast.role(draw) == "pick":  # whose declaration has it
-        return None if stated else P.doubt(words, "independent")
+        return None if is_said else P.doubt(words, "independent")
     if stated or (cast.role(draw) == "sample" and "correlated" not in cast.caveats):
         with P.because(stated or words):
             P.call(Stage.FORMULAS, "independent", cast.twins[draw])
-            return None if stated else P.doubt(words)
+            return None if is_said else P.doubt(words)
     return None
 
 

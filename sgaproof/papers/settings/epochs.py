@@ -39,10 +39,12 @@ class Epoch:
         for symbol, at in places:
             if symbol.indices[0] == "time" and at[0].variables:
                 times.setdefault(symbol, set()).add(at[0])
-        letters = {x: {j for time in at for j in time.variables} for x, at in times.items()}
+        letters = {
+            x: {j for t in at for j in t.variables if j.name.islower()} for x, at in times.items()
+        }
         inner = {j for own in letters.values() if self.V.index in own for j in own}
         stepped = (letters[x] for x, at in times.items() if len(at) > 1 == len(letters[x]))
-        return {s for own in stepped for s in own - inner if inner and s.name.islower()}
+        return {s for own in stepped for s in own - inner if inner}
 
     def _calls(self, *terms: Term) -> Iterator[tuple[Symbol, Term]]:
         """The symbols with indices in some terms, each at all of them."""
@@ -55,34 +57,34 @@ class Epoch:
         found = ((n, ahead(at, self.s)) for n, at in enumerate(places))
         return {n: lead for n, lead in found if lead is not None}
 
-    def of(self, said: Said) -> Said:
+    def of(self, said: Said) -> list[Said]:
         """Raises `InputError` if it speaks of other epochs."""
         if self.s is self.V.index:
-            return said
+            return [said]
         subjects = (self.V.symbols[x.name] for x in said.named)
         looped = [(s, s.indices.index("loop"), self.own) for s in subjects if "loop" in s.indices]
         said = replace(said, named=said.named.union(*(self._single(*x) for x in looped)))
         conditions = tuple(c for c in said.conditions if self.s not in c.variables)
         found = replace(said, conditions=conditions).mapped(self._within)
         if found.terms == said.terms:
-            return said
+            return [said]
         variables = tuple(x for x in said.variables if x is not self.s)
         notes = [NOTE] * self.s.name.islower()  # or else it is a horizon, as in weights p(t, T)
-        return replace(found, variables=variables, notes=(*said.notes, *notes))
+        return [replace(found, variables=variables, notes=(*said.notes, *notes))]
 
     def _within(self, term: Term) -> Term:
-        calls = {call: symbol for symbol, call in self._calls(term)}
-
         def visit(call: Term, _: int) -> Term | None:
-            if (symbol := calls.get(call)) is None:
+            is_indexed = call.op == "call" and head(call).op == "var"
+            symbol = self.V.symbols.get(head(call).name) if is_indexed else None
+            if symbol is None or not ("loop" in symbol.indices or symbol.name in self.outer):
                 return None
-            leads, places = self._leads(indices(call)), indices(call)
-            if "loop" not in symbol.indices and symbol.name not in self.outer:
+            *places, epoch = indices(call)
+            position = symbol.indices.index("loop") if "loop" in symbol.indices else 0
+            if len(places) != position:
                 return None
-            if len(leads) == 1:
-                [(position, lead)] = leads.items()
-                if single := self._single(symbol, position, lead):
-                    return single[0](*map(self._within, places[:position] + places[position + 1 :]))
+            lead = None if epoch.loose else ahead(epoch, self.s)
+            if lead is not None and (single := self._single(symbol, position, lead)):
+                return single[0](*map(self._within, places))
             raise InputError(f"only one epoch is followed, and {symbol.latex} is taken in another")
 
         return rebuild(term, visit)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, TRUE, eq, if_else
-from sgaproof.kernel.terms import Term, as_term, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
 from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
@@ -39,9 +40,19 @@ def declare_symbols(P: Plan) -> None:
         with P.because(equation.said):
             _update(P, equation)
     for said in (*P.givens, *cast.claims):
-        for fact in said.facts:
+        for fact in (*said.facts, *_at_the_sizes(P, said)):
             with P.because(""):
                 P.assume(P.translation.hypothesis(Said(said.statement, fact)))
+
+
+def _at_the_sizes(P: Plan, said: Said) -> Iterator[Term]:
+    """What defines the greatest of the first n values, for the n members that there are."""
+    helpers = {x for x in said.symbols if P.cast.role(x) == "helper"}
+    for call in subterms(said.term) if helpers else ():
+        if call.op == "call" and call.args[0] in helpers and call.args[1] in P.cast.sizes.values():
+            for fact in said.facts:
+                if call.args[0] in fact.variables and fact.op == fact.args[0].op == "forall":
+                    yield open_binder(fact, call.args[1])
 
 
 def _state(P: Plan, x: Term) -> None:

@@ -20,6 +20,9 @@ IN_TIME = (
 )
 MEMBERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 IID = r"i\.?i\.?d|independent(ly)?,? (and )?identically|independent copies"
+SAMPLES = (
+    rf"(samples|indices) are (\w+ )?({IID}|independent)|({IID}\.?|independent) (samples|indices)"
+)
 OF_ALL = (
     r"of (each other|one another|everything else|(all |any )?(the )?other|the (sampl|rest|data))"
     r"|(mutually|jointly|all) independent|\ball\b[^.$]* (is|are) (\w+ )?independent"
@@ -29,8 +32,18 @@ ONE_BY_ONE = r"\b(so|as) (are|is)\b|\beach\b(?! (step|iter|round|time))|likewise
 
 def across_members(cast: Cast, draw: Term) -> Said | None:
     """The given that makes the draws of different members independent."""
+    replaced = (s for s in cast.givens if "with replacement" in s.statement.words and s.property)
+    if found := next((s for s in replaced if draw in s.named or s.says("minibatch")), None):
+        return found
     stated = cast.said_of(draw, *FRESH) or _unnamed(cast)
     return next((said for said in stated if not _only_in_time(said.statement.words)), None)
+
+
+def has_iid_samples(cast: Cast) -> bool:
+    """Whether a sentence with a given says so of the samples, in words alone."""
+    sentences = (one.statement.words for one in (*cast.givens, *cast.missed))
+    stated = (words for words in sentences if re.search(SAMPLES, words))
+    return any(not re.search(r"\bnot\b", words) and not _only_in_time(words) for words in stated)
 
 
 def strangers(cast: Cast, draw: Term) -> Iterator[Term]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
+from sgaproof.errors import InputError
 from sgaproof.kernel.normal import by_order, normal, to_term
 from sgaproof.kernel.signature import COST, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import add_up, dot
@@ -11,6 +13,7 @@ from sgaproof.kernel.terms import Term, as_term, bind, open_binder, variable
 from sgaproof.language import cancel
 from sgaproof.language.sets import membership_in
 from sgaproof.papers.notation import Vocabulary
+from sgaproof.papers.settings.gradients import gradient
 from sgaproof.proof.engine.iterates import head
 from sgaproof.semantics.coordinates import conjuncts
 from sgaproof.theories.declaring import MAP
@@ -55,6 +58,8 @@ def solution(V: Vocabulary, objective: Term, X: Term | None) -> tuple[Term, tupl
             return None
         if monomial[0].op == "dot" and U in monomial[0].args and rest:
             slopes[rest[0]] = weight
+        elif (vectors := _sum_of_slopes(monomial[0])) is not None:
+            slopes[vectors] = weight
         else:
             others[monomial[0]] = weight
 
@@ -80,6 +85,14 @@ def solution(V: Vocabulary, objective: Term, X: Term | None) -> tuple[Term, tupl
     is_divergence = head(part).sort == (VECTOR, COST) and part.args[0] is head(part)(U)
     if square is None and is_divergence and U not in part.args[1].variables:
         return by("mirror_step", (head(part), X), part.args[1], slope(weight))
+    return None
+
+
+def _sum_of_slopes(atom: Term) -> Term | None:
+    """The sum of the g_j, of a sum of inner products of g_j with the point."""
+    with suppress(InputError):
+        if atom.op == "sum" and U not in (slope := gradient(atom, U)).variables:
+            return slope
     return None
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sgaproof.errors import InputError, Rejected
-from sgaproof.kernel.signature import COST, INT, VECTOR
+from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import TRUE, norm
 from sgaproof.kernel.terms import Term, substitute, subterms, variable
 from sgaproof.papers.settings import declaring
@@ -78,7 +78,9 @@ class Plan:
             self._source = outer
 
     def miss(self, said: Said, cause: str) -> None:
-        self.missed.append(Missed(said.statement, cause, frozenset(map(str, said.symbols))))
+        names = frozenset(map(str, said.symbols))
+        real = (x.name for x in said.symbols if x.sort == REAL and not x.random)
+        self.missed.append(Missed(said.statement, cause, names, constants=frozenset(real)))
 
     def note(self, words: str) -> None:
         self.notes.append((self._source[0], words))

@@ -170,9 +170,6 @@ class Reading:
                 found[text] = f"the assumption at {place}, beyond the steps that it is for"
         return found
 
-    def overruns(self) -> list[tuple[Statement, str]]:
-        return []
-
     def places(self, result: Result) -> list[Place]:
         """The givens on which a result rests, and the definitions of the names in the goal."""
         scene, used = self._scene, result.proof.hypotheses

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,8 +12,8 @@ from typing import NamedTuple
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR, Sort
-from sgaproof.kernel.syntax import TRUE, add_up, dot, eq, function, grad
-from sgaproof.kernel.terms import Term, substitute, subterms, variable
+from sgaproof.kernel.syntax import TRUE, add_up, dot, eq, grad, norm
+from sgaproof.kernel.terms import Term, bind, fresh, substitute, subterms, variable
 from sgaproof.language.sets import membership_in
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Read, Vocabulary
@@ -41,6 +41,10 @@ WORDS = {"xi", "law", "set", "S", "replacement", "E", "given", "norm", "kind", "
 FUNCTIONS = {"f", "h", "F", "T", "P", "C"}
 MAPS = (MAP, (REAL, MAP), (VECTOR, COST))  # a projection, a proximal map and a divergence
 STARS = ("_star", "_opt", "_ast", "_min")  # the marks of a solution
+SUMMAND = re.compile(
+    r"(?P<weight>.*?)(?:(?P<square>\\(?:lVert|\|)\s*\\cdot\s*\\(?:rVert|\|)(?:_2)?\^2)"
+    r"|(?P<name>\\[a-zA-Z]+|[a-zA-Z])(?:\(\\cdot\))?)"
+)
 OF_CONVEX_FUNCTIONS = {"convex", "strongly convex", "bounded gradients"}
 
 
@@ -51,6 +55,7 @@ class Missed(NamedTuple):
     cause: str
     names: frozenset[str] | None  # of the symbols that it speaks of; None if they are not known
     defines: frozenset[str] = frozenset()  # of a definition, those on the side that is defined
+    constants: frozenset[str] = frozenset()  # the real constants that are surely written in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,7 @@ class Said:
     since: int | None = None  # the first index for which it is stated
     until: tuple[Term, ...] = ()  # the conditions that end that range
     maps: tuple[Map, ...] = ()  # those in which an argmin has been written
+    argmin: Maybe = None  # the point, if it is an argmin that no map gives
     facts: tuple[Term, ...] = ()  # the definitions of the helper symbols in it
     notes: tuple[str, ...] = ()
     named: frozenset[Term] = frozenset()  # the subjects of a phrase
@@ -115,7 +121,10 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     if statement.says.doubt:
         raise InputError(statement.says.doubt)
     read = _in_the_index(V, statement, V.read(statement)) if given else V.read(statement)
-    whole = Said(statement, read.term, None, tuple(x for x in read.variables if x.op == "var"))
+    blanks = (x for x in points_in(read.term) if x.name == "point")  # as in f >= 0
+    whole = Said(
+        statement, read.term, None, (*(x for x in read.variables if x.op == "var"), *blanks)
+    )
     whole = replace(whole, facts=tuple(read.facts), notes=tuple(read.notes))
     whole = with_conditions(V, whole, [*conjuncts(read.conditions)], given)
     if not given:
@@ -156,9 +165,27 @@ def _solved(V: Vocabulary, said: Said, point: Term) -> Said:
     if point.op == "var" and point.name.endswith(STARS) and V.index not in said.term.variables:
         return replace(said, property=Property("minimiser", (point, *problem)))
     if not (found := solution(V, *problem)):
-        return said
+        return replace(said, argmin=point)
     value, maps = found
     return replace(said, term=TRUE if same(point, value) else eq(point, value), maps=maps)
+
+
+def with_objectives(V: Vocabulary, givens: Sequence[Said], _: Sequence[Said]) -> list[Said]:
+    """An argmin of a function that a formula defines may be a projection too."""
+    found = []
+    for said in givens:
+        found.append(said)
+        for left, value in (
+            s.term.args for s in givens if said.argmin is not None and s.term.op == "eq"
+        ):
+            f, places = head(left), indices(left)
+            is_general = all(x.op == "var" for x in places) and f not in value.variables
+            if f.sort in (COST, (INT, COST)) and f in said.symbols and is_general and places:
+                for x in reversed(places):
+                    value = bind("lambda", x, value)
+                solved = _solved(V, said.changed({f: value}), said.argmin)
+                found[-1] = solved if solved.maps else said
+    return found
 
 
 def _phrase(V: Vocabulary, statement: Statement, phrase: Phrase) -> Said:
@@ -191,7 +218,8 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
         return None
     if role in ("D", "P") and (maps := [s for s in V.names(latex) if s.sort in MAPS]):
         return min(maps, key=lambda symbol: symbol.name).term
-    if role not in FUNCTIONS and not re.fullmatch(r"\\nabla [^(]*", latex):
+    is_a_map = role == "g" and len(latex) == 1 and V.symbol(latex).sort in (MAP, (INT, MAP))
+    if role not in FUNCTIONS and not is_a_map and not re.fullmatch(r"\\nabla [^(]*", latex):
         return V.term(latex)
     latex = latex.rpartition(r"\mapsto")[2].strip()
     if re.search("[+-]", re.sub(r"\{.*?\}", "", latex)):
@@ -202,10 +230,18 @@ def _argument(V: Vocabulary, role: str, latex: str) -> Term | None:
 
 
 def _sum_of_functions(V: Vocabulary, latex: str) -> Term:
-    parts = [V.symbol(part.strip()).term for part in latex.split("+")]
-    if "-" in latex or any(part.sort != COST for part in parts):
-        raise InputError(f"{latex} is not a function that has a name, nor a sum of such")
-    return function(VECTOR, lambda x: add_up(part(x) for part in parts))
+    """Such as `f + h`, `L h - f` or `L/2 |.|^2 - f`."""
+    x, values = fresh(VECTOR), []
+    for sign, part in re.findall(r"([+-]?)((?:\{[^{}]*\}|[^+-])+)", latex):
+        found = SUMMAND.fullmatch(part.strip())
+        value = found and (norm(x) ** 2 if found["square"] else V.symbol(found["name"]).term)
+        weight = V.term(found["weight"]) if found and found["weight"].strip() else None
+        if value is None or (value.op == "var" and value.sort != COST):
+            raise InputError(f"{latex} is not a function that has a name, nor a sum of such")
+        value = value(x) if value.sort == COST else value
+        value = value if weight is None else weight * value
+        values.append(-value if sign == "-" else value)
+    return bind("lambda", x, add_up(values))
 
 
 def with_conditions(V: Vocabulary, said: Said, conditions: list[Term], given: bool) -> Said:

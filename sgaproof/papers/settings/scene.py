@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
-from sgaproof.kernel.signature import SCALARS
+from sgaproof.kernel.signature import COST, REAL, SCALARS
 from sgaproof.kernel.terms import Term
+from sgaproof.language.sets import SET
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.building import Built, Made, completed
@@ -17,8 +19,10 @@ from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.plan import Entry, Plan
-from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by
+from sgaproof.papers.settings.recognition import points_in
+from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by, with_objectives
 from sgaproof.papers.settings.samples import for_each_sample, over_members, with_subjects
+from sgaproof.papers.settings.selections import Batch, Output
 from sgaproof.papers.settings.signs import step_sizes
 from sgaproof.papers.settings.solutions import Solutions
 from sgaproof.papers.settings.translation import Translation
@@ -27,6 +31,7 @@ from sgaproof.papers.statements import Statement
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.forms import at_index
 from sgaproof.setting import Result, Setting
+from sgaproof.theories.declaring import MAP
 
 Extension = Callable[[Setting, "Scene"], Sequence[tuple[Term, Place]]]
 
@@ -36,12 +41,18 @@ def section_of(region: Region) -> Region:
     return region if is_whole or region.parent is None else section_of(region.parent)
 
 
+def is_written(name: str, latex: str, alone: bool = False) -> bool:
+    name, latex = (re.sub(r"[\s{}]", "", text) for text in (name, latex))
+    return name == latex if alone else name in latex
+
+
 class Passage:
     """A theorem with its proof, or other statements in which each letter has one meaning."""
 
     def __init__(self, whole: Sequence[Statement], caveats: Mapping[Region, set[str]]) -> None:
         self.statements, self.whole, self._caveats = list[Statement](), whole, caveats
         self._said: dict[tuple[Statement, bool], list[Said] | str] = {}
+        self._rewritten: dict[tuple[Statement, bool], list[Said]] = {}
 
     @cached_property
     def everything(self) -> list[Statement]:
@@ -54,9 +65,10 @@ class Passage:
         return infer(self.everything, self.whole)
 
     @cached_property
-    def _epoch(self) -> Epoch:
+    def _rewritings(self) -> list[Epoch | Batch | Output]:
         read = (self._read(s, given=s.role != "claim") for s in self.everything)
-        return Epoch(self.V, (said for parts in read if isinstance(parts, list) for said in parts))
+        saids = [said for parts in read if isinstance(parts, list) for said in parts]
+        return [kind(self.V, saids) for kind in (Batch, Output, Epoch)]
 
     def _read(self, statement: Statement, given: bool) -> list[Said] | str:
         if (statement, given) not in self._said:
@@ -68,10 +80,14 @@ class Passage:
 
     def said(self, statement: Statement, given: bool) -> list[Said]:
         """Raises `InputError` if it cannot be read."""
-        epoch = self._epoch
-        if isinstance(found := self._read(statement, given), str):
-            raise InputError(found)
-        return list(map(epoch.of, found))
+        if (statement, given) not in self._rewritten:
+            rewritings = self._rewritings
+            if isinstance(found := self._read(statement, given), str):
+                raise InputError(found)
+            for rewriting in rewritings:
+                found = [new for said in found for new in rewriting.of(said)]
+            self._rewritten[statement, given] = found
+        return self._rewritten[statement, given]
 
     def claims(self, givens: Sequence[Statement] | None = None) -> Iterator[Said]:
         """Those that can be read, of all the claims or of those that need no more than `givens`."""
@@ -98,7 +114,15 @@ class Passage:
         if statement.role == "definition" and isinstance(says, Formula):
             side = {"=": says.left, ":=": says.left, "=:": says.right}.get(says.relation, "")
             defined = frozenset(symbol.name for symbol in self.V.names(side))
-        return Missed(statement, cause.splitlines()[0], names if pieces else None, defined)
+            with suppress(InputError):  # `f^*` alone says nothing of f
+                if (one := self.V.symbol(side)).sort == REAL and is_written(one.latex, side, True):
+                    defined = frozenset([one.name])
+        real = (s for s in self.V.symbols.values() if s.sort == REAL and not s.random)
+        written = (
+            s.name for s in real if s.name in names and is_written(s.latex, " ".join(pieces))
+        )
+        cause = cause.splitlines()[0]
+        return Missed(statement, cause, names if pieces else None, defined, frozenset(written))
 
 
 class Scene:
@@ -117,13 +141,18 @@ class Scene:
     @cached_property
     def _solutions(self) -> Solutions:
         passage, givens, missed = self.passage, list[Said](), list[Missed]()
-        for statement in self.givens:
+        overwritten: dict[str, Place] = {}  # by a later rule that was not read
+        for statement in reversed(self.givens):
+            target = _target(statement)
             try:
-                givens += passage.said(statement, given=True)
+                if target in overwritten:
+                    raise InputError(f"{overwritten[target]} may give it another value")
+                givens[:0] = passage.said(statement, given=True)
             except InputError as error:
-                missed.append(passage.missed(statement, str(error)))
+                missed.insert(0, passage.missed(statement, str(error)))
+                overwritten |= {target: statement.place} if target else {}
         claims = list(passage.claims(self.givens))
-        for spread in (with_subjects, for_each_sample, over_members):
+        for spread in (with_subjects, for_each_sample, over_members, with_objectives):
             givens = spread(passage.V, givens, claims)
         cast = Cast(passage.V, givens, claims, missed, passage.caveats(self.givens))
         solutions = Solutions(Plan(cast, [*passage.claims()]))
@@ -185,12 +214,25 @@ class Scene:
         names = {x.name for x in plan.unknown}
         names |= {s.name for s in V.symbols.values() if s.opaque} - {
             str(N) for N in plan.norms if "any" in str(plan.norms[0])
-        }
+        }.union(self._described())
         for entry, made in self._built[1]:
             if made.fault and entry.statement is None:
                 for x in entry.declaration.arguments:
                     names |= {y.name for y in x.variables} if isinstance(x, Term) else {str(x)}
         return names
+
+    def _described(self) -> Iterator[str]:
+        """The convex sets, and the functions of one letter on which a given is for all points."""
+        for said in self.plan.givens:
+            if said.says("convex", "convex set") and said.terms and said.terms[0].sort == SET:
+                yield str(said.terms[0])
+            elif said.statement.role == "assumption" and points_in(*said.variables):
+                maps = (x for x in said.symbols if x.sort in (MAP, COST))
+                yield from (
+                    x.name
+                    for x in maps
+                    if len(x.name.split("_")[0]) == 1 and not self.plan.cast.role(x)
+                )
 
     @cached_property
     def introduced(self) -> set[str]:
@@ -258,6 +300,15 @@ class Scene:
         found += [(s.place if s else here, words) for s, words in unsaid if words not in said]
         found += [(place, self.translation.text(h)) for h, place in self.added.items()]
         return [item for item in dict.fromkeys(found) if item[1]]
+
+
+def _target(statement: Statement) -> str:
+    """What an update or a definition gives a value, as it is written."""
+    says, is_a_rule = statement.says, statement.role in ("update", "definition")
+    if not (is_a_rule and isinstance(says, Formula) and says.relation in ("=", ":=", r"\gets")):
+        return ""
+    has_one_name = not re.search(r"\\(ne|neq|notin)\b", statement.words)  # or else other members
+    return re.sub(r"[\s{}]", "", says.left) * has_one_name
 
 
 def _only_shapes(hypothesis: Term) -> bool:

@@ -6,7 +6,7 @@ import re
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, VECTOR
-from sgaproof.kernel.syntax import eq, grad, implies, norm
+from sgaproof.kernel.syntax import dot, eq, grad, implies, norm
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.language.sets import SET
 from sgaproof.papers.settings.classes import as_a_convex_set, unnamed
@@ -49,8 +49,8 @@ class Solutions:
                 is_global = said.term.op == "le" or "mathbb" in "".join(latex_in(said.statement))
                 point, f, over = (*said.arguments, None, None)[:3]
                 self._minimiser(point, f, over, is_global)
-        if not self.points and len(points := self._starred()) == 1 and not self.has_operators:
-            with P.because(f"{points[0]} is a minimiser"):
+        if not self.points and len(points := self._starred()) == 1:
+            with P.because(f"{points[0]} is a {'solution' if self.has_operators else 'minimiser'}"):
                 self._minimiser(points[0])
         for said in self._saying("minimum value"):
             with P.because(said):
@@ -113,7 +113,7 @@ class Solutions:
             point = next(iter(self._starred()), variable("minimiser", VECTOR))
         if f is None and self.has_operators:
             if not any(point in said.symbols for said in P.givens if not said.says(*POINTS)):
-                raise InputError(f"it does not say what {point} solves")
+                self._equilibrium(point)
             return
         f = self._objective() if f is None else f
         if over is None and not is_global and (sets := [*filter(self._is_constraint, self.sets)]):
@@ -130,6 +130,29 @@ class Solutions:
             at = dict.fromkeys(whole.parameters[-1:], x)
             self._least_at(self.term(point), self.term(substitute(whole.value, at)), over)
         self._least_at(self.term(point), self.term(f(x)), over)
+
+    def _equilibrium(self, point: Term) -> None:
+        """The solution for a monotone operator is its zero, or that of an inequality on a set."""
+        P, monotone = self.P, self._saying("monotone", "strongly monotone", "beta-cocoercive")
+        operators, sets = {said.terms[0] for said in monotone}, self.sets
+        is_composite = self.cast.with_role("prox") or not all(map(self._is_constraint, sets))
+        if (
+            len(operators) != 1
+            or len(sets) > 1
+            or is_composite
+            or (F := operators.pop()).sort != MAP
+        ):
+            raise InputError(f"it does not say what {point} solves")
+        words = " ".join(said.statement.words for said in self._saying(*POINTS))
+        is_stated = re.search(r"variational ineq|\bVIP?\b", words) and "Minty" not in words
+        laws = [eq(F(point), 0)]
+        for X in sets:
+            laws = [*within(X, point), implies(*within(X, x), 0 <= dot(F(point), x - point))]
+        for law in laws:
+            P.assume(self.term(law))
+            if not is_stated:
+                P.unknown.add(point)
+                P.doubt(f"{point} solves the inequality of {F}" if sets else f"{F}({point}) == 0")
 
     def _is_constraint(self, X: Term) -> bool:
         """Whether the method keeps to a set, by a map or by a rule in any other form."""

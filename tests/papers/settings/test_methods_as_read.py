@@ -503,7 +503,7 @@ METHODS = {
     "a batch as a set": (
         [
             *FINITE_SUM,
-            "minibatch(S_k; b; with)",
+            "minibatch(S_k; b; without)",
             r"def: g_k = \frac{1}{|S_k|} \sum_{i \in S_k} \nabla f_i(x_k)",
             SGD,
         ],
@@ -644,6 +644,51 @@ METHODS = {
         ],
         [r"\mathbb{E}_\xi \|\nabla f_\xi(x)\|^2 \le \|\nabla f(x)\|^2 + \sigma^2 @ x"],
         [r"\mathbb{E}_\xi \|\nabla f_\xi(x)\|^2 \le \sigma^2 @ x"],
+    ),
+    "a bound with no point": (
+        [r"f \ge f_{\mathrm{low}}", *SMOOTH, GD],
+        [r"f(x_k) \ge f_{\mathrm{low}}"],
+        [r"f(x_k) \le f_{\mathrm{low}}"],
+    ),
+    "relative smoothness": (
+        ["differentiable(f)", "differentiable(h)", "convex(L h - f)", "L > 0", r"Bregman(D_h; h)"],
+        [r"f(u) \le f(v) + \langle \nabla f(v), u - v \rangle + L D_h(u, v)"],
+        [r"f(u) \ge f(v) + \langle \nabla f(v), u - v \rangle + L D_h(u, v)"],
+    ),
+    "weak convexity": (
+        [r"weakly convex(f; \rho)", r"def: g_k \in \partial f(x_k)", SGD],
+        [r"f(u) \ge f(x_k) + \langle g_k, u - x_k \rangle - \frac\rho2 \|u - x_k\|^2"],
+        [r"f(u) \ge f(x_k) + \langle g_k, u - x_k \rangle"],
+    ),
+    "a mean that has a name and is a subgradient": (
+        ["convex(f)", SGD, r"def: h_k \in \partial f(x_k)", r"def: h_k = \mathbb{E}_k[g_k]"],
+        [r"\mathbb{E}_k \langle g_k, x_k - u \rangle \ge f(x_k) - f(u)"],
+        [r"g_k = h_k"],
+    ),
+    "a batch with replacement": (
+        [
+            FINITE_SUM[0],
+            r"\frac1n \sum_{i=1}^n \|\nabla f_i(x) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+            "minibatch(S_k; b; with)",
+            r"def: g_k = \frac1b \sum_{i \in S_k} \nabla f_i(x_k)",
+            SGD,
+        ],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 \le \sigma^2 / b"],
+        [r"\mathbb{E}_k \|g_k - \nabla f(x_k)\|^2 \le \sigma^2 / b^2"],
+    ),
+    "a random output": (
+        [SGD, r"\mathbb{E}_k[g_k] = 0", r"uniform index(\hat x; x_0, \dots, x_{K-1})"],
+        [r"\mathbb{E} \|\hat x\|^2 = \frac1K \sum_{k=0}^{K-1} \mathbb{E} \|x_k\|^2"],
+        [r"\mathbb{E} \|\hat x\|^2 = \frac1K \sum_{k=1}^K \mathbb{E} \|x_k\|^2"],
+    ),
+    "rounds of local steps": (
+        [
+            r"def: y^r_{m,0} = x^r @ m",
+            r"step: y^r_{m,k+1} = y^r_{m,k} - \eta g^r_{m,k} ? k = 0, \dots, K-1",
+            r"step: x^{r+1} = \frac1M \sum_{m=1}^M y^r_{m,K}",
+        ],
+        [r"x^{r+1} - x^r = -\frac{\eta}{M} \sum_{m=1}^M \sum_{k=0}^{K-1} g^r_{m,k}"],
+        [r"x^{r+1} = x^r"],
     ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],

@@ -120,6 +120,7 @@ def test_what_cannot_be_read_is_missed_and_the_rest_goes_on():
         ([GD, r"def: \gamma = 1/\sqrt{k}"], "may vary with k"),
         (["strongly convex(f)"], "no constant is named"),
         ([r"\|\nabla f(z)\| \le 1"], "for one z or for all"),
+        ([r"def: g_k \gets \nabla f(x_k)", r"step: g_k \gets g_k + x_k"], "value"),
         (["cocoercive(F; L)"], "on either side"),
         ([r"a > 0", "a < 0"], "contradict each other"),
     ],
