@@ -38,7 +38,8 @@ ARBITRARY, NORMAL, STATE = "_arbitrary", "_normal", "_state"
 
 MAX_FORMULA = 12  # levels of the formula that an irrational number keeps
 FEW = 2000  # monomials of a product, while `BRIEF` is set
-BRIEF = ContextVar("brief", default=False)  # for a search that can do without a long formula
+# Set by a search that can do without long formulas. It pays by their length, and skips the longest.
+BRIEF = ContextVar("brief", default=False)
 
 _serials = count()
 

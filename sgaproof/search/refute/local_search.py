@@ -7,7 +7,6 @@ two of them is enough to try. Values stay near the wanted ones, and as simple as
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import count, islice, pairwise
@@ -25,6 +24,7 @@ from sgaproof.semantics.algebraic import Real, Undecided, real_roots
 from sgaproof.semantics.coordinates import height, variables_of
 from sgaproof.semantics.exact import Evaluation, Point, Undefined
 from sgaproof.semantics.operations import PIECEWISE, cases_of
+from sgaproof.semantics.scalars import BRIEF
 
 MAX_PRODUCTS = 5_000  # pairs of monomials in one multiplication, in `as_ratio`
 MAX_DEGREE = 40  # of a polynomial whose roots are sought
@@ -33,7 +33,7 @@ P = TypeVar("P", fmpq_poly, Polynomial)
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
 DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
 SHORT = 40  # operations in a formula
-FRUGAL = ContextVar("frugal", default=False)  # whether longer formulas are charged by their length
+FRUGAL = BRIEF
 MOVES = 6  # of one variable, that are compared in one jump
 
 
@@ -76,7 +76,7 @@ class LocalSearch:
         """At the point, or where one variable has another value."""
         values = (value if y is x else self.point[y] for y in self._variables[fact])
         if (key := (fact, *values)) not in self._truths:
-            budget.charge(100 + 5 * FRUGAL.get() * _excess(fact))
+            budget.charge(100 + 5 * BRIEF.get() * _excess(fact))
             there = self._here
             if x is not None:
                 if x not in self._steady:
@@ -132,7 +132,7 @@ class LocalSearch:
         for part in subterms(*(f for f in self.facts if x in f.variables)):
             test = cases_of(part)[0] if part.op in PIECEWISE else part
             if test.op in COMPARISONS and x in test.variables:
-                budget.charge(300 + 30 * FRUGAL.get() * _excess(test))
+                budget.charge(300 + 30 * BRIEF.get() * _excess(test))
                 gap = test.args[1] - test.args[0]
                 try:
                     found = roots_of(piece(gap, here), x, here)
