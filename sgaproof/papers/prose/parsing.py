@@ -275,6 +275,9 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         sets = sets or (
             not first.displayed and has("^(take|choose|pick|select|set|put)$", clause.cue)
         )
+        # In "with c < 1, A, so B", it is A that is claimed first.
+        sequel = has(r"^§, (and )?(so(?! that)|hence|thus|whence|therefore)\b", after)
+        equals = equals or (sequel and not (sets or sy.is_bound(clause.chain) or sy.named(first)))
         if opened and ((parted and not (listed or sets or awaited)) or equals):
             for later in related[index:]:
                 explains = has(r"\b(where|with)\b", text[clause.at : later.at])

@@ -52,6 +52,14 @@ PART = (
     r"|(?:(?:for|proof of|to prove) )?\(([a-d]|i+)\)(?! (?:follows|holds|is|uses))"
 )
 IN_WORDS = r"^(assume|suppose|if|without loss|w\.?l|we (may|can))"
+LATE = (
+    r"^(here|(in )?the (last|final) \w+)\b[^.;]*\b(we (\w+ )?(assumed|chose|picked)|whenever"
+    r"|provided|(holds|valid) if)\b"
+)
+CHOOSING = (
+    r"\W*(?:by )?(?:choos|pick|assum)(?:e|ing)? \$([^$]+)\$\W*|\$?(\\(?:gamma|eta"
+    r"|alpha) ?=[^$]+)\$?"
+)
 NEAR = 30  # sentences ahead in which the next case is looked for
 
 
@@ -113,7 +121,10 @@ class Proof:
             supposed[0].statement.local = has(r"^(assum|suppos|if)", cues[0].cue)
         self._ranges(taken)
         scope.add(*supposed)
+        afterwards = self._afterwards(parse, later)
+        scope.doubt(*afterwards)
         case = supposed + self._settle(taken)
+        scope.remove(*afterwards)
         self.case += case
         self._recall(taken)
         cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
@@ -134,6 +145,21 @@ class Proof:
             symbol = sy.named(clause.chain[0]) if len(clause.chain) == 1 else None
             if symbol and symbol.indices and not self.scope.definition(symbol.key):
                 self.scope.doubt(self.ledger.enrol(replace(assumed(claim), role="update")))
+
+    def _afterwards(self, parse: Parse, later: list[Parse]) -> list[Given]:
+        """The hypotheses that are made only after the step that needs them, or in its margin."""
+        lines = [each.line for each in later[:1] if has(LATE, each.line.text)]
+        found = [f for line in lines for chain in line.chains for f in chain if not f.displayed]
+        for link in (f for chain in parse.line.chains for f in chain):
+            if said := pattern(CHOOSING).fullmatch(link.reason):
+                found += sy.relations(said[1] or said[2], link.place)
+        region = parse.sentence.region
+        said_of = (
+            Statement(f.place, region, "assumption", f, f"${sy.latex_of([f])}$")
+            for f in found
+            if f.relation
+        )
+        return [self.ledger.enrol(statement) for statement in said_of]
 
     def _turn(self, parse: Parse, later: list[Parse]) -> None:
         """Takes up the hypotheses of the part of the theorem that a sentence turns to."""

@@ -263,6 +263,8 @@ class Reading(Occurrence):
             return given if given == "update" or new else "assumption"
         if self.kind == "theorem":
             return given if self._is_premise(symbol, given == "update") else "claim"
+        if self._follows_from_its_formula(symbol):
+            return "claim"
         if old := self.scope.definition(symbol.key):
             return given if self._replaces(symbol, old) else "claim"
         if symbol.is_start and self.scope.definition(symbol.family) and self.mood == "plain":
@@ -272,8 +274,6 @@ class Reading(Occurrence):
         if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
             return "assumption"
         if self.mood == "claim":
-            if self._follows_from_its_formula(symbol):
-                return "claim"
             if new and self._is_stage(symbol):
                 return given
             spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
@@ -290,7 +290,9 @@ class Reading(Occurrence):
         earlier = (c.chain[0] for c in self.others if c.at < self.clause.at and c.mood != "claim")
         explicit = (sy.named(line) for line in earlier if not sy.is_recursion(line))
         same = any(s and s.family == symbol.family and not s.is_start for s in explicit)
-        return same and has("^(so|hence|thus|whence|therefore|in particular)", self.clause.cue)
+        told = sy.is_recursion(self.chain[0]) and has(r", which [^⟦]*$", self.before)
+        follows = has("^(so|hence|thus|whence|therefore|in particular)", self.clause.cue)
+        return same and (told or follows)
 
     def _is_stage(self, symbol: sy.Symbol) -> bool:
         """Whether it is one line of a method, which another line uses and none defines."""
