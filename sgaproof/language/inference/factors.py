@@ -1,5 +1,6 @@
 """Resolves each factor of a run: a name, a call, a known function or a bracket."""
 
+from collections import deque
 from dataclasses import replace
 
 from sgaproof.language.inference import operators, pairs, scripts, usage
@@ -19,6 +20,13 @@ class Factors(Run):
         item = self.as_a_mean_or_not(self.waiting.popleft())
         if item.kind == "name":
             return self.named(item)
+        is_a_fraction = item.value.kind == "fraction" and not item.parts[1:]
+        if is_a_fraction and (slope := operators.as_a_gradient(item.value, self.waiting)):
+            self.waiting = deque(slope)
+            return self.factor()
+        if item.bracket == "‖" and item.above and scripts.word(item.above[0]) == "star":
+            below = node("listing", None, *item.below, item.above[0]) if item.below else None
+            item = replace(item, below=(below or item.above[0],), above=item.above[1:])
         if item.function in ("E", "Pr"):
             return mean(self, item, "mean" if item.function == "E" else "probability")
         if item.function in ("grad", "partial"):
@@ -100,6 +108,9 @@ class Factors(Run):
         if bracketed := self.next_is(*BRACKETS):
             opening, within, closing = self.waiting[0].value.parts
             value = node("call", None, name, opening, self.resolve(within), closing)
+        elif item.function == "log" and self.is_a_count_before_a_factor():
+            count = self.resolve(scripts.run([self.waiting.popleft()]))
+            value = scripts.bracketed(node("prefixed", None, name, count))
         else:
             value = node("prefixed", None, name, self.factor())
         for base in item.below:
@@ -108,6 +119,13 @@ class Factors(Run):
         if item.above:
             value = scripts.bracketed(value)
         return self.closed(value, item.above) if bracketed else self.raised(value, item.above)
+
+    def is_a_count_before_a_factor(self) -> bool:
+        """Nobody means `log T |x|^2` or `log T sqrt(T)` for the logarithm of a product."""
+        first, second, *_ = (*self.waiting, self.waiting[0])
+        is_a_count = scripts.letter(scripts.run([first])) in ("T", "K", "N", "n", "d")
+        is_a_root = second.kind == "thing" and second.value.kind == "root"
+        return is_a_count and (second.bracket in ("‖", "⟨") or is_a_root)
 
     def matrix(self, item: Item) -> Token:
         """A matrix that is written out has its own size, so it is an unknown of its entries."""

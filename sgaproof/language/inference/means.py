@@ -103,10 +103,14 @@ def _averaged(names: Naming, script: Token) -> Token:
     if name and _is_a_field(name):
         return _given(names, [drawn])
     if name and (names.is_drawn(name.value) or not names.is_counter(letter(drawn))):
-        if name.value.letter in usage.POINTS - {"g", "z", "v", "u"} or (
-            script.kind == "listing" and not _is_one_step(script)
-        ):
+        may_be_given = name.value.letter in usage.POINTS - {*"gzvu"} and not names.is_drawn(
+            name.value
+        )
+        if may_be_given or (script.kind == "listing" and not _is_one_step(script)):
             raise ReadError("it is not clear what this mean is given", script)
+        if len({scripts.stems(x)[0] for x in listed(script) if lone(x)}) > 1:
+            step = _step_of(names, "over", name)  # over all that the step draws
+            return replace(step, value=step.value._replace(stem=Stem("draws")))
         return _step_of(names, "over", name)
     if not usage.may_be_whole(script):
         raise ReadError("expected a step here, or what is drawn", script)

@@ -178,6 +178,24 @@ def derivative(run: Run, sign: Item) -> Token:
     raise ReadError("expected a function and its argument after this", sign)
 
 
+def as_a_gradient(fraction: Token, after: Sequence[Item]) -> list[Item]:
+    """The items of `nabla_w f(w)`, if a fraction and what is after it are df/dw (w) or df(w)/dw.
+
+    The derivative by an entry x_i is `nabla_i`.
+    """
+    top, bottom = map(scripts.items_of, fraction.parts[1:])
+    signs = [x for side in (top, bottom) for x in side[:1] if x.function == "partial"]
+    if len(signs) != 2 or any(x.parts[1:] for x in signs) or len(bottom) != 2:
+        return []
+    name, *rest = [*top[1:], *after] or top
+    if name.kind != bottom[1].kind or name.kind != "name" or not rest or rest[0].bracket != "(":
+        return []
+    is_entry = len(bottom[1].parts) == 1 and letter(bottom[1].parts[0]) in ("i", "j")
+    by = bottom[1].parts[0] if is_entry else scripts.run(bottom[1:])
+    sign = leaf("FUNCTION", "grad", fraction)
+    return [Item("thing", sign, sign.start, sign.end, (sign, by), (by,)), name, *rest]
+
+
 def _derived(run: Run, sign: Item, value: Token) -> tuple[Token, Sequence[Token]]:
     """The derivative of the value of a function, and the exponents that are left."""
     second = bool(sign.above) and scripts.constant(sign.above[0]) == 2

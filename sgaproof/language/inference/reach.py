@@ -105,6 +105,8 @@ def summation(names: Naming, tree: Token) -> Token:
         indices = (y for x in nodes(body) if x.kind == "name" for y in x.parts)
         free = {x for index in indices for x in usage.letters(index) if x.islower()}
         free = set(filter(names.is_counter, free)) - names.bound
+        if sign.value not in ("sum", "prod"):
+            free = {x for part in nodes(body) if (x := letter(part)) in usage.POINTS} or free
         found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
     if len(found) == 1 and not above and (below.value == "blank" or lone(below)):
         below, above = _range_nearby(names.whole, found[0]) or (below, above)
@@ -151,7 +153,9 @@ def _least_value(names: Naming, tree: Token) -> Token | None:
     at = [
         letter(item.value.parts[1]) for item in rest if item.bracket == "(" and not item.parts[1:]
     ]
-    if (len(rest), at) != ((0, []) if below.value == "blank" else (1, [letter(x) or None])):
+    if below.value == "blank" and rest:  # as in inf f(x)
+        x = rest[0].value.parts[1] if len(at) == 1 and at[0] in usage.POINTS else below
+    if (len(rest), at) != ((0, []) if x.value == "blank" else (1, [letter(x) or None])):
         return None
     function, exponents = names.name(name)
     key = (function := indexed(function)).value

@@ -4,10 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from sgaproof.language.inference import dots, pairs, reach, relations, scripts, slashes, usage
+from sgaproof.language.inference import (
+    dots,
+    operators,
+    pairs,
+    reach,
+    relations,
+    scripts,
+    slashes,
+    usage,
+)
 from sgaproof.language.inference.factors import Factors
 from sgaproof.language.inference.naming import Naming, indexed, use
-from sgaproof.language.inference.operators import ANY_NORM
 from sgaproof.language.inference.relations import compared
 from sgaproof.language.inference.scripts import Stem, inside, leaf, listed, lone, node, nodes
 from sgaproof.language.inference.symbols import Key
@@ -27,6 +35,10 @@ class Resolver(Naming):
             raise ReadError("it is not clear what the dots stand for", tree)
         if not tree.parts:
             return tree
+        if tree.kind == "signed" and [x.value for x in tree.parts] == ["+", "infinity"]:
+            return tree.parts[1]
+        if tree.kind == "fraction" and (slope := operators.as_a_gradient(tree, [])):
+            return Factors(self, slope).product()
         if tree.kind in _KEPT:
             return self.each_part(tree)
         if (rule := getattr(self, f"_{tree.kind}", None)) is None:
@@ -80,7 +92,7 @@ class Resolver(Naming):
         if opening.value == "‖" or double:
             value = self.resolve(double or within)
             if self.seen("dual norm"):  # then this one is not known to be Euclidean
-                return use(ANY_NORM, tree, value)
+                return use(operators.ANY_NORM, tree, value)
             return Token("norm", None, tree.start, tree.end, (value,))
         if opening.value == "⟨":
             if len(sides := listed(within)) != 2:

@@ -21,6 +21,12 @@ def with_its_reach(product: Token, whole: Token) -> Token | None:
     """The same product with a sign or a bracket that settles it, if custom does."""
     top, slash, bottom, *rest = product.parts
     items = items_of(bottom)
+    log, count = [None, None, *items_of(top)][-2:]
+    if slash.value == "/" and log and count and log.function == "log" and _name(count) in _COUNTS:
+        again = count.value in scripts.stems(bottom)  # as in log T / T
+        return (
+            replace(product, parts=(scripts.bracketed(top), *product.parts[1:])) if again else None
+        )
     if slash.value != "/" or len(items) < 2 or items[0].function or items[1].bracket == "(":
         return None
     above = top.parts[1] if top.kind == "signed" else top

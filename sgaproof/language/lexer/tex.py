@@ -8,6 +8,7 @@ from sgaproof.language.lexer.spellings import BOLD, DECORATIONS, STAR
 from sgaproof.language.names import FUNCTIONS
 
 ACCENTS = DECORATIONS | {word: word for word in ("dot", "ddot", "breve", "acute", "underline")}
+ACCENTS |= {"mathring": "ring"}
 ACCENTS |= {"mathscr": "scr", "mathfrak": "frak", "mathbb": "bb", "mathds": "bb", "mathbbm": "bb"}
 FONTS = {*BOLD, "mathbold", "symbf"}
 UPRIGHT = {*f"{spellings.UPRIGHT}|textsf|texttt|mathtt|textsc|textbf|textup".split("|")}
@@ -46,7 +47,8 @@ CASE = re.compile(
 )
 STAR_FIRST = re.compile(rf"(?:{STAR})\s*(?=[2T]|\\top)")
 OF_A_MEAN = re.compile(
-    rf"(?:_(?:\\?\w+|{spellings.DEEP}))?\s*(?:\[|\\[|{{]|\\lVert|\\left|\\[bB]ig)"
+    rf"(?:_(?:\\?\w+|{spellings.DEEP}))?\s*(?:\[|\\[|{{]|\\lVert|\\left|\\[bB]ig"
+    r"|\((?=.*\\mid|(?:\\.|[^|\\])*\|(?:\\.|[^|\\])*$))"
 )
 THEN_TRANSPOSED = re.compile(r"(?<=[kt)\d])\s*(?:\\top\s*\}.?|T\s*\}[A-Za-z(])\Z")  # as in y^{kT}r
 BRACES = re.compile(r"\\.|[{}]", re.S)

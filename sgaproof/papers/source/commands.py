@@ -18,6 +18,7 @@ _LAYOUT: Rows = (
      "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge em sl normalfont "
      "bfseries itshape scshape rmfamily sffamily ttfamily upshape slshape mdseries "
      "unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nobreak "
+     "displaylimits "
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
      "strut mathstrut qedhere hline toprule midrule bottomrule sloppy "
      "delimsize nonscript IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
@@ -28,7 +29,7 @@ _LAYOUT: Rows = (
      "bibliographystyle theoremstyle hypersetup graphicspath thanks keywords usetikzlibrary "
      "stepcounter refstepcounter noalign cline date email address institute affiliation "
      "framesubtitle tikzset acks", "s m", ""),
-    ("todo marginpar marginnote includegraphics title author subtitle tikz usetheme "
+    ("todo marginpar marginnote includegraphics title author subtitle usetheme "
      "missingfigure lstinputlisting deleted sout", "s d<> o m", ""),
     ("note", "d<> o m", ""),
     ("color", "d<> o m", ""),
@@ -45,11 +46,14 @@ _LAYOUT: Rows = (
     ("newline cr tabularnewline", "", r"\\"),
     ("AtBeginDocument smash mathclap mathllap mathrlap clap llap rlap boxed Aboxed fbox cancel "
      "bcancel xcancel shoveleft shoveright lefteqn mathinner mathord mathbin mathopen mathclose "
-     "mathpunct mathnormal centerline uline hl added cramped", "o m", "#2"),
+     "mathpunct mathnormal centerline uline hl added cramped vcenter mathlarger "
+     "mathsmaller hiderel mathmbox", "o m", "#2"),
     ("alert structure uncover visible", "d<> m", "#2"),
     ("onslide", "s d<>", ""),
     ("textcolor colorbox mathcolor", "d<> o m m", "#4"),
     ("fcolorbox", "m m m", "#3"),
+    ("scaleto", "m m", "#1"),
+    ("mathmakebox", "o o m", "#3"),
     ("scalebox raisebox cancelto hyperlink hypertarget adjustbox foreignlanguage", "m o m", "#3"),
     ("resizebox", "s m m m", "#4"),
     ("makebox framebox", "o o m", r"\mbox{#3}"),
@@ -76,6 +80,13 @@ _SPELLINGS: Rows = (
     ("lparen", "", "("),
     ("rparen", "", ")"),
     ("triangledown bigtriangledown", "", r"\nabla"),
+    ("mleft", "", r"\left"),
+    ("mright", "", r"\right"),
+    ("widecheck", "", r"\check"),
+    ("overrightarrow", "", r"\vec"),
+    ("underaccent", "m m", r"\underline{#2}"),
+    ("condition", "s o m", r"\quad\text{#3}"),
+    ("circled", "m", r"\textcircled{#1}"),
     ("Vert", "", r"\|"),
     ("vert", "", "|"),
     ("sp", "", "^"),
@@ -216,6 +227,18 @@ STANDARD = names(
     "cleveref amsmath amsthm mathtools xcolor geometry eso-pic microtype todonotes physics "
     "commath nicefrac bm braket etoolbox xparse ifthen thmtools thm-restate enumitem"
 )
+
+# Papers draw these signs from boxes and rules, which say less than the name does.
+DRAWN: dict[str, Macro] = {
+    "\\" + name: built_in(signature, body)
+    for listed, signature, body in (
+        ("defeq coloneqq", "", r"\coloneqq"),
+        ("widebar overbar", "m", r"\overline{#1}"),
+        ("bigcdot", "", r"\cdot"),
+    )
+    for name in listed.split()
+}
+DRAWING = names(r"\vcenter \rlap \ooalign \mathpalette \setbox \sbox \vbox \mathaccent")
 
 # A paper that redefines one of these changes how it looks, and not what it means.
 _FIXED = names(

@@ -1,6 +1,7 @@
 """The whole paper as one list of tokens: files are included, and macros defined and expanded."""
 
 import posixpath
+import re
 from collections.abc import Callable
 
 from sgaproof.errors import InputError, LimitError
@@ -47,6 +48,7 @@ class Expander(Meanings):
             "DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP": self.pair,
             "@for foreach forcsvlist": self.loop,
             "only alt": self.overlay,
+            "tikz": self.picture,
             "begin": self.begin,
             "end": self.end,
             "excludecomment": lambda call: self.hidden.add(self.name()),
@@ -100,6 +102,8 @@ class Expander(Meanings):
         is_rebuilt = name in (*FONTS, *_MATH) or (name in self.known and not is_plain(meaning))
         if name in commands.FIXED or (self.in_style and is_rebuilt):
             return
+        if isinstance(meaning, Macro) and commands.DRAWING & {*meaning.body}:
+            meaning = commands.DRAWN.get(name, meaning)
         if self.groups and not is_global:
             self.groups[-1].setdefault(name, self.meanings.get(name))
         self.meanings[name] = meaning
@@ -195,6 +199,14 @@ class Expander(Meanings):
         self.push(shown)
         if not slides.endswith("-"):
             self.push([call.saying(DOUBT + "it changes from slide to slide")])
+
+    def picture(self, call: Token) -> None:
+        """In a formula it may be a number in a circle, which names a term or a step."""
+        drawn = written(self.optional()) + written(self.argument())
+        if found := re.search(r"circle.*\{(\w+)\} ?;$", drawn):
+            self.push([call.saying(text) for text in ("\\textcircled", "{", found[1], "}")])
+        elif self.in_math and "overlay" not in drawn:
+            self.push([call.saying(DOUBT + "it holds a picture")])
 
     # Environments
 

@@ -223,7 +223,9 @@ class _Mathematics(Stream):
         if math and not written(inside.rest()):
             marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
             self.push([*marks[:2], *math, marks[2]] if bold else math)
-        elif (said := words(tokens)) in (",", ".", ";", ""):
+        elif written(tokens).startswith("\\textcircled{") and written(tokens).endswith("}"):
+            self.push(tokens)
+        elif (said := words(tokens)) in (",", ".", ";", "+", ""):
             self.push([token.saying(said or " ")])
         else:
             is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)
@@ -231,6 +233,8 @@ class _Mathematics(Stream):
             is_name = is_name or (self.peek() in ("_", "^") and not _CONNECTIVE.fullmatch(said))
             if is_name and tokens[0].text in SPACES and self.peek() in ("\\\\", END, ".", ","):
                 self.add("gap", " ", token)
+            if said.isdigit() and re.search(r"\\[A-Za-z]", written(tokens)):
+                self.add("doubt", f"{written(tokens)} may be a number or a label", token)
             command = "\\mathbf" if is_name and token.text == "\\textbf" else "\\text"
             atom = self.add("term" if is_name else "words", f"{command}{{{said}}}", token, said)
             atom.tokens = tokens

@@ -25,6 +25,9 @@ class Condition(NamedTuple):
 Meaning = Macro | Condition | str | Callable[[Token], None]
 
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_ROMAN = dict(
+    zip("123456789", ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"), strict=True)
+)
 _DISPLAY = re.compile(r"(?<!\\)\\\[|\$\$|\\begin\{(equation|align|eqnarray|gather|multline)")
 
 
@@ -63,6 +66,10 @@ class Meanings(Stream):
             "\\@ifsame": lambda call: self.choose(self.name() == self.name()),
             "\\@ifnextchar": self.if_next,
             "\\ifthenelse": self.if_then_else,
+            "\\ding": self.dingbat,
+            "\\romannumeral": self.roman,
+            "\\uppercase": self.upper_case,
+            "\\MakeUppercase": self.upper_case,
         }
 
     def expand(self, call: Token) -> bool:
@@ -141,6 +148,25 @@ class Meanings(Stream):
         if second and not self.expand(second[0]):
             self.push(second)
         self.push(first)
+
+    def dingbat(self, call: Token) -> None:
+        """Those from 172 to 211 are four sets of the numbers 1 to 10 in circles."""
+        if (code := self.name()).isdecimal() and 172 <= int(code[:4]) <= 211:
+            marks = "\\textcircled", "{", *str((int(code) - 172) % 10 + 1), "}"
+            self.push([*map(call.saying, marks)])
+        elif self.in_math:
+            self.push([call.saying("\\dingbat")])
+
+    def roman(self, call: Token) -> None:
+        if self.peek() in _ROMAN:
+            self.push([call.saying(_ROMAN[written(self.single())])])
+        else:
+            self.guess(call)
+
+    def upper_case(self, call: Token) -> None:
+        self.take("\\expandafter")
+        tokens = self.expanded(self.argument())
+        self.push([x.saying(x.text.upper()) if x.text.isalpha() else x for x in tokens])
 
     def meaning(self, token: list[Token]) -> Meaning | None:
         """What `\\ifx` compares. Commands of which nothing is known count as undefined."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from sgaproof.papers.source.atoms import Atom
 
@@ -15,7 +16,7 @@ _LABEL = re.compile(
     rf"|\({_FONT}\{{(?P<c>I+|i+|IV|iv)\}}\)"
     rf"|\((?P<d>II+|ii+|IV|iv|\*+|(?:{_SYMBOL} ?)+)\)"
     r"|(?:(?<=[-+[])|(?<=[-+] )|^)(?P<e>\([1-9Ia-eiA-E]\)|II+|IV)(?= ?(?:[-+\]]|$))"
-    r"|\\(?:textcircled|circled)\{(?P<f>\w+)\}"
+    rf"|\\textcircled\{{(?P<f>\w+)\}}|(?P<h>[①-⑨])|{_FONT}\{{(?P<i>II+|IV)\}}"
     r"|\\(?P<g>(?:club|spade|heart|diamond)suit)"
 )
 
@@ -33,7 +34,7 @@ def with_terms_named(latex: str) -> str:
         if before.endswith(("^", "_", "^{", "_{")):
             return found[0]
         label = re.sub(r"\W", "", next(filter(None, found.groups())).replace("*", "ast"))
-        return rf"\mathrm{{Term{label}}}"
+        return rf"\mathrm{{Term{normalize('NFKC', label)}}}"
 
     return _LABEL.sub(name, latex)
 

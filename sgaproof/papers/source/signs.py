@@ -59,6 +59,7 @@ TEXTS = {
 _UNARY = (
     r"\mathbb \mathbf \mathcal \mathrm \mathit \mathsf \mathtt \mathscr \mathfrak \boldsymbol "
     r"\bar \hat \tilde \widehat \widetilde \overline \underline \vec \dot \ddot \check \breve "
+    r"\mathring "
     r"\sqrt \substack"
 )
 ARITY = dict.fromkeys(_UNARY.split(), 1) | {r"\frac": 2, r"\binom": 2}
