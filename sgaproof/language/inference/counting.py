@@ -50,6 +50,16 @@ def counts(binder: Token) -> bool:
     return binder.value != "int" and (ranged or str(binder.parts[0].value) in ("i", "j", "k"))
 
 
+def _epochs(everything: Sequence[Placed]) -> set[Key]:
+    """The letters that count an outer loop, as s does in `x_0 = z_s`."""
+    found = set[Key]()
+    for part in (x for x, _ in everything if x.kind == "comparison" and x.parts[1].value == "="):
+        start, value = part.parts[0], part.parts[-1]
+        if start.kind == value.kind == "use" and any(x.kind == "NUMBER" for x in start.parts):
+            found.update(*map(leaves, value.parts[: value.value.indices]))
+    return found
+
+
 class Counting:
     def __init__(self) -> None:
         self.time = Key(Stem("k"))
@@ -83,6 +93,8 @@ class Counting:
                 votes[key] += (stepped or usual) * (
                     1 + usual + 2 * free + weight * (stepped and free)
                 )
+        if self.timed - (outer := _epochs(everything)):
+            votes = Counter({key: n for key, n in votes.items() if key not in outer})
         self.time = max(+votes, key=votes.__getitem__, default=self.time)
         places: dict[tuple[Key, int], set[Key]] = {}
         for part in (part for part, _ in everything if part.kind == "use"):
