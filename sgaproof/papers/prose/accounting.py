@@ -7,18 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sgaproof.papers.prose import idioms
+from sgaproof.papers.prose import lexicon as lex
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
-from sgaproof.papers.prose.lexicon import (
-    IDLE,
-    LIMITS,
-    MATTERS,
-    PROPERTIES,
-    QUALIFIERS,
-    SET_PHRASE,
-    TELLING,
-    unknown_word,
-)
 from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.references import NUMBERED
 from sgaproof.papers.prose.stock import CLASSES, PROPERTY
@@ -87,9 +78,15 @@ BOUNDING = (
 )
 ONWARDS = r"^(from (now|here) on|henceforth)"
 COMMENT = (
-    r"^(the (\w+ )?case|when §,? this|this|these|such an?|note|notice|observe|remark|for (example"
-    r"|instance)|see)\b"
+    r"^\W*(the (\w+ )?case|when §,? this|this|these|such an?|note|notice|observe|remark"
+    r"|for (example|instance)|see)\b"
 )
+BARRED = {  # by whether it is read strictly, and whether the words are only a title
+    (True, False): lex.QUALIFIERS,
+    (True, True): lex.LIMITS,
+    (False, False): lex.CONDITIONS,
+    (False, True): lex.TIMES,
+}
 
 
 class Segment(NamedTuple):
@@ -115,7 +112,7 @@ class Account:
             text = pattern(r"(?<=¤ )(case|setting)\b").sub(lambda word: " " * len(word[0]), text)
         for start, end in parse.quantified:
             text = text[:start] + "#" * (end - start) + text[end:]
-        for said in pattern(SET_PHRASE).finditer(text):
+        for said in pattern(lex.SET_PHRASE).finditer(text):
             text = _blanked(text, *said.span())
         self.text = pattern(rf"\(?⟪[^⟫]*⟫\)?|{NUMBERED}").sub(lambda m: "@" * len(m[0]), text)
         joints = list(pattern(JOINT).finditer(self.text))
@@ -126,10 +123,8 @@ class Account:
     def qualifier(self, clause: Clause, strictly: bool) -> str:
         """A word that may change what a clause says. `strictly`, that is any unknown word."""
         for start, end, is_title in self._bearing(clause, strictly):
-            if is_title and not strictly and not sy.is_recursion(clause.chain[0]):
-                continue
             words = self._words(start, end)
-            barred = LIMITS if is_title else QUALIFIERS
+            barred = BARRED[strictly, is_title]
             if found := pattern(rf"(?<![\w-])(?:{barred})(?![\w'])").search(words):
                 return found[0]
             if strictly and not is_title and (word := self._unknown(words)):
@@ -158,10 +153,10 @@ class Account:
                 continue
             if self._is_title(segment):
                 continue
-            if found := pattern(rf"\b({PROPERTIES})\b").search(self.text, start, end):
+            if found := pattern(rf"\b({lex.PROPERTIES})\b").search(self.text, start, end):
                 yield found.start()
             elif not held and not has(rf"@|{EXPLAINING}", words) and self._adds(segment):
-                yield from [start] * (not has(IDLE, self.parse.line.text[start:end]))
+                yield from [start] * (not has(lex.IDLE, self.parse.line.text[start:end]))
 
     def _is_assumed(self, segment: Segment, kind: str) -> bool:
         """After "if", that is not so of what follows from it."""
@@ -192,10 +187,10 @@ class Account:
         if has(r"\b(assum|suppos)\w+( that)? §\W*$", words):
             return True  # a formula in which no relation was found
         leads = has(rf"{SETTING}|{ADVERBIAL}|^using|\bwe (?!(\w+ )?(assum|suppos))", words)
-        if has(MATTERS, words) and "⟦" not in words and not leads:
+        if has(lex.MATTERS, words) and "⟦" not in words and not leads:
             return len(words.split()) > 2 and not has("^, §", self.text[segment.end :])
         if has(rf"{VERB}|{CONDITION}", words):
-            telling = has(rf"¤|{TELLING}|\b(zero|origin|constant\W*$|at (most|least)\b)", words)
+            telling = has(rf"¤|{lex.TELLING}|\b(zero|origin|constant\W*$|at (most|least)\b)", words)
             return telling or bool(self._unknown(pattern(CONDITION).sub("", words), "⟦" in words))
         further = has(r"^ ?(and|but) |\b(assum|suppos)", words) or has(SETTING, words)
         own = has(r"^ ?(and|but) (we|let|denote|write|call|define)\b|\b(not|no)\b", words)
@@ -239,7 +234,8 @@ class Account:
         yield from self._before(clause, at)
         for segment in self.segments[at + 1 :]:
             words, held = self.text[segment.start : segment.end], self._held(segment)
-            if segment.joint == ";" or segment.end > last or has(EXPLAINING, words):
+            ends = has(rf"{EXPLAINING}|^ ?(and )?(let|we) (?!do not)", words)
+            if segment.joint == ";" or segment.end > last or ends:
                 break
             if has(ADVERBIAL, words) and not (has(CONDITION, words) and self._is_read(segment)):
                 yield segment.start, held[0].at if held else segment.end, False
@@ -273,10 +269,10 @@ class Account:
         return bool(self._held(segment)) or has("[@#]", self.text[segment.start : segment.end])
 
     def _unknown(self, words: str, names: bool = True) -> str:
-        words = pattern(rf"\b({PROPERTIES})\b").sub("", words)
+        words = pattern(rf"\b({lex.PROPERTIES})\b").sub("", words)
         if names:
             words = pattern(NAME).sub(lambda name: name[0] if name["place"] else " ", words)
-        return unknown_word(words)
+        return lex.unknown_word(words)
 
     def _point(self, clause: Clause) -> str:
         """As in "$f$ is smooth at $x$", if the clause has no argument for that place."""

@@ -215,6 +215,16 @@ def _unreadable(clauses: list[Clause], cause: Parse) -> None:
         clause.ranges.append(Quantifier((), (unreadable(cause.words, cause.line.place),)))
 
 
+def _t_is_a_step_size(document: Document) -> bool:
+    sizes = (
+        formula
+        for s in document.sentences
+        for said in re.finditer(r"step[- ]?(?:size|length) ⟦(\d+)⟧", s.text)
+        for formula in s.math[int(said[1])]
+    )
+    return any(symbol.name == "t" for size in sizes for symbol in sy.bounded(size))
+
+
 def _topic(document: Document) -> Topic:
     """With the letters that count steps or members, and the one that is the time."""
     steps: Counter[str] = Counter()
@@ -227,4 +237,5 @@ def _topic(document: Document) -> Topic:
             r"[01], ?([12], ?)*\\.?dots", formula.right
         ):
             summed.add(formula.left)
-    return Topic({*"ijkt", *steps, *summed}, max(steps, key=steps.__getitem__, default="k"))
+    letters = {*"ijkt", *steps, *summed} - ({"t"} if _t_is_a_step_size(document) else set())
+    return Topic(letters, max(steps, key=steps.__getitem__, default="k"))

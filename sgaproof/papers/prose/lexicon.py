@@ -128,27 +128,35 @@ IDLE = (
     r"|interested)))\b|\b(above|below|previous|same|standing|these|our) (assumption|condition"
     r"|setting|hypothes)"
 )
+# What confines a line of a method to some of its steps.
+TIMES = (
+    r"(?:odd|even)(?:-numbered)? (?:§|iteration|step|round|epoch|time)s?|option|warm-?up|burn-in"
+    r"|every (?:other|second)|every § (?:\w+ )?(?:iteration|step|round|epoch)s"
+    r"|the (?:first|last|early|late|later|initial) (?:§ )?(?:iteration|step|round|epoch)s"
+    r"|(?:during|in) the (?:first|last|second|initial|final) (?:epoch|phase|stage)"
+    r"|sometimes|seldom|rarely|occasionally|periodically|eventually|ideally|optionally"
+)
+# With what denies or supposes. These stop even a definition.
+CONDITIONS = (
+    r"not|never|cannot|\w+n't|unless|except\w*|excluding|barring|until|otherwise|else|whether|if"
+    rf"|when|whenever|provided|as (?:long|soon) as|would|could|might|{TIMES}"
+)
 # What confines a statement to some places or times.
 LIMITS = (
     r"near|nearby|around|outside|inside|within|beyond|during|along|away|close to|large|small|enough"
-    r"|neighbou?rhood|vicinity|phase|stage|regime|cases?|event|warm|burn|odd|even|option|most"
-    r"|many|few|several|half|almost|every (?:other|second)|every § (?:\w+ )?(?:iteration|step|round"
-    r"|epoch)s|the (?:first|last|early|late|later|initial) (?:§ )?(?:iteration|step|round|epoch)s"
+    r"|neighbou?rhood|vicinity|phase|stage|regime|cases?|event|odd|even|most|many|few|several|half"
     r"|in (?:its|the|each) (?:second |last )?(?:argument|variable|block)|(?:all|anything) but"
-    r"|at least|(?:for|in) (?:the|our) (?:\w+ )?(?:lower bound|example|experiment)s?"
-    r"|sometimes|often|seldom|rarely|occasionally|periodically|typically|usually|ideally|initially"
-    r"|eventually|ultimately|asymptotically|approximately|roughly|nearly|locally|heuristically"
-    r"|informally|morally|hypothetically|alternatively|optionally|perhaps|maybe|probably"
+    r"|almost|at least|(?:for|in) (?:the|our) (?:\w+ )?(?:lower bound|example|experiment)s?"
+    r"|often|typically|usually|initially|ultimately|asymptotically|approximately|roughly|nearly"
+    r"|locally|heuristically|informally|morally|hypothetically|alternatively|perhaps|maybe|probably"
+    rf"|{TIMES}"
 )
-# With what denies, supposes or reports. These stop even a definition, and are never in a name.
+# With what reports. None of these is ever part of a name.
 QUALIFIERS = (
-    r"not|no|non|never|neither|nor|none|cannot|\w+n't|without|fail\w*|violat\w+|false|wrong\w*"
-    r"|unless|except\w*|excluding|save|apart|barring|until|till|otherwise|else|whether|or|either"
-    r"|if|when|whenever|wherever|provided|once|as (?:long|soon) as|up to|modulo"
-    r"|would|could|might|may|should|ought|was|were|had|did|their|his|her|he|she|\[(?:cite|\d+)\]"
-    r"|et al|assumes|supposes|requires|imposes|hope\w*|wish\w*|conjectur\w+|tempt\w+|pretend\w*"
-    r"|imagin\w+"
-    rf"|some|certain|{LIMITS}"
+    r"no|non|neither|nor|none|without|fail\w*|violat\w+|false|wrong\w*|save|apart|till|or|either"
+    r"|wherever|once|up to|modulo|may|should|ought|was|were|had|did|their|his|her|he|she|et al"
+    r"|\[(?:cite|\d+)\]|assumes|supposes|requires|imposes|hope\w*|wish\w*|conjectur\w+|tempt\w+"
+    rf"|pretend\w*|imagin\w+|some|certain|{CONDITIONS}|{LIMITS}"
 )
 # Set phrases, in which such a word qualifies nothing. ¤ is a stock property, and # a quantifier.
 _SET_PHRASES = (

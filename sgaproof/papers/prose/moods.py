@@ -27,7 +27,8 @@ CUES = {
     r"|consequently|so(?! far| on|-)|since|because|due to|thanks to|impl(?:y|ies|ying)|in fact"
     r"|(?:note|noting|notice|observe|observing)(?= that| §|,| also| how)|recall\w*|indeed|clearly"
     r"|obviously"
-    rf"|us(?:e|ed|es|ing)(?! {STEP}| § to denote| the (?:notation|shorthand|update))"
+    rf"|us(?:e|ed|es|ing)(?! {STEP}|(?: of)? the following [\w ]*assumption| § to denote"
+    rf"| the (?:notation|shorthand|update))"
     r"|follows?(?= from| that| by)|show(?:s|n|ing)?|prov(?:es?|ing)|claim|conclude|deduce"
     r"|(?:^|(?<=, )|(?<=and ))as(?= §| \w+ (?:is|are)\b)|reduces to|becomes?|recovers?"
     r"|means?(?= that)|in which case|(?<=⟧, )for which|in terms of|amounts to|in other words"
@@ -40,7 +41,7 @@ CUES = {
     r"|(?<!if )(?<!when )we (?:\w+ )?(?:work|operate|stay|remain|continue|are"
     r"|place ourselves)(?: now| here)? under"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
-    r"|use) the following (?:\w+ )?(?:assumption|condition|hypothes)\w+|(?:assumptions?"
+    r"|use(?: of)?) the following (?:\w+ ){0,3}(?:assumption|condition|hypothes)\w+|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
     r"|(?:all|what) we need(?! to)|we (?:\w+ )?strengthen|^instead,?(?= §)"
     r"|^\W*case(?=.{0,8}?[:.(])",

@@ -9,7 +9,7 @@ from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.accounting import SPELLING
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
-from sgaproof.papers.prose.occurrences import SUPPOSING, Context, Occurrence
+from sgaproof.papers.prose.occurrences import PREDICATE, SUPPOSING, Context, Occurrence
 from sgaproof.papers.prose.phrases import NAMINGS, NOTATIONS
 from sgaproof.papers.prose.quantifiers import apart
 from sgaproof.papers.prose.scope import Given
@@ -190,7 +190,8 @@ class Reading(Occurrence):
             states = any(s.indices and not sy.GREEK.match(s.name) for s in bounds)
             later = any(sy.named(c.chain[0]) in bounds[:1] for c in self.others)
             premise = (self.mood == "where" and not (states or later)) or self._in_subject()
-            return "assumption" if premise and small else "claim"
+            announced = self.chain[0].displayed and has(rf"{PREDICATE}.*: $", self.before)
+            return "assumption" if premise and small and not announced else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
 
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:

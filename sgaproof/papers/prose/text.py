@@ -76,6 +76,9 @@ class Text:
             and scope.definition(given.defines)
             and has(COMPARED, text[: clause.at])
         ]
+        if has(r"\b(popular|commonly)\b", text):  # it may be the only method that the paper has
+            steps = (given for given in passing if given.statement.role == "update")
+            scope.doubt(*(given for given in steps if not scope.definition(given.defines)))
         if supposes and _sets_up(taken, scope):
             passing = [given for given in passing if not given.defines or given.choice]
             scope.doubt(*passing, *invoked)
