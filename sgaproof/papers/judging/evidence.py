@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import inf
 
 from sgaproof.kernel.terms import Term, make
 from sgaproof.kernel.theorem import Theorem
@@ -14,7 +15,7 @@ from sgaproof.papers.judging.replay import Replay
 from sgaproof.papers.judging.store import Entry, Store, digest, product
 from sgaproof.papers.statements import Statement
 
-TRIES = {"glance": 5, "shortcut": 2, "step": 3}  # for one claim, as facts are withdrawn from it
+TRIES = {"glance": 6, "step": 6, "shortcut": 2}  # for one claim, as facts are withdrawn from it
 EXHAUSTED = NOT_FOUND | {"message": "no proof was found from the facts in force"}
 
 
@@ -71,24 +72,18 @@ class Evidence:
             if entry.get("status") in ("unknown", "conditional") and _is_well_formed(entry)
         ]
 
-    def outcome(
-        self, claim: Claim, kind: Kind, goal: Term, failures: list[Entry], *facts: Sequence[Claim]
-    ) -> Entry | None:
-        """A failure that had these facts or more. Without one, the question is wanted."""
-        offer = (tuple(other.fact for other in some) for some in facts)
-        question = Question(kind, claim.position, goal, *offer)
-        offered = set(_offered(question))
-        for entry in failures:
-            if entry.get("hopeless") or offered.issubset(entry["offered"]):
-                return entry
-        if self.tries[claim, kind] < TRIES.get(kind, float("inf")) and self._want(claim, question):
+    def outcome(self, claim: Claim, question: Question) -> Entry | None:
+        """None while a search is wanted; a failure if it has been made, or too many like it."""
+        is_allowed = self.tries[claim, question.kind] < TRIES.get(question.kind, inf)
+        if is_allowed and self._want(claim, question):
             return None
         self._keep_failure(claim, question, EXHAUSTED)  # or the next run would go on from here
         return EXHAUSTED
 
     def _want(self, claim: Claim, question: Question) -> bool:
         """Ask a question, or one that gets the same answer, unless that answer was of no use."""
-        key = _key(claim, question.kind, question.goal), *_offered(question)
+        offers = (digest(one.offered) for one in (question, question.first) if one)
+        key = _key(claim, question.kind, question.goal), *offers
         if (question := self.questions.setdefault(key, question)) in self.answered:
             return False
         self.askers.setdefault(question, claim)
@@ -103,7 +98,10 @@ class Evidence:
         self.tries[claim, question.kind] += 1
         if "proof" in entry:
             self.store.add(digest("proof", goal), entry)
-        elif entry.get("met"):
+            return
+        if question.first:
+            self._keep_failure(claim, question.first, NOT_FOUND | {"passing": "passing" in entry})
+        if entry.get("met"):
             self.met.add(goal)
             if "instance" in entry:
                 self.store.add(digest("instance", goal), entry)
@@ -116,7 +114,7 @@ class Evidence:
             self._keep_failure(claim, question, entry)
 
     def _keep_failure(self, claim: Claim, question: Question, entry: Entry) -> None:
-        circumstances = {"offered": _offered(question), "places": _places(claim)}
+        circumstances = {"offered": question.offered, "places": _places(claim)}
         self.store.add(_key(claim, question.kind, question.goal), entry | circumstances)
 
 
@@ -127,10 +125,6 @@ def _texts(entry: Entry, name: str) -> list[str]:
 
 def _is_well_formed(entry: Entry) -> bool:
     return all(isinstance(entry.get(name, form()), form) for name, form in DETAILS.items())
-
-
-def _offered(question: Question) -> list[str]:
-    return [digest(fact.formula) for fact in (*question.cited, *question.earlier)]
 
 
 # Keys. They hold no line numbers, so that an answer outlives a sentence that is added above it.

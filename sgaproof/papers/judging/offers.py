@@ -13,7 +13,7 @@ from sgaproof.papers.document import Place
 from sgaproof.papers.judging.claims import Claim
 from sgaproof.papers.judging.findings import BEST_FIRST, HOLDS, PENDING, Finding, Findings
 from sgaproof.papers.judging.order import concludes
-from sgaproof.papers.judging.questions import Kind
+from sgaproof.papers.judging.questions import Kind, Question
 from sgaproof.papers.judging.store import digest
 from sgaproof.setting import Result
 
@@ -122,8 +122,10 @@ class Offer:
         for rests, replay in self.evidence.proofs(goal):
             if self.givens.keys() >= {*rests} and (theorem := replay()):
                 return Finding("proved", theorem, self.uses(theorem, {}))
-        failures = self.evidence.failures(self.claim, "hypotheses", goal)
-        return None if self.evidence.outcome(self.claim, "hypotheses", goal, failures) else PENDING
+        if self.evidence.failures(self.claim, "hypotheses", goal):
+            return None
+        question = Question("hypotheses", self.claim.position, goal)
+        return None if self.evidence.outcome(self.claim, question) else PENDING
 
     def uses(self, theorem: Theorem, support: Support) -> frozenset[Place]:
         S = self.claim.reading.setting

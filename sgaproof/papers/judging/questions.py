@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.judging.facts import Fact
-from sgaproof.papers.judging.store import Entry
+from sgaproof.papers.judging.store import Entry, digest
 
 SECONDS = 20  # of processor time for one question. It is a backstop: the searches count their work
 Kind = Literal["glance", "shortcut", "step", "hypotheses", "instance", "accusation"]
@@ -30,6 +30,13 @@ class Question(NamedTuple):
     cited: tuple[Fact, ...] = ()
     earlier: tuple[Fact, ...] = ()
     stored: tuple[str, ...] = ()  # the answers of earlier runs as JSON, which are verified first
+    first: "Question | None" = None  # whose proof makes this one needless
+    unbroken: bool = False  # whether an earlier search has found no instance that breaks the goal
+
+    @property
+    def offered(self) -> list[str]:
+        """The keys of its facts."""
+        return [digest(fact.formula) for fact in (*self.cited, *self.earlier)]
 
 
 def failed(error: BaseException) -> Entry:

@@ -25,6 +25,8 @@ BRIEFLY = tactics.CHEAP  # and for any other, but the last try at a step itself
 
 
 def answer(reading: Reading, question: Question) -> Entry:
+    if question.first and "proof" in (entry := answer(reading, question.first)):
+        return entry
     try:
         return budget.enforce(SECONDS, partial(_ANSWERS[question.kind], reading, question))
     except budget.OutOfBudget as reason:

@@ -16,7 +16,7 @@ from sgaproof.papers.judging.facts import chained
 from sgaproof.papers.judging.findings import BEST_FIRST, HOLDS, NO_FACT, PENDING, Finding, Findings
 from sgaproof.papers.judging.offers import Offer, Support
 from sgaproof.papers.judging.order import concludes
-from sgaproof.papers.judging.questions import Kind
+from sgaproof.papers.judging.questions import Kind, Question
 from sgaproof.papers.judging.store import Entry, digest
 from sgaproof.proof.checks import CONTRADICTION
 from sgaproof.proof.forms import at_index, on_parameters
@@ -25,6 +25,8 @@ VACUOUS = (
     "the kernel derives it, but no instance was found that meets {}, so it may hold only because "
     "they contradict each other"
 )
+# One that is yet to be made, or the failure of one with as many facts; None while they are pending.
+Search = Question | Entry | None
 
 
 def tried(findings: Findings, claim: Claim) -> Finding:
@@ -46,11 +48,15 @@ class Trial:
         if not accusation:
             self.evidence.instance(self.claim, list(self.declared))  # sought along with the proof
         if (best := self._best_proof()) is None:
-            if self._failure("glance", broken=bool(accusation)) is None:
+            glance = self._search("glance", accused=bool(accusation))
+            step = self._search("step") if isinstance(glance, Question) and not accusation else None
+            if isinstance(glance, Question) and isinstance(step, Question):
+                glance = step._replace(first=glance)  # so that the one need not wait for the other
+            if self._failure(glance) is None:
                 return PENDING
         elif not best.unproved:
             return best
-        elif (shortcut := self._failure("shortcut", proved=True)) is None:
+        elif (shortcut := self._failure(self._search("shortcut", proved=True))) is None:
             return PENDING
         elif not shortcut.get("hopeless"):
             return best
@@ -58,7 +64,7 @@ class Trial:
             return best  # it fails with an earlier step, whose own verdict says why
         if accusation:
             return Finding("suspect", details=accusation)
-        if (entry := self._failure("step")) is None:
+        if (entry := self._failure(self._search("step"))) is None:
             return PENDING
         return best or self._without_proof(entry)
 
@@ -84,7 +90,7 @@ class Trial:
         self.offer.used |= dict.fromkeys(slips)
         if best := self._best_proof():
             return best if best.status in (*HOLDS, "pending") else NO_FACT
-        return NO_FACT if self._failure("shortcut") else PENDING
+        return NO_FACT if self._failure(self._search("shortcut")) else PENDING
 
     def _best_proof(self) -> Finding | None:
         proofs = []
@@ -111,8 +117,12 @@ class Trial:
         uses = self.offer.uses(rules.restate(self.goal, rules.assume(self.goal), *used), support)
         return Finding("conditional", uses=uses, details=entry)
 
-    def _failure(self, kind: Kind, proved: bool = False, broken: bool = False) -> Entry | None:
-        """What came of a search with the facts on offer, or only with those that are `proved`."""
+    def _failure(self, search: Search) -> Entry | None:
+        """What a search has ended with; None until it has."""
+        return self.evidence.outcome(self.claim, search) if isinstance(search, Question) else search
+
+    def _search(self, kind: Kind, proved: bool = False, accused: bool = False) -> Search:
+        """A search with the facts on offer, or only with those that are `proved`."""
 
         def still_stands(entry: Entry) -> bool:
             facts = {*entry["rests"]}.intersection(entry["offered"])
@@ -121,13 +131,20 @@ class Trial:
         failures = list(filter(still_stands, self.evidence.failures(self.claim, kind, self.goal)))
         if (facts := self.offer.for_search(kind, proved)) is None:
             return None
-        if broken and failures:  # after an edit, it can follow only from something new that is open
+        if (
+            accused and failures
+        ):  # after an edit, it can follow only from something new that is open
             seen = {*failures[0]["offered"]}
             new = (c for some in facts for c in some if digest(c.fact.formula) not in seen)
             statuses = {self.findings[link].status for other in new for link in other.links}
             if statuses <= {"proved", "suspect", "pending"}:
                 return None if "pending" in statuses else failures[0]
-        return self.evidence.outcome(self.claim, kind, self.goal, failures, *facts)
+        cited, earlier = (tuple(other.fact for other in some) for some in facts)
+        question = Question(kind, self.claim.position, self.goal, cited, earlier)
+        for entry in failures:
+            if entry.get("hopeless") or {*question.offered} <= {*entry["offered"]}:
+                return entry
+        return question._replace(unbroken=any(entry.get("unbroken") for entry in failures))
 
     # Proofs
 

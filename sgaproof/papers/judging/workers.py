@@ -18,6 +18,7 @@ from sgaproof.search import budget, worker
 
 PATIENCE = 30 * questions.SECONDS  # by the wall clock, after which a worker is taken to hang
 FEW = 3  # questions, which are answered before a worker would have started
+AHEAD = 6  # searches that wait for each worker, while further ones are worked out
 LONG = 60  # statements, of a paper that is sure to have more
 # A question passes through several threads, and each waits this long for the busy one.
 SWITCH = 0.0003
@@ -60,7 +61,7 @@ class Workers:
             with self.changed:
                 total = len(self.taken) + len(self.waiting)
                 searched = searched or not done[0].stored
-                short = sum(not other.stored for other in self.waiting) <= len(self.threads)
+                short = sum(not other.stored for other in self.waiting) <= AHEAD * len(self.threads)
                 enough = self.done.empty() and (not self.waiting or (searched and short))
             if self.progress:
                 self.progress(self.answered, total)

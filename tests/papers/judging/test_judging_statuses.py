@@ -234,7 +234,7 @@ def test_two_processes_say_what_one_says(judged, in_workers, monkeypatch):
 
 
 @pytest.mark.long
-def test_a_worker_that_dies_costs_one_search_and_only_once(judged, in_workers, cache, monkeypatch):
+def test_a_worker_that_dies_costs_one_step_and_only_once(judged, in_workers, monkeypatch):
     real = worker.stream
 
     def stream(*job, **limits):
@@ -244,9 +244,9 @@ def test_a_worker_that_dies_costs_one_search_and_only_once(judged, in_workers, c
 
     monkeypatch.setattr(worker, "stream", stream)
     monkeypatch.setenv("SGAPROOF_JOBS", "2")
+    [lost] = (verdict for verdict in judged(DESCENT).values() if verdict.status == "unknown")
+    assert "ended unexpectedly" in lost.message
     assert set(judged(DESCENT).statuses.values()) == {"definition", "proved"}
-    assert len(in_workers) >= 3
-    assert not any("ended unexpectedly" in path.read_text() for path in cache.rglob("*.json"))
 
 
 @pytest.mark.long
