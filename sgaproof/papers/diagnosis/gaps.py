@@ -1,64 +1,141 @@
 """What was not read or not explained. A step on which such a thing could bear is not accused."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from enum import IntEnum
 from operator import mul
 from typing import NamedTuple
 
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
-from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
+from sgaproof.kernel.signature import COST, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
-from sgaproof.papers.diagnosis.symbols import Symbols, relation_of
+from sgaproof.language.sets import SET
+from sgaproof.papers.diagnosis.symbols import Symbols, on_numbers, relation_of
 from sgaproof.papers.document import Formula
 from sgaproof.papers.settings import Missed, Reading
 from sgaproof.setting import Setting
 
 # A letter in some font, with its scripts and its arguments.
 NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
-# Words that give a point a value, which a plain instance has only by chance.
-A_VALUE = r"\b(the origin|(from|at|to|with) (the )?zero(?![- ]mean))\b"
+# Words that a plain instance meets only by chance: a value for a point, or a shape for a cost.
+NOT_PLAIN = r"\b(the origin|(from|at|to|with) (the )?zero(?![- ]mean)|concave|linear|affine)\b"
+IN_THE_LIMIT = r"[-+ ]*\\infty|\\lim.*"  # a side that says nothing of any one step
+A_MEAN = r"\\(mathbb|mathbf|mathsf|mathrm|operatorname)\{(E|Var)\}"
+EQUALS = "=", ":=", "=:", r"\gets", r"\equiv"
+COSTS = COST, (INT, COST)
+
+
+class Reach(IntEnum):
+    """How a gap could save a step, apart from its constants."""
+
+    NONE = 0
+    QUALITY = 1  # as a quality or a bound, which the plainest instance has for some constants
+    REMOTE = 2  # through the updates
+    SYMBOL = 3  # by what it says of a function or a vector in the step
+    DIRECT = 4  # in any way
 
 
 class Gap(NamedTuple):
-    """Evidence may outweigh a gap, unless it is `direct`: about a symbol of the step itself."""
-
     text: str
-    direct: bool
-    in_words: bool = False  # a given with no formula
+    reach: Reach
+    constants: frozenset[Term] = frozenset()  # that it may fix or bound
 
 
 def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     """Each that could bear on the goal of some symbols."""
     own = symbols.model.in_one_step().symbols_needed(relation_of(symbols.goal)) - {symbols.k}
+
+    def about(text: str, subjects: Collection[Term], least: Reach = Reach.NONE) -> Gap:
+        constants = {x for x in subjects if _is_constant(x)}
+        others = {*subjects, *(tied := _tied(symbols, constants))} - constants
+        others -= set(filter(_is_constant, tied))
+        direct = Reach.DIRECT if any(map(is_parameter, others & own)) else Reach.SYMBOL
+        reach = direct if others & own else Reach.REMOTE if others else Reach.NONE
+        return Gap(text, max(reach, least), frozenset(filter(_is_constant, constants | tied)))
+
     for missed in (one for one in reading.missed if _bears(one, reading, symbols)):
-        statement = missed.statement
-        words = statement.says is None
-        # Words on the function or the iterates state a quality, which a plain instance has.
-        named = {x.name for x in own if not (words and (x.sort == COST or x in symbols.states))}
-        unbounded = not missed.names and not words
-        direct = unbounded or not named.isdisjoint(missed.names or ())
-        direct = direct or (words and bool(re.search(A_VALUE, statement.words)))
-        cited = any(one.place == statement.place for one in reading.statement.cites)
-        yield Gap(f"what {statement.place} assumes was not read", direct or cited, words)
+        text = f"what {missed.statement.place} assumes was not read"
+        cited = any(one.place == missed.statement.place for one in reading.statement.cites)
+        subjects, least = _subjects(missed, symbols)
+        yield about(text, subjects, Reach.DIRECT if cited else least)
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
-        yield Gap(f"too little was found about {reading.text(x)}", x in own)
+        yield about(f"too little was found about {reading.text(x)}", [x])
     for x in _misattributed(symbols):
-        yield Gap(f"what is said of {reading.text(x)} may be meant of another function", True)
+        yield Gap(
+            f"what is said of {reading.text(x)} may be meant of another function", Reach.DIRECT
+        )
     for x in symbols.parameters:
         if symbols.is_loose(x) and _may_be_tuned(symbols, x):
-            yield Gap(f"no value was found for {reading.text(x)}", True)
+            yield about(f"no value was found for {reading.text(x)}", [x])
+
+
+def _is_constant(x: Term) -> bool:
+    return x.sort == REAL and not x.random
+
+
+def _tied(symbols: Symbols, constants: set[Term]) -> set[Term]:
+    """The choices that are compared with some constants, as gamma is by gamma <= 1/L."""
+    bounds = (c for c in symbols.said if on_numbers(c) and not constants.isdisjoint(c.variables))
+    others = {x for c in bounds for x in c.variables} - {symbols.k}
+    return {x for x in others if symbols.is_a_choice(x) and not symbols.is_defined(x)}
+
+
+def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
+    """The symbols on which an unread given may put a condition that a plain instance lacks."""
+    statement, says = missed.statement, missed.statement.says
+    if not missed.names:
+        return [], Reach.QUALITY if says is None and not _is_unplain(missed) else Reach.DIRECT
+    named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]
+    named = [x for x in named if x.name in missed.constants or not _is_derived(x, symbols, missed)]
+    constants = [*filter(_is_constant, named)]
+    formula = says if isinstance(says, Formula) else None
+    if formula and re.search(A_MEAN, formula.left) and not has_a_mean(symbols):
+        return constants, Reach.QUALITY  # what is said of a mean says nothing of one outcome
+    if statement.role == "update" or statement.local or (formula and formula.relation in EQUALS):
+        return named, Reach.NONE
+    if _is_unplain(missed):
+        return named, Reach.DIRECT
+    known = (symbols.S._names.get(name) for name in missed.names)
+    if formula and all(x is None or is_parameter(x) for x in known):
+        choices = [x for x in named if not _is_constant(x) or symbols.is_a_choice(x)]
+        return choices or named, Reach.NONE
+    if missed.constants - {x.name for x in symbols.gains}:
+        # A bound by a constant of its own is met by a generous value, whatever it bounds.
+        return [x for x in named if is_parameter(x) and x.sort != INT], Reach.QUALITY
+    if formula is None:
+        plain = {*symbols.states, *(x for x in named if x.sort == COST)}
+    elif any(x.sort == SET for x in named) and missed.names.isdisjoint("ijknst"):
+        plain = {x for x in named if x.sort in (SET, VECTOR, (INT, VECTOR))}  # a point is feasible
+    else:
+        plain = set()
+    return [x for x in named if x not in plain], Reach.QUALITY
+
+
+def _is_derived(x: Term, symbols: Symbols, missed: Missed) -> bool:
+    """Whether a constant such as f(x_star) is named only since it shares a letter."""
+    return _is_constant(x) and symbols.is_defined(x) and x.name not in missed.defines
+
+
+def _is_unplain(missed: Missed) -> bool:
+    statement = missed.statement
+    return not isinstance(statement.says, Formula) and bool(re.search(NOT_PLAIN, statement.words))
+
+
+def has_a_mean(symbols: Symbols) -> bool:
+    terms = symbols.model.in_one_step().terms_needed(symbols.goal)
+    return any(t.op == "expect" for t in subterms(*terms))
 
 
 def _misattributed(symbols: Symbols) -> Iterator[Term]:
     """The points that are singled out only by a function of which nothing else is said."""
 
     def costs(*terms: Term) -> set[Term]:
-        return {f for t in terms for f in t.variables if f.sort in (COST, (INT, COST))}
+        return {f for t in terms for f in t.variables if f.sort in COSTS}
 
     for x in (x for x in symbols.needed if x.sort == VECTOR and costs(*symbols.needed)):
         own = costs(*symbols.about(x))
@@ -120,6 +197,10 @@ def may_define(reading: Reading, relation: Term) -> bool:
 
 
 def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
+    says = missed.statement.says
+    if isinstance(says, Formula) and missed.statement.role == "assumption":
+        if any(re.fullmatch(IN_THE_LIMIT, side.strip()) for side in (says.left, says.right)):
+            return False
     if not missed.names:
         return True
     near = {x.name for x in symbols.near}

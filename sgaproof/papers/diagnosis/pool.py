@@ -1,9 +1,11 @@
 """Exact instances on which a step fails: a few that serve the whole setting, and then a search."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, starmap
 from typing import Any, NamedTuple, TypeVar
 
 from sgaproof.errors import InputError
@@ -12,6 +14,7 @@ from sgaproof.instances.search.backtracking import Refutation, Search
 from sgaproof.instances.search.refutations import refute, verified
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.instances.search.telling import Telling
+from sgaproof.kernel.signature import COST, INT
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.proof.forms import on_parameters
@@ -19,6 +22,7 @@ from sgaproof.search import budget
 from sgaproof.semantics import scalars
 from sgaproof.semantics.coordinates import variables_of
 from sgaproof.setting import Setting
+from sgaproof.theories.samples import BOWL
 
 T = TypeVar("T")
 
@@ -45,7 +49,7 @@ ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
 
 class _Entry(NamedTuple):
     instance: Instance
-    families: Mapping[Term, Any]
+    families: dict[Term, Any]
     kind: Kind
     work: int  # that its last attempt took, which a like attempt is charged again
 
@@ -59,81 +63,143 @@ class _Wanted:
     S: Setting = field(compare=False)
 
 
-def _entries(S: Setting, goal: Term, kinds: Sequence[Kind]) -> Iterator[_Entry]:
-    assumed = spelt_out(S._scope.declared, goal)
-    own = {S.index, *variables_of(assumed)}
-    wanted = _Wanted(assumed, tuple(x for x in variables_of([goal]) if x not in own), S)
-    if _entry(wanted, PLAIN):
-        yield from filter(None, (_entry(wanted, kind) for kind in kinds))
-
-
 @lru_cache(maxsize=256)
 def _entry(wanted: _Wanted, kind: Kind) -> _Entry | None:
     with budget.uncharged(), suppress(InputError):
         needs = Requirements(wanted.S, wanted.assumed, wanted.symbols)
         search = kind.search(needs, dimension=kind.dimension)
         if found := search.run(*kind.filling):
-            chosen = search.ansatz.chosen.items()
-            families = {x: one for x, one in chosen if x is not search.k}
-            return _Entry(found.instance, families, kind, budget.used() - search.began)
+            return _Entry(found.instance, _families(search), kind, budget.used() - search.began)
     return None
 
 
-def pool(S: Setting, goal: Term, kinds: Sequence[Kind] = ON_A_LINE) -> Iterator[Instance]:
-    """Instances of a setting, with a value for each symbol of a goal."""
-    return (entry.instance for entry in _entries(S, goal, kinds))
+def _families(search: Search) -> dict[Term, Any]:
+    return {x: one for x, one in search.ansatz.chosen.items() if x is not search.k}
 
 
-def _within(work: float, job: Callable[..., T], *arguments: Any) -> T | None:
+def within(work: float, job: Callable[..., T], *arguments: Any) -> T | None:
+    """What a job on an instance gives, unless it is too long or cannot be computed."""
     with suppress(InputError, budget.OutOfBudget, *scalars.OPEN):
         return budget.within(work, lambda: job(*arguments))
     return None
 
 
-def at_hand(S: Setting, goal: Term, kinds: Sequence[Kind] = ON_A_LINE) -> Refutation | None:
-    """An instance of the pool on which a goal is defined and false."""
-    looks = (_within(LOOKING, verified, one, goal, INDICES) for one in pool(S, goal, kinds))
-    return next(filter(None, looks), None)
+class Pool:
+    """The instances of a step's setting, and those that were found to break the step.
 
-
-def refutation(S: Setting, goal: Term, briefly: bool = False) -> Refutation | None:
-    """An instance of all the hypotheses on which a goal is defined and false."""
-    assumed, kinds = spelt_out(S._scope.declared, goal), ON_A_LINE if briefly else EVERY
-    if found := at_hand(S, goal, kinds):
-        return found
-    if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
-        return _within(SEARCHING, refute, S, assumed, goal)  # in any dimension
-    for entry in _entries(S, goal, kinds[:1] if briefly else kinds):
-        attempts, work = (2, SEARCHING / 3) if briefly else (entry.kind.attempts, SEARCHING)
-        if found := _within(work + entry.work, _near, S, entry, goal, attempts):
-            return found
-    return None
-
-
-def _near(S: Setting, entry: _Entry, goal: Term, attempts: int) -> Refutation | None:
-    """Solve for other numbers in the families of an instance, and then try other families."""
-    needs = Requirements(S, entry.instance.assumed, (goal,))
-    search = entry.kind.search(needs, goal, hints=entry.families, dimension=entry.kind.dimension)
-    search.thorough = on_parameters(goal)
-    found = search.run(attempts, 2 * budget.left())
-    return found and verified(found.instance, goal, [found.finding.index or 0])
-
-
-def again(S: Setting, goal: Term, earlier: Refutation, *bounds: Term) -> Refutation | None:
-    """A refutation under more hypotheses than an `earlier` one had, which may still serve.
-
-    A parameter that is one side of some `bounds` is moved to the other side.
+    They serve the branches of the setting too, wherever they meet the further hypotheses.
     """
-    like, index = earlier.instance, earlier.finding.index or 0
-    sides = (pair for bound in bounds for pair in (bound.args, bound.args[::-1]))
-    moved = {x.name: str(value) for x, value in sides if x.op == "var" and x.name in like.values}
 
-    def anew() -> Refutation | None:
+    def __init__(self, S: Setting, goal: Term) -> None:
+        self.S, self.goal = S, goal
         assumed = spelt_out(S._scope.declared, goal)
-        instance = Instance(
-            like.setting, like.values | moved, like.steps, assumed, like.tree.dimension
-        )
-        return verified(instance, goal, sorted({*INDICES, index}))
+        own = {S.index, *variables_of(assumed)}
+        self._wanted = _Wanted(assumed, tuple(x for x in variables_of([goal]) if x not in own), S)
+        self._found: list[_Entry] = []
+        self._indices = {*INDICES}
 
-    found = None if bounds else at_hand(S, goal)  # of the instances, these are the plainest
-    return found or _within(PLAIN.filling[1], anew) or refutation(S, goal)
+    def _standing(self, kinds: Sequence[Kind]) -> Iterator[_Entry]:
+        if _entry(self._wanted, PLAIN):
+            yield from filter(None, (_entry(self._wanted, kind) for kind in kinds))
+
+    def _entries(self, kinds: Sequence[Kind] = ON_A_LINE) -> Iterator[_Entry]:
+        """The plainest comes first, and none is built before it is needed."""
+        entries = chain(self._standing(kinds[:1]), self._found[::-1], self._standing(kinds[1:]))
+        seen = set[Instance]()
+        for entry in (entry for entry in entries if entry.instance not in seen):
+            seen.add(entry.instance)
+            yield entry
+
+    def plainest(self) -> Iterator[Instance]:
+        """The simplest instance, if there is one."""
+        return (entry.instance for entry in self._standing([PLAIN]))
+
+    def instances(self, S: Setting) -> Iterator[Instance]:
+        """Those at hand that meet the hypotheses of a branch."""
+        assumed = spelt_out(S._scope.declared, self.goal)
+        for entry in self._entries():
+            if within(LOOKING, entry.instance._realises, assumed):
+                yield _under(entry.instance, assumed)
+
+    def is_possible(self, S: Setting) -> bool:
+        """Whether a branch has an instance."""
+        return any(self.instances(S)) or any(Pool(S, self.goal).plainest())
+
+    def at_hand(self, S: Setting, goal: Term) -> Refutation | None:
+        """An instance of a branch on which a goal is defined and false, with no search."""
+        return self._among(self._entries(), spelt_out(S._scope.declared, goal), goal)
+
+    def _among(
+        self, entries: Iterable[_Entry], assumed: Sequence[Term], goal: Term
+    ) -> Refutation | None:
+        for entry in entries:
+            instance = _under(entry.instance, assumed)
+            if found := within(LOOKING, verified, instance, goal, sorted(self._indices)):
+                self._found = self._found or [entry]
+                return found
+        return None
+
+    def refutation(self, S: Setting, goal: Term, briefly: bool = False) -> Refutation | None:
+        """The same, with a search: first near what has broken the step."""
+        assumed = spelt_out(S._scope.declared, goal)
+        if found := self._among(self._entries(), assumed, goal):
+            return found
+        if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
+            return within(SEARCHING, refute, S, assumed, goal)  # in any dimension
+        for entry in self._starts(briefly):  # that of the plane is too dear to be at hand
+            if entry.kind is PLANE and (found := self._among([entry], assumed, goal)):
+                return found
+            if found := self._near(entry, Requirements(S, assumed, (goal,)), briefly):
+                return found
+        return None
+
+    def _starts(self, briefly: bool) -> Iterator[_Entry]:
+        for first in self._found[-1:] or self._standing([PLAIN]):
+            yield first
+            yield from self._standing([] if briefly else [x for x in EVERY if x is not first.kind])
+
+    def plain_refutation(self, S: Setting) -> Refutation | None:
+        """One whose costs are bowls, and so have almost any quality, if the paper allows that."""
+        needs = Requirements(S, spelt_out(S._scope.declared, self.goal), (self.goal,))
+        for plain in self._standing([PLAIN]):
+            allows = partial(_is_plain, plain)
+            bowls = (e for e in self._entries() if all(starmap(allows, e.families.items())))
+            found = self._among(bowls, needs.assumed, self.goal)
+            return found or self._near(plain, needs, briefly=False, allows=allows)
+        return None
+
+    def _near(
+        self,
+        entry: _Entry,
+        needs: Requirements,
+        briefly: bool,
+        allows: Callable[[Term, Any], bool] = lambda symbol, family: True,
+    ) -> Refutation | None:
+        """Solve for other numbers in the families of an instance, and then try other families."""
+        [goal], kind = needs.subject, entry.kind
+        attempts, work = (2, SEARCHING / 3) if briefly else (kind.attempts, SEARCHING)
+
+        def search() -> Refutation | None:
+            near = kind.search(needs, goal, hints=entry.families, dimension=kind.dimension)
+            for x, families in near.options.items():
+                families[:] = [one for one in families if allows(x, one)] or families[:1]
+            near.thorough = on_parameters(goal)
+            found = near.run(attempts, 2 * budget.left())
+            if found := found and verified(found.instance, goal, [found.finding.index or 0]):
+                self._found.append(_Entry(found.instance, _families(near), kind, entry.work))
+                self._indices.add(found.finding.index or 0)
+            return found
+
+        return within(work + entry.work, search)
+
+
+def _is_plain(plainest: _Entry, x: Term, family: Any) -> bool:
+    is_bowl = BOWL in str(family) and not str(family).startswith("-")
+    return x.sort not in (COST, (INT, COST)) or is_bowl or family == plainest.families.get(x)
+
+
+def _under(instance: Instance, assumed: Sequence[Term]) -> Instance:
+    """An instance with other hypotheses to meet. What is known of each hypothesis is shared."""
+    other = copy(instance)
+    other.assumed = tuple(assumed)
+    return other

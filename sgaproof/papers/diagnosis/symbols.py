@@ -116,12 +116,16 @@ class Symbols:
         """The parameters of the method: step-sizes and weights, which no assumption on f names."""
         updates = [r.body for x, r in self.model.recursions.items() if not is_parameter(x)]
         used = self.model.in_one_step().symbols_needed(*updates) | {self.S._names.get(self.S._step)}
-        return [x for x in self.parameters if x in used and all(map(_on_numbers, self.about(x)))]
+        return [x for x in self.parameters if x in used and self.is_a_choice(x)]
 
     def about(self, x: Term) -> list[Term]:
         """What is said of a symbol, other than its use in the update or definition of another."""
         said = self.said.items()
         return [c for c, y in said if x in c.variables and (y is None or y is x)]
+
+    def is_a_choice(self, x: Term) -> bool:
+        """Whether a parameter is compared with other parameters alone, and bounds nothing else."""
+        return all(map(on_numbers, self.about(x)))
 
     def is_loose(self, x: Term) -> bool:
         """Whether no more than its sign is said of a symbol."""
@@ -134,9 +138,7 @@ class Symbols:
             return False
         about = self.about(x)
         weight = any(c.args[:1] == (x,) and c.args[1] is as_term(1) for c in about)
-        return (
-            x in self.parameters and x.sort == REAL and not weight and all(map(_on_numbers, about))
-        )
+        return x in self.parameters and x.sort == REAL and not weight and self.is_a_choice(x)
 
     def undetermined(self) -> Iterator[Term]:
         """The symbols of which too little is said for the paper to mean any such."""
@@ -184,7 +186,7 @@ def _is_formal(clause: Term) -> bool:
     return all(map(_is_formal, clause.args)) if clause.op == "and" else clause.op in FORMAL
 
 
-def _on_numbers(clause: Term) -> bool:
+def on_numbers(clause: Term) -> bool:
     return all(map(is_parameter, clause.variables))
 
 

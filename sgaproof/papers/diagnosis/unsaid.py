@@ -6,6 +6,7 @@ Each supposition is also a candidate for what a conditional step needs.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from sgaproof.errors import InputError
@@ -32,7 +33,7 @@ from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.costs import BoundedBelow, Minimiser
 from sgaproof.theories.functions.smooth import Smooth
 
-EXTREME = 1000  # times smaller or larger than in an instance
+EXTREME = Fraction(1000)  # times smaller or larger than in an instance
 # The field's names, for a constant or a point of which the paper says nothing.
 SMOOTHNESS, CURVATURE, VARIANCE = "L|beta|L_f", "mu|alpha|m|lam|lambda_?|mu_f", "sigma"
 SLOPE, OPTIMUM = "G|B", r"\w+_(star|opt|ast|o|circ)"
@@ -216,7 +217,12 @@ def _counts(n: Term, term: Term) -> bool:
     return term is n or any(_counts(n, arg) for arg in term.args if n in arg.variables)
 
 
-def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]:
+class Choice(NamedTuple):
+    suppositions: list[Supposition]
+    scaling: tuple[Term, Fraction] | None = None  # of one parameter, which brings them about
+
+
+def choices(symbols: Symbols, instance: Instance) -> Iterator[Choice]:
     """Values that a paper may intend for what it leaves open, each in place of the instance's."""
     values = {}
     for x in symbols.parameters:
@@ -224,12 +230,13 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[list[Supposition]]
             values[x] = scalars.symbolic(instance.value(symbols.now(x), 0))
     for x in (x for x in values if x in symbols.needed and symbols.is_loose(x)):
         others = [Supposition(eq(y, values[y])) for y in values if y is not x and y.sort in SCALARS]
-        yield [*others, Supposition(symbols.now(x) <= values[x] / EXTREME)]
+        now, value = symbols.now(x), values[x]
+        yield Choice([*others, Supposition(now <= value / EXTREME)], (x, 1 / EXTREME))
         if x not in symbols.gains:
-            yield [*others, Supposition(values[x] * EXTREME <= symbols.now(x))]
+            yield Choice([*others, Supposition(value * EXTREME <= now)], (x, EXTREME))
         else:
-            yield from ([Supposition(eq(symbols.now(x), 1 / L))] for L in smoothness(symbols))
-    yield from starts(symbols)
+            yield from (Choice([Supposition(eq(now, 1 / L))]) for L in smoothness(symbols))
+    yield from map(Choice, starts(symbols))
 
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:

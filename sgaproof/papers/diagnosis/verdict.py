@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -14,9 +14,19 @@ from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.diagnosis import mends, pool, unsaid, witnesses, wording
-from sgaproof.papers.diagnosis.gaps import Gap, crux, gaps, has_rival_update, may_define
+from sgaproof.papers.diagnosis import mends, unsaid, witnesses, wording
+from sgaproof.papers.diagnosis.constants import fails_scaled, fails_whatever
+from sgaproof.papers.diagnosis.gaps import (
+    Gap,
+    Reach,
+    crux,
+    gaps,
+    has_a_mean,
+    has_rival_update,
+    may_define,
+)
 from sgaproof.papers.diagnosis.mends import Edit
+from sgaproof.papers.diagnosis.pool import Pool
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
@@ -28,7 +38,7 @@ from sgaproof.setting import Result, Setting
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
 CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
-TRYING = 3_000_000  # work for those
+TRYING = 1_200_000  # work for those
 OPEN = "no proof was found, and no instance that breaks it"
 
 
@@ -51,7 +61,7 @@ class Diagnosis:
 
 def fails(reading: Reading, goal: Term) -> bool:
     """Whether an instance at hand breaks a goal, so that no search can prove it."""
-    return pool.at_hand(reading.setting, goal) is not None
+    return Pool(reading.setting, goal).at_hand(reading.setting, goal) is not None
 
 
 def diagnose(reading: Reading, goal: Term, prove: Prove, brief: bool = False) -> Diagnosis:
@@ -73,18 +83,6 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
     return None
 
 
-def _soon_broken(S: Setting, goal: Term) -> bool:
-    """A false equation fails on almost any instance, and a false bound may need a search.
-
-    A setting with no instance counts too: nothing that is proved there is of use.
-    """
-    if not any(pool.pool(S, goal, [pool.PLAIN])):
-        return True
-    if relation_of(goal).op == "eq":
-        return pool.at_hand(S, goal) is not None
-    return pool.refutation(S, goal, briefly=True) is not None
-
-
 class _Inquiry:
     """One step, under its givens and the doubtful ones."""
 
@@ -94,6 +92,7 @@ class _Inquiry:
         if reading.doubtful and (wider := reading.assuming(*reading.doubtful)).goal is not None:
             self.reading, self.goal = wider, wider.goal if goal is reading.goal else goal
         self.bare = Symbols(self.reading.setting, self.goal)
+        self.pool = Pool(self.reading.setting, self.goal)
 
     @cached_property
     def usual(self) -> Supposed:
@@ -102,7 +101,7 @@ class _Inquiry:
     @cached_property
     def standard(self) -> Supposed:
         wider = self.usual.also(unsaid.standard(self.bare))
-        possible = wider.setting is self.usual.setting or any(pool.pool(wider.setting, self.goal))
+        possible = wider.setting is self.usual.setting or self.pool.is_possible(wider.setting)
         return wider if possible else self.usual
 
     @cached_property
@@ -123,78 +122,107 @@ class _Inquiry:
         return strict.also(unsaid.past_the_first(self.symbols))
 
     @property
-    def shielded(self) -> bool:
-        return any(gap.direct for gap in self.gaps)
+    def reach(self) -> Reach:
+        return max((gap.reach for gap in self.gaps), default=Reach.NONE)
 
     def verdict(self, brief: bool) -> Diagnosis:
-        S, goal = self.own.setting, self.stated
-        if relation_of(goal).op not in ("eq", "le", "lt"):
-            return self._conditional(iter([self.usual])) or Diagnosis(
-                "unknown", "no proof was found"
-            )
-        failure = pool.at_hand(S, goal) or pool.refutation(S, goal, brief or self.shielded)
-        if failure is None:
-            return self._conditional(iter([self.usual])) or Diagnosis("unknown", OPEN)
-        return replace(self._of_broken(failure), broken=True)
+        if relation_of(self.goal).op not in ("eq", "le", "lt"):
+            return self._conditional([self.usual]) or Diagnosis("unknown", "no proof was found")
+        S, goal = self.reading.setting, self.goal
+        failure = self.pool.at_hand(S, goal)
+        failure = failure or self.pool.refutation(S, goal, brief or self.reach >= Reach.SYMBOL)
+        if failure is not None:
+            return replace(self._of_broken(failure), broken=True)
+        broken = self.reading is not self.own and fails(self.own, self.stated)
+        message = self._not_seen({}) if broken else OPEN
+        found = self._conditional([self.usual]) or Diagnosis("unknown", message)
+        return replace(found, broken=broken)
 
     def _of_broken(self, failure: Refutation) -> Diagnosis:
         excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
-        if not self.shielded or (relation_of(self.goal).op == "eq" and self.prove):
-            stubborn = pool.again(self.strict.setting, self.goal, failure)
+        is_equation = relation_of(self.goal).op == "eq"
+        if self.reach < Reach.SYMBOL or (self.prove and (is_equation or self._is_algebra)):
+            stubborn = self.pool.refutation(self.strict.setting, self.goal, bool(self.gaps))
             mend = cache(partial(self._mend, stubborn))
-            if not self.gaps or (stubborn and self._outweighs(mend())):
+            if not self.gaps:
                 excuse = self._excuse(stubborn)
+            elif stubborn and (despite := self._despite_the_gaps(stubborn, mend)):
+                stubborn, excuse = despite, self._excuse(despite)
             if stubborn and not excuse:
                 return self._accusation(stubborn, mend())
             failure = stubborn or failure
         # It may yet follow from an earlier step that fails with it, so no instance rules this out.
-        found = self._conditional(iter([self.usual]), sifted=False) if self.gaps else None
-        found = found or self._conditional(self._completions(failure))
+        found = self._conditional([self.usual]) if self.gaps else None
+        found = found or self._conditional(self._completions(failure), sifted=True)
         return found or Diagnosis("unknown", excuse)
 
     # Whether it may be accused
 
+    def _not_seen(self, suppositions: Iterable[Supposition]) -> str:
+        more = [wording.supposition(self.reading, one) for one in suppositions]
+        more += [f"what {one.place} says" for one in self.own.doubtful]
+        return f"it fails as read, but was not seen to fail with {'; '.join(more)}"
+
     def _excuse(self, failure: Refutation | None) -> str:
         """Something that the paper may mean, under which no instance was found to break it."""
-        strict = self.strict
-        if may_define(self.reading, relation_of(self.goal)):
+        strict, goal = self.strict, self.goal
+        if may_define(self.reading, relation_of(goal)):
             return "it fails as read, but may be meant as a definition"
         if failure is None:
-            more = [wording.supposition(self.reading, one) for one in strict.added]
-            more += [f"what {one.place} says" for one in self.own.doubtful]
-            return f"it fails as read, but was not seen to fail with {'; '.join(more)}"
-        for words, sense in unsaid.other_senses(strict.setting, self.goal):
-            if not pool.refutation(strict.setting, sense):
+            return self._not_seen(strict.added)
+        for words, sense in unsaid.other_senses(strict.setting, goal):
+            if not self.pool.refutation(strict.setting, sense):
                 return f"it fails as read, but may hold {words}"
-        for choice in unsaid.choices(self.symbols, failure.instance):
-            bounds = [one.says for one in choice[-1:] if isinstance(one.says, Term)]
-            if not pool.again(strict.also(choice).setting, self.goal, failure, *bounds):
+        for choice, scaling in unsaid.choices(self.symbols, failure.instance):
+            if scaling and fails_scaled(failure, goal, *scaling):
+                continue
+            if not self.pool.refutation(strict.also(choice).setting, goal):
                 last = wording.supposition(self.reading, choice[-1])
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
 
     def _gaps(self, relation: Term) -> list[Gap]:
-        """What was not read or not explained, and could bear on a relation; direct ones first."""
+        """What was not read or not explained, and could bear on a relation; the gravest first."""
         if self.reading is self.own and self.own.doubtful:
-            return [Gap(f"what {self.own.doubtful[0].place} says may be in force", True)]
+            return [Gap(f"what {self.own.doubtful[0].place} says may be in force", Reach.DIRECT)]
         left = self._symbols_of(with_relation(self.goal, crux(self.standard.setting, relation)))
-        return sorted(gaps(self.reading, left), key=lambda gap: not gap.direct)
+        return sorted(gaps(self.reading, left), key=lambda gap: -gap.reach)
 
-    def _outweighs(self, mend: Edit | Term | None) -> bool:
-        """Whether the step is so plainly a slip that its gaps do not excuse it."""
-        if isinstance(mend, Edit) and (exact := self._identity(mend)) is not None:
-            # Were an equation true both as it stands and with another sign, factor or index, one
-            # of its terms would be idle.
-            (a, b), (c, d) = relation_of(self.goal).args, relation_of(exact).args
-            others = self._gaps(eq(a - b, c - d)) if mend.kind == "constant" else []
-            rival = has_rival_update(self.reading, self.symbols)
-            return not rival and not any(gap.direct for gap in others)
-        if self.shielded:
+    @property
+    def _is_algebra(self) -> bool:
+        """Whether a bound with no mean in it may be a slip, whatever its symbols stand for."""
+        return self.reach == Reach.SYMBOL and not has_a_mean(self.bare)
+
+    def _despite_the_gaps(
+        self, failure: Refutation, mend: Callable[[], Edit | Term | None]
+    ) -> Refutation | None:
+        """An instance that shows the step to be a slip, whatever its gaps say."""
+        if relation_of(self.goal).op == "eq" and self._is_nearly_an_identity(mend()):
+            return failure
+        if self.reach == Reach.DIRECT or (self.reach == Reach.SYMBOL and not self._is_algebra):
+            return None
+        free = [x for x in self.symbols.near if any(x in gap.constants for gap in self.gaps)]
+        if self.reach == Reach.QUALITY:
+            plain = self.pool.plain_refutation(self.strict.setting)
+            if plain and fails_whatever(plain, self.symbols, free):
+                return plain
+        if not fails_whatever(failure, self.symbols, free):
+            return None
+        if self.reach == Reach.NONE:
+            return failure
+        kinds = ("sign", "factor", *("index", "constant") * (self.reach < Reach.SYMBOL))
+        found = mend()
+        slip = found.kind in kinds if isinstance(found, Edit) else found is not None
+        return failure if slip else None
+
+    def _is_nearly_an_identity(self, mend: Edit | Term | None) -> bool:
+        """Were it true as it stands and with another sign, factor or index, a term would be 0."""
+        if not isinstance(mend, Edit) or (exact := self._identity(mend)) is None:
             return False
-        if mend is not None and not (isinstance(mend, Edit) and mend.kind == "relation"):
-            return True
-        in_words = all(gap.in_words for gap in self.gaps)
-        return in_words and pool.refutation(self.strict.setting, self.goal, True) is not None
+        (a, b), (c, d) = relation_of(self.goal).args, relation_of(exact).args
+        others = self._gaps(eq(a - b, c - d)) if mend.kind == "constant" else []
+        direct = any(gap.reach >= Reach.SYMBOL or gap.constants for gap in others)
+        return not direct and not has_rival_update(self.reading, self.symbols)
 
     def _identity(self, edit: Edit) -> Term | None:
         return edit.term if relation_of(edit.term).op == "eq" else None
@@ -220,6 +248,12 @@ class _Inquiry:
 
     # What would make it hold
 
+    def _soon_broken(self, S: Setting, goal: Term) -> bool:
+        """A false equation fails on almost any instance, and a false bound may need a search."""
+        if relation_of(goal).op == "eq" and any(self.pool.instances(S)):
+            return self.pool.at_hand(S, goal) is not None
+        return self.pool.refutation(S, goal, briefly=True) is not None
+
     def _proved(
         self, tries: Iterator[tuple[Setting, Term]], sifted: bool = True
     ) -> tuple[int, Result] | None:
@@ -227,7 +261,7 @@ class _Inquiry:
 
         def first(prove: Prove) -> tuple[int, Result] | None:
             numbered = enumerate(islice(tries, CANDIDATES))
-            unbroken = (one for one in numbered if not (sifted and _soon_broken(*one[1])))
+            unbroken = (one for one in numbered if not (sifted and self._soon_broken(*one[1])))
             for number, (S, goal) in islice(unbroken, PROOFS):
                 if (proof := prove(S, goal)) is not None:
                     return number, proof
@@ -243,15 +277,16 @@ class _Inquiry:
             return None
         if relation_of(self.goal).op == "eq":
             return self._edit(failure, 1) or self._edit(failure, 0)
-        ceilings = mends.ceilings(self.symbols, self.symbols.gains, failure)
-        ceilings = [c for c in ceilings if c.op != "eq"]
+        gains = self.symbols.gains if self.reach < Reach.SYMBOL else []
+        gains = [x for x in gains if not fails_scaled(failure, self.goal, x, 1 / unsaid.EXTREME)]
+        ceilings = [c for c in mends.ceilings(self.symbols, gains, failure) if c.op != "eq"]
         branches = (self.usual.also([Supposition(c)]).setting for c in ceilings)
         if found := self._proved((S, self.goal) for S in branches):
             return ceilings[found[0]]
         return self._edit(failure, int(not wording.is_turned(self.reading)))  # on the new side
 
     def _edit(self, failure: Refutation, side: int) -> Edit | None:
-        others = [*pool.pool(self.strict.setting, self.goal)]
+        others = [*self.pool.instances(self.usual.setting)]
         plausible = mends.plausible(self.goal, side, failure, others)
         worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
         edits = list(islice(worded, CANDIDATES))
@@ -268,7 +303,7 @@ class _Inquiry:
         yield from map(self.standard.also, chain(ceilings, unsaid.starts(self.symbols)))
 
     def _conditional(
-        self, completions: Iterator[Supposed], sifted: bool = True
+        self, completions: Iterable[Supposed], sifted: bool = False
     ) -> Diagnosis | None:
         tried: list[Supposed] = []
 
@@ -283,7 +318,7 @@ class _Inquiry:
         if (found := self._proved(tries(), sifted)) is None:
             return None
         number, proof = found
-        if not witnesses.consistent(tried[number].setting):
+        if not witnesses.consistent(S := tried[number].setting, self.pool.instances(S)):
             return None
         used = proof.proof.hypotheses
         needs = [

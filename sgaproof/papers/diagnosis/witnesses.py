@@ -12,13 +12,18 @@ from typing import Any
 from sgaproof.errors import InputError
 from sgaproof.instances.checking import always, findings
 from sgaproof.instances.deciding import EVIDENCE, Evidence
+from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import each_index
 from sgaproof.instances.model.tree import Tree
 from sgaproof.instances.saved import witnesses
 from sgaproof.instances.saved.witnesses import Witness
+from sgaproof.instances.search.requirements import Requirements
+from sgaproof.instances.search.results import meeting
 from sgaproof.kernel import saved
+from sgaproof.kernel.syntax import TRUE
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis.extremes import spelt_out
+from sgaproof.papers.diagnosis.pool import Pool
 from sgaproof.proof.engine.logic import at
 from sgaproof.proof.engine.members import for_every_member, free_members
 from sgaproof.proof.errors import holding
@@ -31,14 +36,14 @@ WORK = 9_000_000  # for a search
 FIRST_INDICES = 0, 1, 2  # at which a claim that was not proved must hold
 
 
-def consistent(S: Setting, claims: Sequence[Term] = ()) -> bool:
-    """Whether an exact instance meets a setting's hypotheses, and some `claims` at first."""
-    return _found(S, S._scope.declared, claims) is not None
+def consistent(S: Setting, at_hand: Iterable[Instance] = ()) -> bool:
+    """Whether an exact instance meets a setting's hypotheses. Those `at_hand` are tried first."""
+    return _found(S, S._scope.declared, (), at_hand) is not None
 
 
 def witness(S: Setting, formulas: Iterable[Term], claims: Sequence[Term] = ()) -> Stored | None:
     """An instance of some hypotheses, on which each of the `claims` holds at the first indices."""
-    found = _found(S, formulas := list(formulas), claims)
+    found = _found(S, formulas := list(formulas), claims, Pool(S, TRUE).plainest())
     return found and _stored(found, partial(_meets, _demands(S, formulas, claims)))
 
 
@@ -63,16 +68,15 @@ def _demands(S: Setting, formulas: Iterable[Term], claims: Sequence[Term]) -> tu
     return spelt_out([*formulas, *(at(c, S.index, n) for c in general for n in FIRST_INDICES)])
 
 
-def _found(S: Setting, formulas: Iterable[Term], claims: Sequence[Term]) -> Witness | None:
-    from sgaproof.instances.instance import Instance
-    from sgaproof.instances.search.requirements import Requirements
-    from sgaproof.instances.search.results import meeting
-
+def _found(
+    S: Setting, formulas: Iterable[Term], claims: Sequence[Term], at_hand: Iterable[Instance]
+) -> Witness | None:
     with suppress(InputError):
         assumed = _demands(S, formulas, claims)
         # Hypotheses that silence a noise would prove what is false of the method.
         required = Requirements(S, assumed) if claims else Requirements.of(S, assumed, (), ())
-        if isinstance(instance := meeting(required, WORK), Instance):
+        fitting = (one for one in at_hand if required.unmet(one) is None)
+        if isinstance(instance := next(fitting, None) or meeting(required, WORK), Instance):
             return Witness(instance.model, instance._index_meeting(required.conditions) or 0)
     return None
 
