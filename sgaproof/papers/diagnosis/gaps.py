@@ -18,11 +18,15 @@ from sgaproof.papers.diagnosis.symbols import Symbols, on_numbers, relation_of
 from sgaproof.papers.document import Formula
 from sgaproof.papers.settings import Missed, Reading
 from sgaproof.setting import Setting
+from sgaproof.theories.functions.costs import Minimiser
 
 # A letter in some font, with its scripts and its arguments.
 NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^()]*\))*"
-# Words that a plain instance meets only by chance: a value for a point, or a shape for a cost.
-NOT_PLAIN = r"\b(the origin|(from|at|to|with) (the )?zero(?![- ]mean)|concave|linear|affine)\b"
+# Words that a plain instance meets only by chance: a value, a shape of the cost, or no noise.
+NOT_PLAIN = (
+    r"\b(the origin|(from|at|to|with) (the )?zero\b(?![- ]mean)|concave|linear\b|affine|interpolat"
+    r"|over-?param|homogeneous|identical\b|noise-?(less|free)|exact\b)"
+)
 IN_THE_LIMIT = r"[-+ ]*\\infty|\\lim.*"  # a side that says nothing of any one step
 A_MEAN = r"\\(mathbb|mathbf|mathsf|mathrm|operatorname)\{(E|Var)\}"
 EQUALS = "=", ":=", "=:", r"\gets", r"\equiv"
@@ -66,9 +70,8 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield about(f"too little was found about {reading.text(x)}", [x])
     for x in _misattributed(symbols):
-        yield Gap(
-            f"what is said of {reading.text(x)} may be meant of another function", Reach.DIRECT
-        )
+        text = f"what is said of {reading.text(x)} may be meant of another function"
+        yield Gap(text, Reach.DIRECT)
     for x in symbols.parameters:
         if symbols.is_loose(x) and _may_be_tuned(symbols, x):
             yield about(f"no value was found for {reading.text(x)}", [x])
@@ -108,7 +111,9 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
         # A bound by a constant of its own is met by a generous value, whatever it bounds.
         return [x for x in named if is_parameter(x) and x.sort != INT], Reach.QUALITY
     if formula is None:
+        least = (a.point for a in symbols.S._assumptions if isinstance(a, Minimiser))
         plain = {*symbols.states, *(x for x in named if x.sort == COST)}
+        plain |= {*least} if len(symbols.costs) == 1 else set()
     elif any(x.sort == SET for x in named) and missed.names.isdisjoint("ijknst"):
         plain = {x for x in named if x.sort in (SET, VECTOR, (INT, VECTOR))}  # a point is feasible
     else:
@@ -182,8 +187,10 @@ def crux(S: Setting, relation: Term) -> Term:
 
 def has_rival_update(reading: Reading, symbols: Symbols) -> bool:
     """Whether an update that was not read may replace one that was."""
+    updated = {x.name for x in symbols.needed if symbols.is_defined(x) and symbols.is_in_time(x)}
     updates = (missed for missed in reading.missed if missed.statement.role == "update")
-    return any(_bears(missed, reading, symbols) for missed in updates)
+    rivals = (one for one in updates if not one.defines or one.defines & updated)
+    return any(_bears(missed, reading, symbols) for missed in rivals)
 
 
 def may_define(reading: Reading, relation: Term) -> bool:
@@ -198,9 +205,9 @@ def may_define(reading: Reading, relation: Term) -> bool:
 
 def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
     says = missed.statement.says
-    if isinstance(says, Formula) and missed.statement.role == "assumption":
-        if any(re.fullmatch(IN_THE_LIMIT, side.strip()) for side in (says.left, says.right)):
-            return False
+    sides = (says.left, says.right) if isinstance(says, Formula) and not missed.defines else ()
+    if any(re.fullmatch(IN_THE_LIMIT, side.strip()) for side in sides):
+        return False
     if not missed.names:
         return True
     near = {x.name for x in symbols.near}

@@ -127,6 +127,9 @@ class Symbols:
         """Whether a parameter is compared with other parameters alone, and bounds nothing else."""
         return all(map(on_numbers, self.about(x)))
 
+    def has_a_sign(self, x: Term) -> bool:
+        return any(_is_sign(clause, x) for clause in self.about(x))
+
     def is_loose(self, x: Term) -> bool:
         """Whether no more than its sign is said of a symbol."""
         return not self.is_defined(x) and all(_is_sign(clause, x) for clause in self.about(x))

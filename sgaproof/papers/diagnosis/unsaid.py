@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from sgaproof.errors import InputError
@@ -14,7 +15,7 @@ from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import offset
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.signature import INT, SCALARS, VECTOR
-from sgaproof.kernel.syntax import ZERO, E, differentiable, eq, grad, norm
+from sgaproof.kernel.syntax import ZERO, E, differentiable, dot, eq, grad, norm
 from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.language.sets import SET, inside
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
@@ -248,6 +249,18 @@ def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
         first = free[0](0)
         for start in [first] if symbols.points.issuperset(free) else [ZERO[VECTOR], first]:
             yield [Supposition(eq(x(0), first if x in symbols.points else start)) for x in free[1:]]
+
+
+def directions(symbols: Symbols) -> Iterator[list[Supposition]]:
+    """That a direction g of which nothing is said is a subgradient at the iterate."""
+    loose = (g for g in symbols.needed if g.sort == (INT, VECTOR) and symbols.is_loose(g))
+    for g in (g for g in loose if g.name == "g"):
+        for f, x in product(symbols.costs[:1], symbols.states[:1]):
+            yield [Supposition(_supports(g(symbols.k), f, x(symbols.k)))]
+
+
+def _supports(slope: Term, f: Term, point: Term) -> Term:
+    return everywhere(lambda y: f(point) + dot(slope, y - point) <= f(y))
 
 
 def smoothness(symbols: Symbols) -> list[Term]:

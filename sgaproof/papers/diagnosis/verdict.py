@@ -300,7 +300,8 @@ class _Inquiry:
             yield supposed.also(unsaid.past_the_first(self.symbols))
         loose = [x for x in self.symbols.gains if self.symbols.is_loose(x)]
         ceilings = ([Supposition(c)] for c in mends.ceilings(self.symbols, loose, failure))
-        yield from map(self.standard.also, chain(ceilings, unsaid.starts(self.symbols)))
+        others = chain(unsaid.directions(self.bare), ceilings, unsaid.starts(self.symbols))
+        yield from map(self.standard.also, others)
 
     def _conditional(
         self, completions: Iterable[Supposed], sifted: bool = False
