@@ -4,10 +4,10 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from short_papers import statement
 
 import sgaproof as sga
 from sgaproof.papers.diagnosis import diagnose, fails, recheck
-from sgaproof.papers.document import Place
 from sgaproof.papers.settings import Missed
 
 SLOPE = "grad(f)(x(k))"
@@ -31,7 +31,7 @@ def prove(S, goal):
 
 
 def reading(S, missed=(), unknown=()):
-    given = SimpleNamespace(place=Place("main.tex", 7), role="assumption", says="a formula")
+    given = statement(r"\square \le \square", 7, None)
     return SimpleNamespace(
         setting=S,
         statement=SimpleNamespace(says=None, region=None, cites=()),
@@ -177,16 +177,6 @@ def test_a_step_size_that_the_paper_may_have_tuned_is_not_accused():
     S = descent("gamma > 0", "R > 0", "G > 0").assuming("norm(x(0)) <= R", f"norm({SLOPE}) <= G")
     found = said(S, "R**2/(2*gamma) + gamma*G**2/2 <= R*G")
     assert (found.status, found.needs) == ("conditional", ["gamma == R/G"])
-
-
-@pytest.mark.long
-def test_a_missed_formula_excuses_a_bound_only_if_it_names_a_symbol_of_the_step():
-    S = descent("0 < gamma <= 1/L", at_least="low")
-    goal = DESCENT.replace("gamma/2", "gamma")
-    assert said(S, goal, missed=[["gamma"]]).status == "unknown"
-    found = said(S, goal, missed=[["low"]])
-    assert found.status == "suspect"
-    assert found.message.endswith("note that what main.tex:7 assumes was not read")
 
 
 @pytest.mark.long

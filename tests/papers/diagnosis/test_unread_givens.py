@@ -1,0 +1,102 @@
+"""With one given unread, a slip is still accused, and a step that needs the given is not."""
+
+import re
+
+import pytest
+from short_papers import outline_of
+
+from sgaproof.errors import InputError
+from sgaproof.papers.diagnosis import diagnose
+from sgaproof.papers.settings import Settings
+from sgaproof.papers.settings.scene import Passage
+from sgaproof.papers.tactics import CHEAP, establish
+
+SLOPE = r"\|\nabla f(x_k)\|^2"
+MOMENT = r"\mathbb{E}_k \|g_k\|^2"
+GD = ["smooth(f; L)", r"\gamma > 0", r"step: x_{k+1} = x_k - \gamma \nabla f(x_k)"]
+SGD = [*GD[:2], r"step: x_{k+1} = x_k - \gamma g_k", r"\mathbb{E}_k[g_k] = \nabla f(x_k)"]
+SUM = [r"def: f(x) = \frac1n \sum_{i=1}^n f_i(x)", "smooth(f_i; L) @ i", "minimiser(x^*; f)"]
+SPREAD = r"\frac1n \sum_{i=1}^n \|\nabla f_i(x^*)\|^2"
+LOST_HALF = rf"f(x_{{k+1}}) \le f(x_k) - \gamma {SLOPE}"
+
+# What is read, what is not, true steps that need it, and false ones.
+CASES = {
+    "a lower bound": (
+        GD,
+        r"f(y) \ge B @ y",
+        [r"f(x_0) - f(x_k) \le f(x_0) - B"],
+        [LOST_HALF],
+    ),
+    "a bound on the step-size": (
+        GD,
+        r"\gamma \le 1/L",
+        [r"f(x_{k+1}) \le f(x_k)", r"\gamma^2 L \le \gamma"],
+        [LOST_HALF],
+    ),
+    "a bound on the noise": (
+        SGD,
+        rf"{MOMENT} \le {SLOPE} + \sigma^2",
+        [rf"\gamma {MOMENT} \le \gamma {SLOPE} + \gamma \sigma^2"],
+        [rf"{MOMENT} \le {SLOPE}", r"\gamma \sigma^2 \le \gamma \sigma^2 / 2"],
+    ),
+    "a constant that only the step-size shows": (
+        [*SGD, r"\gamma \le 1/(\rho L)"],
+        rf"{MOMENT} \le \rho {SLOPE}",
+        [rf"\gamma L {MOMENT} \le {SLOPE}", rf"{MOMENT} \le \rho {SLOPE}"],
+        [],
+    ),
+    "a constant that is zero on a plain instance": (
+        [*SUM, r"\sigma > 0"],
+        rf"def: \sigma^2 = {SPREAD}",
+        [rf"2 \cdot {SPREAD} = 2 \sigma^2"],
+        [],
+    ),
+    "a tuned step-size": (
+        [*GD, "R > 0", "G > 0"],
+        r"\gamma = R/G",
+        [r"R^2/\gamma + \gamma G^2 \le 2 R G"],
+        [r"R^2/\gamma + \gamma G^2 \le R^2/\gamma"],
+    ),
+    "a bound with no constant": (GD, r"\|\nabla f(y)\| \le 1 @ y", [rf"{SLOPE} \le 1"], []),
+    "a vector with no definition": (
+        GD,
+        r"def: v_k = 2 x_k",
+        [r"\|v_k\|^2 \le 4 \|x_k\|^2"],
+        [r"2 \langle v_k, x_k \rangle \le \|v_k\|^2 + \frac12 \|x_k\|^2"],
+    ),
+    "a quality in words": (
+        [*GD, "minimiser(x^*; f)"],
+        "$f$ is well rounded",
+        [r"f(x_k) - f(x^*) \le \langle \nabla f(x_k), x_k - x^* \rangle"],
+        [LOST_HALF],
+    ),
+    "words that no plain instance meets": (
+        SGD,
+        "the oracle is exact",
+        [rf"{MOMENT} \le {SLOPE}"],
+        [],
+    ),
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("case", CASES)
+def test_an_unread_given_excuses_only_the_steps_that_it_could_save(case, monkeypatch):
+    givens, unread, true, false = CASES[case]
+    outline = outline_of([*givens, unread], [*true, *false])
+    lost, claims = outline.statements[len(givens)], outline.statements[len(givens) + 1 :]
+    if " is " in unread:
+        lost.says, lost.mentions = None, tuple(re.findall(r"\$(.*?)\$", unread))
+
+    def said(passage, statement, given, read=Passage.said):
+        if statement is lost:
+            raise InputError("not read")
+        return read(passage, statement, given)
+
+    def is_accused(reading):
+        found = diagnose(reading, reading.goal, lambda S, goal: establish(S, goal, work=CHEAP))
+        return found.status == "suspect"
+
+    monkeypatch.setattr(Passage, "said", said)
+    readings = map(Settings(outline).at, claims)
+    assert [*map(is_accused, readings)] == [False] * len(true) + [True] * len(false)
