@@ -123,6 +123,12 @@ class Account:
     def qualifier(self, clause: Clause, strictly: bool) -> str:
         """A word that may change what a clause says. `strictly`, that is any unknown word."""
         for start, end, is_title in self._bearing(clause, strictly):
+            if (
+                is_title
+                and strictly
+                and (_is_starred(clause) or any(q.names for q in clause.ranges))
+            ):
+                continue  # the formula itself says where it holds
             words = self._words(start, end)
             barred = BARRED[strictly, is_title]
             if found := pattern(rf"(?<![\w-])(?:{barred})(?![\w'])").search(words):
@@ -133,14 +139,13 @@ class Account:
 
     def place(self, clause: Clause) -> str:
         """Plain words can confine a condition too, as in "convex in one direction"."""
-        is_starred = has(r"\*|star|ast", sy.latex_of(clause.chain) if clause.chain else "")
         for start, end, is_title in self._bearing(clause, strictly=True):
             words = self._words(start, end)
             if start < clause.at:
                 found = pattern(rf"^ ?(?:at|on) (?!{ANYWHERE})|\bone (\w+ )?§").search(words)
             else:
                 found = pattern(rf"\b(?:{PLACES}) (?!{ANYWHERE})|\bas §").search(words)
-            if found and not is_title and not (is_starred and has("the ¤", words)):
+            if found and not is_title and not (_is_starred(clause) and has("the ¤", words)):
                 return words[found.start() :]
         return self._point(clause)
 
@@ -199,7 +204,8 @@ class Account:
 
     def _is_title(self, segment: Segment) -> bool:
         """Whether a formula goes on to spell it out, as in "the noise is mild: ..."."""
-        if not (spelling := pattern(SPELLING).match(self.text, segment.end)):
+        sized = has(r"\b(small|large|moderate)\b", self.text[segment.start : segment.end])
+        if not (spelling := pattern(SPELLING + "|, (?=§)" * sized).match(self.text, segment.end)):
             return False
         later = (c for c in self.parse.clauses if c.at >= segment.end and c.asserts)
         return any(
@@ -262,7 +268,7 @@ class Account:
             elif governing := pattern(GOVERNING).match(words[: first - segment.start]):
                 is_resumed = has(r"\b(and|but) we\b", self.text[segment.end : clause.at])
                 yield segment.start, segment.start + governing.end() * (not is_resumed), False
-            if is_title:
+            if is_title and not _limits(clause):
                 yield segment.start, segment.end, True
 
     def _is_read(self, segment: Segment) -> bool:
@@ -310,6 +316,15 @@ def supposes(parse: Parse, at: int, kind: str) -> bool:
         talks = at >= parse.aside or has(r"\b(suppose we|assume more)\b", parse.line.text)
         return mood == "assume" and has("assum|suppos|requir|impos|let$", cue) and not talks
     return kind in ("theorem", "proof") and mood in ("assume", "if", "provided")
+
+
+def _limits(clause: Clause) -> bool:
+    """Whether it bounds a parameter."""
+    return bool(clause.chain) and sy.is_bound(clause.chain) and not sy.named(clause.chain[0])
+
+
+def _is_starred(clause: Clause) -> bool:
+    return bool(clause.chain) and has(r"\*|star|ast", sy.latex_of(clause.chain))
 
 
 def _blanked(text: str, start: int, end: int) -> str:

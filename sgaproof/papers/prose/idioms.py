@@ -63,6 +63,7 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
     (rf"{A} (?:(?:lies?|stays?|remains?) in|belongs? to) {B}", r"\in", "a b"),
     (rf"{B} (?:be|is) an? [^.;]*?\bset\b[^.;,]* containing (?:the \w+ \w* ?)?{A}", r"\in", "a b"),
+    (rf"{B} (?:is|be) [\w, -]+(?:,| and) contains {A}", r"\in", "a b"),
     (rf"{CONTAINS}{A}", r"\in", "a it"),
     (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
     (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),

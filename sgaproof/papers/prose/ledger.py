@@ -93,8 +93,10 @@ class Ledger:
             value = value or (clause.mood == "choose" and bool(sy.GREEK.match(given.defines)))
             names = said.role == "update" or (said.role == "definition" and not value)
             names = names or (said.role == "definition" and kind == "proof")
-            word = account.qualifier(clause, strictly=not names)
-            if word := word or (account.place(clause) if given.restricts else ""):
+            # What a proof supposes stays a condition on its steps, so less can go wrong there.
+            strictly = not names and kind != "proof"
+            word = account.qualifier(clause, strictly)
+            if word := word or (account.place(clause) if strictly and given.restricts else ""):
                 if not names:
                     given.qualified = True
                     left += [clause.at] * (supposes(parse, clause.at, kind) and not clause.unsure)

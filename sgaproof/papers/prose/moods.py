@@ -41,13 +41,13 @@ CUES = {
     r"|(?<!if )(?<!when )we (?:\w+ )?(?:work|operate|stay|remain|continue|are"
     r"|place ourselves)(?: now| here)? under"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"
-    r"|use(?: of)?) the following (?:\w+ ){0,3}(?:assumption|condition|hypothes)\w+|(?:assumptions?"
+    r"|use(?: of)?) the following (?:\w+ ){0,3}(?:assumption|condition|hypothes)\w*|(?:assumptions?"
     r"|hypothes[ei]s)(?=:| is| are)|^\(?[AH]\d\)?(?=:| (?:for|there|the|each)\b)"
     r"|(?:all|what) we need(?! to)|we (?:\w+ )?strengthen|^instead,?(?= §)"
     r"|^\W*case(?=.{0,8}?[:.(])",
     "if": r"(?:(?<!only )(?<!as )(?<!even )if(?! and only)|when(?:ever)?|provided|as (?:long"
-    r"|soon) as|in (?:the )?case)(?! (?:we|one) (?!(?:\w+ )?(?:choos|set|tak|let|assum|pick|have"
-    r"|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)|^whatever",
+    r"|soon) as|in (?:the )?case|in the \w+ case(?= §))(?! (?:we|one) (?!(?:\w+ )?(?:choos|set"
+    r"|tak|let|assum|pick|have|run)))(?=[^:]*(?:[⟦⟪#]|:?$))|under(?! which)|^whatever",
     "choose": r"(?:choos(?:e|ing)|chosen?|pick(?:s|ing)?|select(?:s|ing)?|tak(?:e|es|ing)|letting"
     rf"|(?<!the )(?<!a )set(?:s|ting)?|put(?:ting)?|tun(?:e|ing)|us(?:e|es|ing)(?= {STEP})"
     rf"|the choice)(?=:? {PARAMETER}§)|(?:sampl(?:e|es)|draws?)(?= (?:\w+ ){{0,3}}§)",

@@ -41,7 +41,7 @@ SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
     r"|splits?|solve|reveals?|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
 )
-ROUND = r"\b(adversary|environment|nature|opponent) (then )?\w+s( with)? an? [\w⟦⟧, -]*$"
+ROUND = r"\b(adversary|environment|nature|opponent) (then )?\w+s( with)? [\w⟦⟧, -]*$"
 TALK = (
     r"\b(rates?(?<!learning rate)|converg\w+|known|later|next section|many|some problems|even"
     r"|often)\b"

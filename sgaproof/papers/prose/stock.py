@@ -156,6 +156,9 @@ class Property:
         return says if isinstance(says, Phrase) else None
 
     def read(self, text: str, subject: Subject | None = None) -> Iterator[Found]:
+        equation = pattern(" of (§)").match(self.after) if self.name == "zero" else None
+        if equation and self.line.chain(equation[1])[0].relation:
+            return  # the equation says it all
         subject = subject or self._subject(text)
         arguments = [su.complement(self.line, text, self.end, w, self.topic) for w in self.leading]
         odd = has(SUFFIX, self.after) or (has(PREFIX, self.before) and "bounded" not in self.name)

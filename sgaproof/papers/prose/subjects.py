@@ -168,12 +168,14 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         return Subject([topic.step], "", owns)
     if has(rf"\b(the|our) (\w+ )?({PROBLEM})$", before):
         return Subject([objective], "", owns)
-    if owned := pattern(rf"\b(its|their|whose|the|all|each|every) {PART}$").search(before):
+    if owned := pattern(rf"(?<!of )\b(its|their|whose|the|all|each|every) {PART}$").search(before):
         part, general = owned[2].lower(), owned[1].lower() not in ("its", "their", "whose")
         return Subject([objective] if general and "grad" in part else [*topic.subjects], part, owns)
     if has(r"\bit$", before) and not any(topic.subjects) and has(r"§[^⟦]*\bit$", before):
         named = names_in(line.marks(0, start)[-1][1], topic)
         return Subject(named if named == [objective] else [""], "", owns)
+    if verb == "with" and has(r"¤ of [\w ]+$", before):  # "independent of the past, with mean zero"
+        return Subject([*topic.subjects], "", owns)
     same = r"\b(and|but|it|they)$|,$" if not relative else rf"\b(is|be) .*(¤|{NOUN})$"
     if has(same, before) or verb == "whose" or (verb == "with" and has(rf"(¤|{NOUN})$", before)):
         return Subject([*topic.subjects], "", owns)

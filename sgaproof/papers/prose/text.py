@@ -114,7 +114,7 @@ class Text:
         ):
             return True
         number = len(given.keys) == 1 and "_" not in given.defines and "^" not in given.defines
-        heads = parse.reach and has(HEADS, text[: clause.at])
+        heads = parse.reach and has(rf"{HEADS}|\b(that is|i\.e\.),? $", text[: clause.at])
         if given.defines and (given.choice or number) and not (heads or _settles(clause, text)):
             return True
         if parse.reach:
