@@ -21,13 +21,16 @@ def compared(left: Token, sign: str, right: Token) -> Token:
 
 def comparison(names: Naming, tree: Token) -> Token:
     left, relation, right, *rest = tree.parts
-    if rest and any(x.value in ("in", "~") for x in tree.parts[1::2]):
+    if rest and any(x.value in ("in", "not in", "~") for x in tree.parts[1::2]):
         links = (
             node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest) + 1, 2)
         )
         return node("all", None, *map(names.resolve, links))
     if rest:
         return replace(tree, parts=tuple(map(names.resolve, tree.parts)))
+    if relation.value == "not in":
+        member = names.resolve(replace(tree, parts=(left, replace(relation, value="in"), right)))
+        return node("negation", None, leaf("NOT", "not", relation), member)
     if relation.value == "~":
         raise ReadError("a law cannot be read", relation)
     if relation.value == "⊆":

@@ -27,6 +27,7 @@ COMMANDS = {
     **dict.fromkeys(("bmod", "mod"), ("TIMES", "mod")),
     **dict.fromkeys(("intercal", "top"), ("CONSTANT", "transpose")),
     "in": ("RELATION", "in"),
+    "notin": ("RELATION", "not in"),
     "sim": ("RELATION", "~"),
     "equiv": ("RELATION", "="),
     "cap": ("TIMES", "∩"),

@@ -161,6 +161,8 @@ class TypesetScanner(Scanner):
             self.big_operator(tex.OPERATORS[word])
         elif word in tex.KNOWN:
             self.emit("FUNCTION", tex.KNOWN[word])
+        elif word == "mod" and self.last() in OPERAND_ENDS and not self.is_a_list():
+            self.emit("TIMES", "mod")
         elif word == "e":
             self.emit("CONSTANT", "e")
         elif (

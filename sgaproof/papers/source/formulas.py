@@ -10,7 +10,7 @@ from sgaproof.papers.source.atoms import NOTES, Atom, latex, visible
 from sgaproof.papers.source.chains import Chain, Cutter
 from sgaproof.papers.source.margins import QUALIFIES
 from sgaproof.papers.source.pieces import is_balanced, rows
-from sgaproof.papers.source.shorthands import with_terms_added, with_terms_named
+from sgaproof.papers.source.shorthands import math_outside_text, with_terms_added, with_terms_named
 
 MOST_ATOMS = 20_000  # in one display
 _RELATED = re.compile(r"\$.*([=<>]|\\(le|ge|in)(?![a-z]))")
@@ -50,7 +50,7 @@ def cut(
         if note.kind == "tag" and (label := label_of(note.text)):
             _attach(replace(note, kind="label", text=label), links, numbered_rows)
     for formula, _, _ in links:
-        formula.beside = _math_outside_text(formula.beside)
+        formula.beside = math_outside_text(formula.beside)
     return [link.formula for link in links]
 
 
@@ -138,13 +138,3 @@ def _attach(note: Atom, links: list[Link], numbered_rows: bool) -> None:
         for formula, _, _ in links:
             if {id(formula), id(formula.previous)} & doubted:
                 formula.doubt = formula.doubt or note.text
-
-
-def _math_outside_text(beside: str) -> str:
-    r"""`\text{if $x > 0$}` as `\text{if} x > 0`."""
-    if "$" not in beside:
-        return beside
-    beside = re.sub(r"\\text\{\(([^()$]*(?:\$[^$]*\$[^()$]*)*)\)\.?\}", r"\\text{\1}", beside)
-    beside = re.sub(r" ?\$([^$]*)\$ ?", r"} \1 \\text{", beside)
-    beside = re.sub(r"\\text\{([,;]?)\.?\}", r"\1", beside)
-    return " ".join(beside.split())

@@ -18,7 +18,7 @@ from sgaproof.papers.source.atoms import (
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
-from sgaproof.papers.source.shorthands import is_a_label, with_terms_named
+from sgaproof.papers.source.shorthands import is_a_label, with_plain_conditions, with_terms_named
 from sgaproof.papers.source.signs import (
     ARITY,
     ARROWS,
@@ -279,7 +279,7 @@ class _Mathematics(Stream):
                 atom.note = "no number" if name and atom.kind == "row" else atom.note
                 self.out.append(atom)
         else:
-            rows = self.whole(body.read())
+            rows = with_plain_conditions(self.whole(body.read()))
             self.add("term", f"\\begin{{{name}}} {rows} \\end{{{name}}}", token)
 
     def brace(self, token: Token) -> None:

@@ -1,4 +1,4 @@
-"""Shorthands of proofs, spelled out: terms with a label for a name, and terms added with ±."""
+"""Shorthands, spelled out: terms named by a label, terms added with ±, and conditions in words."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,16 @@ _LABEL = re.compile(
     rf"|\\textcircled\{{(?P<f>\w+)\}}|(?P<h>[①-⑨])|{_FONT}\{{(?P<i>II+|IV)\}}"
     r"|\\(?P<g>(?:club|spade|heart|diamond)suit)"
 )
+
+_COUNT, _PERIOD = r"(?P<t>[\w()+\- ]+?)", r"(?P<H>\\?[A-Za-z]+)"
+_DIVIDES = [
+    re.compile(rf"(?P<if>\\text\{{(?:if|when)\}}) ?{rule} ?(?=[,.]| ?\\\\|$)")
+    for rule in (
+        rf"{_PERIOD} ?(?:\\text\{{(?:divides|does not divide)\}}|\\n?mid|\|) ?{_COUNT}",
+        rf"{_COUNT} ?\\text\{{is (?:not )?(?:a multiple of|divisible by)\}} ?{_PERIOD}",
+        rf"{_COUNT} ?(?:=|(?:\\not)?\\equiv) ?0 ?\(?\\(?:[pb]?mod|\w+\{{mod\}}) ?\{{?{_PERIOD}[}})]*",
+    )
+]
 
 
 def is_a_label(name: str) -> bool:
@@ -57,3 +67,26 @@ def with_terms_added(side: Sequence[Atom]) -> list[Atom]:
             atom, start, depth = replace(atom, text="+"), len(found) + 1, len(brackets)
         found.append(atom)
     return found
+
+
+def math_outside_text(latex: str) -> str:
+    r"""`\text{if $x > 0$}` as `\text{if} x > 0`."""
+    if "$" not in latex:
+        return latex
+    latex = re.sub(r"\\text\{\(([^()$]*(?:\$[^$]*\$[^()$]*)*)\)\.?\}", r"\\text{\1}", latex)
+    latex = re.sub(r" ?\$([^$]*)\$ ?", r"} \1 \\text{", latex)
+    latex = re.sub(r"\\text\{([,;]?)\.?\}", r"\1", latex)
+    return " ".join(latex.split())
+
+
+def with_plain_conditions(cases: str) -> str:
+    r"""The rows of some cases, with `H \text{divides} t` and the like said by a remainder."""
+
+    def remainder(found: re.Match[str]) -> str:
+        sign = r"\ne" if re.search(r"not|nmid", found[0]) else "="
+        return rf"{found['if']} ({found['t']}) \bmod {found['H']} {sign} 0 "
+
+    cases = math_outside_text(cases)
+    for pattern in _DIVIDES:
+        cases = pattern.sub(remainder, cases)
+    return cases

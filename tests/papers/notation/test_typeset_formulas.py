@@ -160,6 +160,8 @@ def test_a_quantity(latex):
         ([r"\frac{\partial f(w)}{\partial w}  =  \frac{\partial f}{\partial w}(u)"], "grad(f)(u)"),
         ([r"\frac{\partial f}{\partial x_i}(u)  =  0"], "grad_f(i, u)"),
         ([r"a  \le  \log T \|u\|^* + 2 \log T / T"], "log(T)*norm_dual(u) + 2*log(T)/T"),
+        ([r"t \text{mod} H  =  0"], "mod(t, H) == 0"),
+        ([r"\|u\|  =  1", r"u  \notin  C"], "not"),
         ([r"(x, y)  =  (u, v)"], "x == u and y == v"),
         ([r"\|(x, y) - (u, v)\|^2  \le  1"], "norm(x - u)**2 + norm(y - v)**2 <= 1"),
         ([r"!z  =  (x, y)", r"\|x_k\|  \le  \|z_k\|"], "sqrt(norm(x(k))**2 + norm(y(k))**2)"),
@@ -211,6 +213,12 @@ def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:
         last(text)
     assert cause in str(refusal.value)
+
+
+def test_the_partial_derivatives_make_up_the_gradient():
+    read = last(r"\sum_{i=1}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|")
+    assert str(*read.facts).endswith("for 1 <= k <= n) == norm(grad(f)(x))**2")
+    assert not last(r"\sum_{i=2}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|").facts
 
 
 def test_a_coin_comes_with_its_probability():

@@ -208,6 +208,22 @@ def test_the_label_of_an_equation_means_its_whole_chains(formulas):
     assert [f.labels for f in formulas(both + r"\[e=f\]")] == [["t", "s"], ["s"], []]
 
 
+@pytest.mark.parametrize(
+    ("condition", "plain"),
+    [
+        (r"\text{if $c > 0$,}", "c>0,"),
+        (r"\text{if $H$ divides $t+1$}", r"(t+1)\bmodH=0"),
+        (r"\text{if } H \nmid t", r"(t)\bmodH\ne0"),
+        (r"\text{if $t$ is not a multiple of $H$}", r"(t)\bmodH\ne0"),
+        (r"\text{if } t \equiv 0 \pmod{H}", r"(t)\bmodH=0"),
+        (r"\text{if } t \equiv 1 \pmod{H}", r"t\equiv1\pmod{H}"),
+    ],
+)
+def test_the_condition_of_a_case(cut, condition, plain):
+    cases = rf"\[a = \begin{{cases}} b & {condition} \\ d \end{{cases}}\]"
+    assert rf"\text{{if}}{plain}\\" in cut(cases)
+
+
 def test_a_labelled_term_has_the_same_name_under_its_brace(formulas):
     first, second = formulas(r"\[a = \underbrace{b}_{\text{(II)}}\] \[II \le c\]")
     assert first.names == [(second.left, "b")]
