@@ -22,7 +22,6 @@ from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.proof.errors import holding
 from sgaproof.search import budget
-from sgaproof.search.refute.local_search import FRUGAL
 from sgaproof.semantics import scalars
 
 ATTEMPTS = 60
@@ -101,7 +100,7 @@ class Search(Choices):
                     job = partial(
                         self._attempt, Ansatz(self, chosen), self.refuting and self.thorough
                     )
-                    with holding(FRUGAL, not self.thorough):
+                    with holding(scalars.BRIEF, not self.thorough):
                         return budget.within(work_each, job)
                 except Conflict as conflict:
                     self.conflicts.update(conflict.sources)
