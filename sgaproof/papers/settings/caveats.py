@@ -10,7 +10,11 @@ CAVEATS = {
     "biased": r"greed|Southwell|importance|non-?uniform|\bbiased"
     r"|asynchron|adversar\w+ (choo|chos|pick)",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
-    "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)",
+    "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)"
+    r"|\$\\min(\\limits)?_\{[xw] ?\\in ?(?!\\mathbb|(\\mathcal\W*)?[HER]\b)[\\A-Z]",
+    "composite": r"\$\\min[^$=]*\b[a-z]\([xw]\) ?\+ ?\\?[a-z]+\([xw]\)[^$=]*\$",
+    "oblique": r"\$ (is|be|denotes?) the (Bregman|weighted|generali[sz]ed) projection"
+    r"|projection onto [^.;]*\b(in|with respect to) the (\w+ )?norm \$[^$]*_\W*[A-Z]",
     "maximised": r"\b(we|to) maximi[sz]e (an?|the|\$)|(?<!descent.)\bgradient ascent",
     "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
     r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",

@@ -36,7 +36,13 @@ def declare(P: Plan) -> None:
             if head(J).sort in MAPS:
                 maps[head(J)] = Map(head(J), name.lower(), (of,))
     for J, role, made_of in (maps | cast.maps).values():
+        if role == "bregman" and J in cast.definitions.equations:
+            continue  # the paper defines it otherwise
         P.unknown.add(J)
+        if any(s.maps and s.term.op == "eq" and head(s.term.args[0]) is J for s in P.givens):
+            continue  # and likewise by an argmin that is not the usual one
+        if role == "projection" and "oblique" in cast.caveats and J not in cast.maps:
+            continue
         with P.because(CONVENTIONS.get(role, "").format(J, *made_of, "its function")):
             _map(P, J, role, *made_of)
             P.unknown.discard(J)

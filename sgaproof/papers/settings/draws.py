@@ -248,7 +248,12 @@ def _estimated(P: Plan, g: Term, of: Term) -> Term:
         return substitute(of, dict.fromkeys(_free_points(of) if x in g.variables else (), x))
     if g.op == "call" and g.args[1].sort == VECTOR:
         return of(g.args[1])
-    if len(states := [y for y in P.cast.updates if y.sort == (INT, VECTOR)]) != 1:
+    states = [y for y in P.cast.updates if y.sort == (INT, VECTOR)]
+    names = P.cast.definitions.names  # a step may start from another point, as with momentum
+    starts = (y for state in states for y in P.cast.definitions.updates[state].uses if y in names)
+    if len(states) != 1 or any(
+        y.sort == (INT, VECTOR) and not names[y].uses & {*P.cast.draws} for y in starts
+    ):
         raise InputError(f"it does not say at which point {P.translation.text(g)} is unbiased")
     return of(P.member(states[0]))
 

@@ -178,7 +178,13 @@ class Plan:
         """The paper's general norm and its dual, if it has one."""
         for dual in self.cast.with_role("dual"):
             return self.cast.of(dual)[0], dual
-        general = (N for N in self.cast.with_role("norm") if N.name.endswith("any"))
+        general = [N for N in self.cast.with_role("norm") if N.name.endswith("any")]
+        named = (said.statement.says for said in self.givens if said.says("norm"))
+        if not general and any(getattr(says, "arguments", ())[1] == "general" for says in named):
+            general = [
+                variable("norm_any", COST)
+            ]  # the classes are in it, though no formula has it
+            self.unknown.update(general)
         return next(((N, variable(f"{N.name}_dual", COST)) for N in general), (None, None))
 
     def size(self, vector: Term, dual: bool = False) -> Term:

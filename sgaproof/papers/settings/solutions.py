@@ -48,7 +48,12 @@ class Solutions:
             with P.because(said):
                 is_global = said.term.op == "le" or "mathbb" in "".join(latex_in(said.statement))
                 point, f, over = (*said.arguments, None, None)[:3]
-                self._minimiser(point, f, over, is_global)
+                is_named = (
+                    is_global
+                    or f is not None
+                    and f"{f}" in re.findall(r"(?<=[$ }])\w(?=[$(])", said.statement.words)
+                )
+                self._minimiser(point, f, over, is_global, is_named)
         if not self.points and len(points := self._starred()) == 1:
             with P.because(f"{points[0]} is a {'solution' if self.has_operators else 'minimiser'}"):
                 self._minimiser(points[0])
@@ -104,7 +109,12 @@ class Solutions:
         return [p for p in points if p not in described and not self.cast.is_missed(p)]
 
     def _minimiser(
-        self, point: Maybe, f: Maybe = None, over: Maybe = None, is_global: bool = False
+        self,
+        point: Maybe,
+        f: Maybe = None,
+        over: Maybe = None,
+        is_global: bool = False,
+        is_named: bool = False,
     ) -> None:
         P, definitions = self.P, self.cast.definitions
         if point is None:
@@ -122,14 +132,20 @@ class Solutions:
             over = sets[0]
             P.note(f"{point} is a minimiser over {over}")
         self._refuse_a_maximum()
-        if over is None and "constrained" in self.cast.caveats:
+        if over is None and ("constrained" in self.cast.caveats or (self.sets and not is_named)):
             raise InputError(f"it is not known over which set {point} is a minimiser")
+        if not is_named and f not in definitions.equations and self._may_be_a_part(f):
+            raise InputError(f"{point} may minimise the sum of {f} and another function")
         as_a_convex_set(P, over)
         self.points[self.expand(f(x))] = point
         if (whole := definitions.equations.get(f)) and f not in definitions.names:
             at = dict.fromkeys(whole.parameters[-1:], x)
             self._least_at(self.term(point), self.term(substitute(whole.value, at)), over)
         self._least_at(self.term(point), self.term(f(x)), over)
+
+    def _may_be_a_part(self, f: Term) -> bool:
+        proximal = (made.of for made in self.cast.maps.values() if made.role == "prox")
+        return "composite" in self.cast.caveats or any(f not in of for of in proximal)
 
     def _equilibrium(self, point: Term) -> None:
         """The solution for a monotone operator is its zero, or that of an inequality on a set."""
@@ -187,6 +203,8 @@ class Solutions:
         point = self.points.get(self.expand(f(x)))
         if point is None or (is_a_bound and not head(value).name.endswith(STARS)):
             if not is_a_bound:
+                if over is None and not self.sets and "constrained" in self.cast.caveats:
+                    raise InputError(f"it is not known over which set {value} is the least value")
                 self._bounded_below(f, value, self.sets[0] if len(self.sets) == 1 else over)
         elif value.op == "var":
             self.P.translation.values[value] = self.expand(f(point))
