@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from sgaproof.language.inference import operators, pairs, scripts, usage
-from sgaproof.language.inference.means import mean, value_given
+from sgaproof.language.inference.means import mean
 from sgaproof.language.inference.naming import applied, indexed, use
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import Item, Stem, is_transpose, leaf, listed, node
@@ -62,7 +62,7 @@ class Factors(Run):
         stem, point = item.value, self.names.point
         if pairs.halves(self.names, scripts.run([item])):
             raise ReadError("beside its halves, a pair is read only in a norm or a product", item)
-        if not item.below and (given := value_given(self.names.whole, stem)):
+        if not item.below and (given := self.names.given.get(stem)):
             return self.raised(self.resolve(given), item.above)
         if stem == Stem("e") and item.above and not item.below and self.is_exponential(item):
             return self.raised(leaf("CONSTANT", "e", item), item.above)

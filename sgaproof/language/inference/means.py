@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import scripts, usage
-from sgaproof.language.inference.naming import Naming, indexed, is_member, keys_in
+from sgaproof.language.inference.naming import Naming, fixed_at, indexed, is_member, keys_in
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import (
     Item,
@@ -16,7 +16,6 @@ from sgaproof.language.inference.scripts import (
     listed,
     lone,
     node,
-    nodes,
 )
 from sgaproof.language.tokens import ReadError, Token
 
@@ -48,21 +47,6 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
         within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
     value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
     return run.closed(value, exponents)
-
-
-def value_given(whole: Token, stem: Stem) -> Token | None:
-    """In a formula with `E[... | x_t = x]`, the x_t that x stands for."""
-    given = (x.parts[-1] for x in nodes(whole) if scripts.commas(x)[-1:] == ["|"])
-    return next((x.parts[0] for x in given if Stem(_fixed_at(x)) == stem), None)
-
-
-def _fixed_at(given: Token) -> str:
-    """The x of `x_t = x`."""
-    if given.kind != "comparison" or [x.value for x in given.parts[1::2]] != ["="]:
-        return ""
-    name, value = lone(given.parts[0]), given.parts[2]
-    is_iterate = name and name.parts and usage.is_point(name.value)
-    return letter(value) if name and is_iterate and letter(value) == name.value.letter else ""
 
 
 def _latest(given: Token) -> Token:
@@ -133,11 +117,14 @@ def _step_of(names: Naming, kind: str, name: Item) -> Token:
 
 def _given(names: Naming, trees: Sequence[Token]) -> Token:
     """What follows the bar. Of a list with dots, the latest has all that went before."""
+    items = scripts.items_of(trees[0]) if len(trees) == 1 else []
+    if len(items) == 2 and items[0].value == Stem("sigma") and items[1].bracket in BRACKETS:
+        trees = listed(items[1].value.parts[1])
     dots = [at for at, tree in enumerate(trees) if scripts.is_dots(tree)]
     if dots:
         descends = dots[-1] + 1 == len(trees) or not usage.letters(trees[-1]) & usage.INDICES
         trees = trees[:1] if descends else trees[dots[-1] + 1 :]
-    trees = [x.parts[0] if _fixed_at(x) else _latest(x) for x in trees]
+    trees = [x.parts[0] if fixed_at(x) else _latest(x) for x in trees]
     name = lone(trees[0]) if len(trees) == 1 else None
     if name and _is_a_field(name):
         return node(

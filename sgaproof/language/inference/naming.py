@@ -50,10 +50,22 @@ def is_member(index: Token) -> bool:
     return bool(keys := keys_in(index)) and all(key.stem.letter in MEMBERS for key in keys)
 
 
+def fixed_at(given: Token) -> str:
+    """The x of `x_t = x`."""
+    if given.kind != "comparison" or [x.value for x in given.parts[1::2]] != ["="]:
+        return ""
+    name, value = lone(given.parts[0]), letter(given.parts[2])
+    is_iterate = name and name.parts and usage.is_point(name.value) and name.value.letter == value
+    return value if is_iterate else ""
+
+
 class Naming(ABC):
     def __init__(self, text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> None:
         self.text, self.seen = text, seen
         self.whole = scripts.parsed(text)
+        # Beside E[... | x_t = x], that x stands for x_t.
+        given = (x.parts[-1] for x in scripts.nodes(self.whole) if "|" in scripts.commas(x))
+        self.given = {Stem(name): x.parts[0] for x in given if (name := fixed_at(x))}
         self.bound = for_all  # the letters that a sum or a quantifier binds here
         self.point: Token | None = None  # where functions are taken that have no argument
 
@@ -144,6 +156,7 @@ class Naming(ABC):
             return seen("raised", stem.letter) and not (followed and is_whole)
         counts = may_be_whole(script) and any(map(self.is_counter, letters(script)))
         first = any(script is x for x in item.above[:1]) or bool(letter(script))
+        first = first or (usage.is_point(stem) and script.kind == "total")  # as in x^{r,k+1}
         return counts and first and stem.letter not in ("k", "t", "n")
 
     def sample_in(self, script: Token, also: Collection[str] = ()) -> Item | None:

@@ -113,7 +113,7 @@ def summation(names: Naming, tree: Token) -> Token:
     pairs = below.kind == "comparison" and len(found) == 2
     if not found or not all((item := lone(x)) and not item.parts for x in found):
         raise ReadError("it is not clear what this runs over", tree)
-    outer, names.bound = names.bound, names.bound | {letter(x) for x in found}
+    outer, names.bound = names.bound, names.bound | {*filter(None, map(letter, found))}
     try:
         value = names.resolve(body)
         for x in reversed(found):

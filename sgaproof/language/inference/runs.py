@@ -159,6 +159,8 @@ class Run(ABC):
         return self.names.sampled(value, sample) if sample else value
 
     def is_a_random_map(self, stem: Stem) -> bool:
+        if self.seen("deterministic", stem):
+            return False
         usual = stem.letter.startswith("nabla_") or stem[::2] in _ESTIMATES
         usual = usual or self.seen("elsewhere", "random map", stem)
         return self.seen("random map", stem) or (usual and self.seen("mean"))

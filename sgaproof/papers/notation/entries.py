@@ -127,6 +127,8 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
         stem, item = stems[0], scripts.lone(tree)
         if name in _OF_ESTIMATES and latex is arguments[0] and _is_a_call(tree):
             yield "random map", stem
+        if name == "deterministic" and item and not item.parts:
+            yield "deterministic", stem
         if name in ("smooth", "differentiable", "twice differentiable") and latex is arguments[0]:
             yield "smooth", stem
         if kind == "convex":  # of a function or of a set

@@ -18,7 +18,12 @@ from sgaproof.papers.source.atoms import (
     visible,
 )  # fmt: skip
 from sgaproof.papers.source.environments import LAYOUTS
-from sgaproof.papers.source.shorthands import is_a_label, with_plain_conditions, with_terms_named
+from sgaproof.papers.source.shorthands import (
+    is_a_label,
+    what_is_given,
+    with_plain_conditions,
+    with_terms_named,
+)
 from sgaproof.papers.source.signs import (
     ARITY,
     ARROWS,
@@ -36,6 +41,7 @@ _POINTS = {"em": 10, "ex": 4.3, "mu": 0.55, "mm": 2.85, "cm": 28.5, "in": 72}
 _DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNORECASE)
 _OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
 _NUMBER_OF_A_ROW = re.compile(r"\(\d+(\.\d+)*\) ?($|\\\\)")
+_A_DEFINITION = re.compile(r"(?:where|with|and) ?\$[^$]*=[^$]*\$[.,]?")
 _CONNECTIVE = re.compile(
     r"and|or|where|with|for|if|when|whenever|then|so|hence|thus|since|because|by|otherwise"
     r"|provided|s\.t\.|a\.s\.|i\.e\.",
@@ -173,6 +179,8 @@ class _Mathematics(Stream):
             if last.note and not re.search("[(⟪]", last.note):
                 self.add("doubt", f"its sign has the script {last.note}", token)
         elif part := self.operand():  # an optional argument may have left it empty
+            if last and last.text == "\\mathbb{E}" and token.text == "_":
+                part = what_is_given(part)
             part = f"{{{part}}}" if braced or "{" in part or "(" in part else part
             self.add("term", joined([token.text, part]), token)
 
@@ -223,6 +231,8 @@ class _Mathematics(Stream):
         if math and not written(inside.rest()):
             marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
             self.push([*marks[:2], *math, marks[2]] if bold else math)
+        elif _A_DEFINITION.fullmatch(written(tokens)) and not bold:
+            self.text_and_formula(token, tokens)
         elif written(tokens).startswith("\\textcircled{") and written(tokens).endswith("}"):
             self.push(tokens)
         elif (said := words(tokens)) in (",", ".", ";", "+", ""):
@@ -238,6 +248,12 @@ class _Mathematics(Stream):
             command = "\\mathbf" if is_name and token.text == "\\textbf" else "\\text"
             atom = self.add("term" if is_name else "words", f"{command}{{{said}}}", token, said)
             atom.tokens = tokens
+
+    def text_and_formula(self, token: Token, tokens: list[Token]) -> None:
+        """Take the formula out of the words that lead to it."""
+        inside = Stream(tokens)
+        said, formula = inside.until("$") or [], inside.until("$") or []
+        self.push([token, token.saying("{"), *said, token.saying("}"), *formula, *inside.rest()])
 
     def annotate(self, sign: Atom, tokens: list[Token]) -> None:
         """Take what stands over or under a relation sign as its reason."""

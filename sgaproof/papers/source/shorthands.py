@@ -26,7 +26,8 @@ _DIVIDES = [
     for rule in (
         rf"{_PERIOD} ?(?:\\text\{{(?:divides|does not divide)\}}|\\n?mid|\|) ?{_COUNT}",
         rf"{_COUNT} ?\\text\{{is (?:not )?(?:a multiple of|divisible by)\}} ?{_PERIOD}",
-        rf"{_COUNT} ?(?:=|(?:\\not)?\\equiv) ?0 ?\(?\\(?:[pb]?mod|\w+\{{mod\}}) ?\{{?{_PERIOD}[}})]*",
+        rf"{_COUNT} ?(?:=|(?:\\not)?\\equiv) ?0 ?\(?\\(?:[pb]?mod|\w+\{{mod\}})"
+        rf" ?\{{?{_PERIOD}[}})]*",
     )
 ]
 
@@ -47,6 +48,15 @@ def with_terms_named(latex: str) -> str:
         return rf"\mathrm{{Term{normalize('NFKC', label)}}}"
 
     return _LABEL.sub(name, latex)
+
+
+def what_is_given(subscript: str) -> str:
+    """Of a mean's subscript with a bar, the side that tells its step: a field, or what is drawn."""
+    drawn, *given = (side.strip() for side in re.split(r"(?<!\\)\||\\mid\b", subscript))
+    is_a_step = re.fullmatch(r"[\w+ ]*", drawn) and not re.search("[ij]", drawn)
+    if len(given) != 1:
+        return subscript
+    return given[0] if is_a_step or re.match(r"\\math(cal|scr)", given[0]) else drawn
 
 
 def with_terms_added(side: Sequence[Atom]) -> list[Atom]:

@@ -78,6 +78,8 @@ def test_a_chain_in_any_layout(formulas, display):
         (r"a < b, c > -1", "a<b | c>-1"),
         (r"a = 2 <b, c> d", "? | ? | ?"),
         # Shorthands
+        (r"\mathbb{E}_{t|t-1} a = \mathbb{E}_{\xi_t|x_t}", r"\mathbb{E}_{t-1}a=\mathbb{E}_{\xi_t}"),
+        (r"a \le b \quad \text{where $b = c$.}", r"a\leb | b=c"),
         (r"(I) + \text{(ii)} \le 2(\star)", r"\mathrm{TermI}+\mathrm{Termii}\le2\mathrm{Termstar}"),
         (r"(1) \le c(1) + x^{(ii)} + (2)^k", r"\mathrm{Term1}\lec(1)+x^{(ii)}+(2)^k"),
         (r"\|a\| = \|a \pm 2b - c\| \le d", r"\|a\|=\|a+2b-2b-c\| | ^\led"),
