@@ -20,6 +20,10 @@ SOMETIMES = (
     r"\b(sometimes|occasionally|some (of (the|our) )?(results|cases|theorems)"
     r"|(for|in) the (\w+ ){1,2}(theorem|result|case)\b(?! that)|in (sub)?sections? [⟪\d])"
 )
+DENIED = (
+    r"\b(not true|false|untrue) that\b|\bthere (is|are|exists?) no §|\bfor (no|a unique) §"
+    r"|§ (fails|is (false|violated)|does not hold|need not hold|cannot hold)"
+)
 # A case that only words describe.
 EVENT = (
     r"\b(if|when|whenever) (the|no|this|§) [^,]*\b(vanish(es)?|occurs|happens|stops|terminates"
@@ -85,7 +89,7 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words = (
         [qu.CHANCE] if claims or not sy.is_bound(clause.chain) or sy.named(clause.chain[0]) else []
     )
-    words += [qu.HEDGE, EVENT] if claims else []
+    words += [qu.HEDGE, EVENT, DENIED] if claims else []
     words += [SOMETIMES] if kind == "assumption" else []
     words += [r"\bthere (is|exists) (an?|some) (index|worker|client|component|coordinate)\b"]
     words += [qu.CONFINED] if not sy.is_bound(clause.chain) and kind != "proof" else []

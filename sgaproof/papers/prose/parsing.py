@@ -27,9 +27,11 @@ from sgaproof.papers.prose.wording import Line, has, line_of, pattern
 from sgaproof.papers.statements import Phrase
 
 IN_WORDS = (
-    r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order|unique)"
-    r"|converges?|complexity|suffices?|terminates?|(de|in)creases?|(requires?|needs?) .{0,12}§)"
+    r"\b((is|are) (at most|at least|bounded|no \w+ than|less than|equal to|of (the )?order|unique"
+    r"|unbounded)|converges?|diverges?|tends? to|complexity|suffices?|terminates?|(de|in)creases?"
+    r"|(requires?|needs?) .{0,12}§)"
 )
+AND_THEN = r"(;|\band)( we have| moreover,?| also)? $"  # so the formula is a further conclusion
 # A further conclusion, which no formula after it spells out.
 BESIDES = (
     r"\b(with equality|equality (holds|is|if|only)|the same (\w+ )?(holds?|is true|applies)"
@@ -305,7 +307,7 @@ def _in_words(text: str, moods: list[Stretch], clauses: list[Clause]) -> list[Cl
     return [
         Clause(at, None, "claim")
         for at in (said.start() for said in pattern(IN_WORDS).finditer(text))
-        if not any(other >= at for other in stated)
+        if not any(other >= at and not has(AND_THEN, text[at:other]) for other in stated)
         and (
             mood_at(moods, at).mood in ("claim", "plain")
             or (not stated and closing and "," in text[closing[0] : at] and at > closing[-1])

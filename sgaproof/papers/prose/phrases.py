@@ -176,8 +176,9 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
     ("uniform index", r"(?:(?<=⟧ )|(?<=drawn )|(?<=sampled )|(?<=chosen ))uniformly(?=[,.;]| and)",
      ("from|in|among",)),
     ("uniform index", r"at random(?=.*equal probabilit)", ("from|in|among",)),
-    ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset",
-     ("size|cardinality|consists of|^ ?of",)),
+    ("minibatch", r"mini-?batch|batch(?= of| ⟦)|random subset"
+                  r"|subset(?= § of § [^.;]*(?:uniformly|at random))",
+     ("size|cardinality|consists of|^ ?of|(?<=⟧ )of",)),
     ("coin", r"Bernoulli|coins?(?: flips?| toss(?:es)?)?", ("probability|parameter|mean|with|of",)),
     ("conditional expectation", r"conditional (?:expectation|mean)"
                                 r"|expectation(?=,? (?:conditional|conditioned|given))", (GIVEN,)),

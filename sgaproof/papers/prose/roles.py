@@ -141,7 +141,8 @@ class Reading(Occurrence):
             return "claim" if self.kind == "proof" and sy.named(self.chain[0]) else "assumption"
         if last in ("definition", "update"):
             start = sy.lone(link.left)
-            if start and link.relation == "=" and (start.is_start or self.new(start)):
+            begins = start and (start.is_start or self.new(start)) and self.mood != "claim"
+            if begins and link.relation == "=":
                 return "definition"  # as in x_0 = y_0 = 0
             restricts = (self.supposed and self.kind != "proof") or self.kind == "assumption"
             restricts = restricts and link.relation != "="
@@ -161,6 +162,8 @@ class Reading(Occurrence):
             if plain and self.new(symbol) and not has(r"\bif\b", self.text):
                 return "definition"
             return "assumption" if declares and first.right == "0" else "notion"
+        if first.left.startswith(r"\nabla_") and not first.displayed and has(DEFINING, self.before):
+            return "notion"  # it explains a partial derivative
         if self.kind == "definition" and not symbol:
             return "claim" if self.mood == "claim" and self._is_sequel() else "notion"
         if sy.is_type(first) or (declares and self.mood == "where"):

@@ -250,6 +250,12 @@ class Memory:
                 earlier.pop(sort, None)
                 earlier[sort] = given
 
+    def of_proofs(self, scope: Scope, used: set[str]) -> list[Given]:
+        """What other proofs have defined, of the symbols in use that have no meaning."""
+        latest = (self.latest.get(key, {}).get("=") for key in sorted(used))
+        named = (g for g in latest if g and g.statement.region.kind == "proof" and g.declares)
+        return [given for given in named if not scope.mentions(given.defines)]
+
     def recall(self, scope: Scope, used: set[str], own: set[str]) -> None:
         """Brings back the meaning of each symbol in use that has none. `own` are defined anew."""
         # A method in force needs all its lines, even those that a result does not mention.

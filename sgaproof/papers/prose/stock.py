@@ -326,6 +326,9 @@ class Property:
 
     def _completed(self, kind: str, name: str, arguments: list[str]) -> Phrase:
         """With the arguments that the rest of the sentence gives."""
+        if kind in OF_ORACLE and "nabla" not in name:  # g(x) is drawn afresh at each call
+            applied = (c[0].left for c in self.line.chains if not c[0].relation)
+            name = next((g for g in applied if re.fullmatch(rf"{re.escape(name)}\(\w\)", g)), name)
         if kind == "norm":
             usual = "Euclidean" if has("Euclid|standard", self.word) else "general"
             arguments = ["dual" if "dual" in self.word else usual]

@@ -141,6 +141,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         chains = [line.chain(mark) for mark in pattern("§").findall(said[2])]
         chains = [c for c in chains if names_in(c, topic)[0] not in topic.indices] or chains
         alike = [c for c in chains if sy.is_bound(c) == sy.is_bound(chains[-1])]
+        alike = [c for c in alike if c[0].relation != r"\in" or chains[-1][0].relation]
         alike = (
             alike[1:]
             if has(rf"({LINK}|\b(by|on|over|with|constant|all|given)) $", ahead)

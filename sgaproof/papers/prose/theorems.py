@@ -198,8 +198,10 @@ class Theorems:
                 found += ledger.hypotheses[self.previous]
             else:
                 found += [given for _, company in self.offered[-OFFERED:] for given in company]
-        elif self.previous and has(SAME_VALUES, text):
-            found += [g for g in ledger.hypotheses[self.previous] if g.limits or g.choice]
+        elif self.previous and (said := pattern(SAME_VALUES).search(text)):
+            values = [g for g in ledger.hypotheses[self.previous] if g.limits or g.choice]
+            named = sy.keys(*(chain[0].left for _, chain in parse.line.marks(*said.span())))
+            found += [g for g in values if not named or named & (g.limits | g.subjects)]
         methods = [r for r in self.layout.algorithms if r in ledger.of_region]
         if not any(m.target in methods for m in self.layout.references.within(text)):
             methods = [method for method in methods[-OFFERED:] if _called(method.title, text)]

@@ -72,6 +72,9 @@ class Walk:
                 scope.doubt(ledger.unread(parses[0]))  # the hypotheses of its theorem
             elif theorem and region.parent is theorem.parent:
                 scope.doubt(*(given for given in around.givens if given.order >= stated.order))
+            if stated:  # proofs may have come between the theorem and this one
+                used = set().union(*(parse.keys for parse in parses)) - stated.seen
+                scope.add(*ledger.memory.of_proofs(scope, used - defined_in(parses)))
             self.proofs[theorem] = Proof(ledger, scope, stated, region)
         proof = self.proofs[theorem]
         self._steps(region, proof, parses, {parse: at for at, parse in enumerate(parses)})
