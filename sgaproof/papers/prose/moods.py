@@ -212,6 +212,8 @@ class Turn:
         return self.now if spells and self.word.startswith("mean") else "claim"
 
     def _if(self) -> Mood:
+        if self.kind == "text" and has(r"\bcan be \w+ed $", self.before) and ": ⟦" in self.after:
+            return self.now  # "this can be avoided if each worker ...:" goes on to a method
         leads = has(LEADS, self.before) or not has("§|⟪", self.before)
         if leads and (has(r"\bthen\b|[,:]", self.after) or not has("§", self.before)):
             return "if"

@@ -41,7 +41,8 @@ BESIDES = (
 )
 SETTING = (
     r"\b(this (sub)?section|throughout|is|are|has|have|holds?|consider\w*|minimi[sz]\w+|study"
-    r"|splits?|solve|reveals?|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
+    r"|splits?|(oracle|worker|client) (returns|provides|outputs|computes)|solve|reveals?"
+    r"|receives?|observes?|sees|suffers|incurs|work with|focus on)\b"
 )
 ROUND = r"\b(adversary|environment|nature|opponent) (then )?\w+s( with)? [\w⟦⟧, -]*$"
 TALK = (

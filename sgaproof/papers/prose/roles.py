@@ -162,7 +162,8 @@ class Reading(Occurrence):
             if plain and self.new(symbol) and not has(r"\bif\b", self.text):
                 return "definition"
             return "assumption" if declares and first.right == "0" else "notion"
-        if first.left.startswith(r"\nabla_") and not first.displayed and has(DEFINING, self.before):
+        partial = first.left.startswith(r"\nabla_") and not (symbol or first.displayed)
+        if partial and has(DEFINING, self.before):
             return "notion"  # it explains a partial derivative
         if self.kind == "definition" and not symbol:
             return "claim" if self.mood == "claim" and self._is_sequel() else "notion"

@@ -189,9 +189,7 @@ def _sets_up(taken: Taken, scope: Scope) -> bool:
     classed = bool(supposed) and all(given.name in CLASSES for given in supposed)
     first = len({g.defines for g in steps if not scope.definition(g.defines)}) == len(steps)
     meant = bool(steps) and not taken.claims and parse.aside > len(parse.line.text)
-    # "The bound can be avoided if each worker ...:" goes on to describe one.
-    described = not supposed and has(r"\b(can|may) be \w+ if [^.;]*: §", parse.line.text)
-    return meant and (under or described or (classed and first))
+    return meant and (under or (classed and first))
 
 
 def _settles(clause: Clause, text: str) -> bool:
