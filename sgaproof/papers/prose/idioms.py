@@ -80,6 +80,7 @@ IDIOMS: list[tuple[str, str, str]] = [
     ),
     (rf"{A} {IS} the {B}[- ]norm", "norm", "a b"),
     (rf"{A} {IS} an? (?:\w+ )?(?:Banach|normed)(?: \w+)? space", "norm", "a a"),
+    (rf"(?:\b(?:Banach|normed) (?:\w+ )?space|\bany norm on) {A}", "norm", "a a"),
     (rf"{A} (?:now )?conditions on {B}", "conditional expectation", "a b"),
     (rf"\b(?:with|has) (?:an? |the )?(?:unique )?zero {A}", "zero", "a it"),
     (rf"{A} projects onto {B}", "projection", "a b"),

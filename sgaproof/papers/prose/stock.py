@@ -24,9 +24,9 @@ PREFIX = (
     r"\b(quasi|pseudo|log|exp|local(ly)?|block|coordinate|\w+wise|essentially|relatively|almost"
     r"|approximate(ly)?|nearly|restricted|average|expected|mean-squared?|one-point|hypo"
     r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
-    r"|either|or|§(?=-))[- ]?$"
+    r"|(second|third|higher)-order|Bregman|weighted|scaled|either|or|§(?=-))[- ]?$"
 )
-SUFFIX = r"^ (relative|in expectation|on average|or\b)"
+SUFFIX = r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ])"
 PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
 DENIAL = (
     r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
@@ -168,6 +168,7 @@ class Property:
             arguments[0] = self._names(both[1 if both.start() == self.start else 2])[0]
         else:
             odd = odd or has(r"^ with (constants|parameters) § and", self.after)
+        odd = odd or (len(subject.names) > 1 and "respectively" in self.after)
         if self.constant and self.name != "filtration":
             constants = self._names(self.constant)
             odd = odd or len(constants) > 1 or self.name in LEAST
