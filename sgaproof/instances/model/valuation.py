@@ -19,7 +19,7 @@ from sgaproof.instances.model.meanings import Body, Draw, Model, signature
 from sgaproof.instances.model.tables import ROW, among, at_row, by_cases, is_table
 from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.syntax import implies, total
-from sgaproof.kernel.terms import Term, bind, variable
+from sgaproof.kernel.terms import Term, bind, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
@@ -86,6 +86,13 @@ def _one_among(lag: Term, value_at: Callable[[int], Value]) -> Value:
     return among(lag - low + 1, values)
 
 
+def _is_before_the_start(term: Term) -> bool:
+    """Whether a term is a random sequence at a fixed index below 0."""
+    if term.op != "call" or not term.args[0].random or term.args[1].op != "number":
+        return False
+    return term.args[1].sort == INT and bool(term.args[1].data < 0)
+
+
 class Valuation(Space):
     def __init__(self, model: Model, known: Sequence[Term] = ()) -> None:
         """A symbol with no meaning stays a symbol. `known` hypotheses show what lags are in use."""
@@ -108,6 +115,7 @@ class Valuation(Space):
             if x not in self.stated.recursions and x.name.startswith(RUNNING)
         ]
         self._starting = False  # whether the start of a stored draw is being computed
+        self._draws_early = any(map(_is_before_the_start, subterms(*known)))
         held = [(x, back) for x, depth in depths(model, known).items() for back in range(depth)]
         # A process and how many steps ago, for each place in the state; and the same of the others.
         self.slots = [(x, back) for x, back in held if x.random]
@@ -266,7 +274,19 @@ class Valuation(Space):
             return tuple(self.evaluate(part, frame) for part in body)
         if isinstance(body, meanings.Revealed):
             return self._field(body, frame)
+        if self._draws_early and time_of(frame(body.indices[0])) < 0:
+            return self._mean_of(body, frame)
         return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
+
+    def _mean_of(self, draw: Draw, frame: Frame) -> Value:
+        """A start is not random, so a draw that is taken for it has no noise."""
+        weights = [frame(weight) for weight in draw.weights if not weight.random]
+        whole = all(isinstance(one, Term) and one.sort == INT for one in draw.options)
+        if whole or len(weights) != len(draw.options):
+            raise Undecided("nothing is drawn before the start")
+        shares = (scalars.times(w, scalars.reciprocal(scalars.add(weights))) for w in weights)
+        values = (self.evaluate(option, frame) for option in draw.options)
+        return arrays.add(list(map(arrays.scaled, shares, values)))
 
     def _field(self, body: meanings.Revealed, frame: Frame) -> Field:
         now, stage = frame.bindings[self.model.index], frame.bindings.get(STAGE)

@@ -18,15 +18,14 @@ from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term
 from sgaproof.language.sets import SET
 from sgaproof.proof.one_of import one_of
-from sgaproof.theories.composite.convex import ConvexOn, Regulariser
+from sgaproof.theories.composite.convex import Regulariser
 from sgaproof.theories.composite.mirror import MirrorStep
 from sgaproof.theories.composite.oracles import LinearOracle
 from sgaproof.theories.composite.proximal import NearestPoint, Prox
 from sgaproof.theories.composite.sets import ConvexSet
 from sgaproof.theories.composite.subgradients import Subgradient
-from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.randomness.random_maps import RandomMap, SampledCost
-from sgaproof.theories.samples import BOWL, HUBER, ROTATION, WELL
+from sgaproof.theories.samples import BOWL, HUBER, ROTATION
 
 CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
 COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
@@ -53,7 +52,7 @@ class Uneven(Search):
 
 
 class Telling(Uneven):
-    """Also prefers members that differ, constraints that bind, and costs that are not convex."""
+    """Also prefers members that differ, constraints that bind, and noise that varies in space."""
 
     def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
         options = super()._options(missing)
@@ -69,6 +68,8 @@ class Telling(Uneven):
         bowl = BOWL if flat else "($a*y1**2 + $c*y2**2)/2"
         composite = any(isinstance(a, Prox | ConvexSet) for a in S._assumptions)
         if members := members_of(S, x):
+            if signature(x.sort) == ([INT, INT], VECTOR) and x in S._states and flat:
+                yield f"$x*{members[0]}/({k} + 1)"
             if signature(x.sort) == ([INT, VECTOR], REAL) and not x.random:
                 i, n = members[0], S._scope.members[members[0]]
                 tilt = f"$b*(2*{i} - ({n}) - 1)*y1"
@@ -89,13 +90,14 @@ class Telling(Uneven):
         elif slope := Subgradient.find(S, x):
             yield f"grad({slope.f})(y)"
         elif x.sort == COST and not x.random:
-            convex = composite or not flat or Convex.find(S, x) or ConvexOn.find(S, x)
             yield from [f"{bowl} + $b*y1"] * (composite and flat)
-            yield from [bowl] if convex else [f"-{BOWL}", WELL, BOWL]
+            yield bowl
         elif x.sort == (INT, COST) and not x.random:
             yield from (f"{bowl} + $b*y1/({k} + 1)", f"$b*y1/({k} + 1)")
         elif sampled := SampledCost.find(S, x):
             yield one_of(*(f"(1 {s} 1/2)*{sampled.mean}(y) {s} $b*y1" for s in "-+"))
+            if self.refuting:  # the same, if the variance is bounded
+                yield one_of(*(f"{sampled.mean}(y) {s} ({HUBER})" for s in "-+"))
         elif x.sort == (VECTOR, VECTOR) and not flat and not RandomMap.find(S, x):
             yield f"{ROTATION} + $b*y"
         elif x.sort == (INT, REAL) and not x.random:

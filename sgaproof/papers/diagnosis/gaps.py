@@ -14,7 +14,7 @@ from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
 from sgaproof.language.sets import SET
-from sgaproof.papers.diagnosis.symbols import Symbols, on_numbers, relation_of
+from sgaproof.papers.diagnosis.symbols import Symbols, is_a_point, on_numbers, relation_of
 from sgaproof.papers.document import Formula
 from sgaproof.papers.settings import Missed, Reading
 from sgaproof.setting import Setting
@@ -47,11 +47,16 @@ class Gap(NamedTuple):
     text: str
     reach: Reach
     constants: frozenset[Term] = frozenset()  # that it may fix or bound
+    moves: bool = False  # whether it only says how points move, which at a solution they do not
 
 
 def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     """Each that could bear on the goal of some symbols."""
     own = symbols.model.in_one_step().symbols_needed(relation_of(symbols.goal)) - {symbols.k}
+    updates = (one for one in reading.missed if one.statement.role == "update")
+    updated = {name for one in updates for name in one.defines}
+    timed = (x for x in symbols.near if is_a_point(x) and x.sort != VECTOR)
+    moving = {x for x in timed if x.name in updated or x in symbols.points}
 
     def about(text: str, subjects: Collection[Term], least: Reach = Reach.NONE) -> Gap:
         constants = {x for x in subjects if _is_constant(x)}
@@ -59,7 +64,8 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
         others -= set(filter(_is_constant, tied))
         direct = Reach.DIRECT if any(map(is_parameter, others & own)) else Reach.SYMBOL
         reach = direct if others & own else Reach.REMOTE if others else Reach.NONE
-        return Gap(text, max(reach, least), frozenset(filter(_is_constant, constants | tied)))
+        free = frozenset(filter(_is_constant, constants | tied))
+        return Gap(text, max(reach, least), free, others <= moving and least < Reach.REMOTE)
 
     for missed in (one for one in reading.missed if _bears(one, reading, symbols)):
         text = f"what {missed.statement.place} assumes was not read"
@@ -92,9 +98,14 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
     """The symbols on which an unread given may put a condition that a plain instance lacks."""
     statement, says = missed.statement, missed.statement.says
     if not missed.names:
-        return [], Reach.QUALITY if says is None and not _is_unplain(missed) else Reach.DIRECT
+        if says is not None or _is_unplain(missed):
+            return [], Reach.DIRECT
+        # Words in a theorem or a proof are put there for its sake, and often name a special case.
+        return [], Reach.SYMBOL if statement.region.kind in ("theorem", "proof") else Reach.QUALITY
     named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]
     named = [x for x in named if x.name in missed.constants or not _is_derived(x, symbols, missed)]
+    if len(missed.defines) > 1:  # its indices are not what it defines
+        named = [x for x in named if x.sort != INT]
     constants = [*filter(_is_constant, named)]
     formula = says if isinstance(says, Formula) else None
     if formula and re.search(A_MEAN, formula.left) and not has_a_mean(symbols):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, starmap
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from sgaproof.errors import InputError
@@ -17,6 +17,7 @@ from sgaproof.instances.search.telling import Telling
 from sgaproof.kernel.signature import COST, INT
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis.extremes import spelt_out
+from sgaproof.papers.diagnosis.symbols import is_a_point
 from sgaproof.proof.forms import on_parameters
 from sgaproof.search import budget
 from sgaproof.semantics import scalars
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 LOOKING = 300_000  # work for one step on one instance
 SEARCHING = 1_000_000  # for one step, near one instance
+IN_THE_PLANE = 8, 2_000_000  # attempts and work, if the hypotheses have no instance on a line
 INDICES = range(3)
 
 
@@ -41,7 +43,7 @@ class Kind:
     attempts: int
 
 
-PLAIN = Kind(Search, 1, (30, 7_000_000), 10)
+PLAIN = Kind(Search, 1, (30, 4_000_000), 10)
 TELLING = Kind(Telling, 1, (12, 2_500_000), 2)
 PLANE = Kind(Telling, 2, (4, 600_000), 1)
 ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
@@ -68,7 +70,11 @@ def _entry(wanted: _Wanted, kind: Kind) -> _Entry | None:
     with budget.uncharged(), suppress(InputError):
         needs = Requirements(wanted.S, wanted.assumed, wanted.symbols)
         search = kind.search(needs, dimension=kind.dimension)
-        if found := search.run(*kind.filling):
+        found = search.run(*kind.filling)
+        if not found and kind is PLAIN and (dimension := search.next_dimension):
+            search = Search(needs, dimension=dimension)
+            found = search.run(*IN_THE_PLANE)
+        if found:
             return _Entry(found.instance, _families(search), kind, budget.used() - search.began)
     return None
 
@@ -158,14 +164,21 @@ class Pool:
             yield first
             yield from self._standing([] if briefly else [x for x in EVERY if x is not first.kind])
 
-    def plain_refutation(self, S: Setting) -> Refutation | None:
-        """One whose costs are bowls, and so have almost any quality, if the paper allows that."""
+    def plain_refutation(self, S: Setting, at_rest: bool = False) -> Refutation | None:
+        """One whose costs are bowls, which have almost any quality, if the paper allows that.
+
+        If it is `at_rest`, each point and each draw is 0, where any method stays.
+        """
         needs = Requirements(S, spelt_out(S._scope.declared, self.goal), (self.goal,))
         for plain in self._standing([PLAIN]):
-            allows = partial(_is_plain, plain)
-            bowls = (e for e in self._entries() if all(starmap(allows, e.families.items())))
-            found = self._among(bowls, needs.assumed, self.goal)
-            return found or self._near(plain, needs, briefly=False, allows=allows)
+            among = partial(_plain_among, plain, at_rest)
+            fit = (
+                e
+                for e in self._entries()
+                if all([f] == among(x, [f]) for x, f in e.families.items())
+            )
+            found = self._among(fit, needs.assumed, self.goal)
+            return found or self._near(plain, needs, briefly=at_rest, among=among)
         return None
 
     def _near(
@@ -173,16 +186,15 @@ class Pool:
         entry: _Entry,
         needs: Requirements,
         briefly: bool,
-        allows: Callable[[Term, Any], bool] = lambda symbol, family: True,
+        among: Callable[[Term, list[Any]], list[Any]] = lambda symbol, families: families,
     ) -> Refutation | None:
         """Solve for other numbers in the families of an instance, and then try other families."""
-        [goal], kind = needs.subject, entry.kind
+        [goal], kind, dimension = needs.subject, entry.kind, entry.instance.tree.dimension
         attempts, work = (2, SEARCHING / 3) if briefly else (kind.attempts, SEARCHING)
 
         def search() -> Refutation | None:
-            near = kind.search(needs, goal, hints=entry.families, dimension=kind.dimension)
-            for x, families in near.options.items():
-                families[:] = [one for one in families if allows(x, one)] or families[:1]
+            near = kind.search(needs, goal, hints=entry.families, dimension=dimension)
+            near.options = {x: among(x, some) or some[:1] for x, some in near.options.items()}
             near.thorough = on_parameters(goal)
             found = near.run(attempts, 2 * budget.left())
             if found := found and verified(found.instance, goal, [found.finding.index or 0]):
@@ -193,9 +205,16 @@ class Pool:
         return within(work + entry.work, search)
 
 
-def _is_plain(plainest: _Entry, x: Term, family: Any) -> bool:
-    is_bowl = BOWL in str(family) and not str(family).startswith("-")
-    return x.sort not in (COST, (INT, COST)) or is_bowl or family == plainest.families.get(x)
+def _plain_among(plainest: _Entry, at_rest: bool, x: Term, families: list[Any]) -> list[Any]:
+    if at_rest and is_a_point(x):
+        return [0]
+    if x.sort not in (COST, (INT, COST)):
+        return families
+    return [one for one in families if one == plainest.families.get(x) or _is_a_bowl(str(one))]
+
+
+def _is_a_bowl(family: str) -> bool:
+    return BOWL in family and not family.startswith("-")
 
 
 def _under(instance: Instance, assumed: Sequence[Term]) -> Instance:

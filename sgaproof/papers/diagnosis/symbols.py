@@ -172,6 +172,12 @@ class Symbols:
         return any(laws) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
 
 
+def is_a_point(x: Term) -> bool:
+    """Whether a symbol is a vector, or a sequence or a family of them."""
+    arguments, sort = signature(x.sort)
+    return sort == VECTOR and {*arguments} <= {INT}
+
+
 def _occurs(x: Term, term: Term) -> tuple[bool, bool]:
     """Whether a symbol stands above the bar of a fraction in a term, and whether below."""
     if term is x or x not in term.variables:

@@ -64,11 +64,18 @@ def fails(reading: Reading, goal: Term) -> bool:
     return Pool(reading.setting, goal).at_hand(reading.setting, goal) is not None
 
 
-def diagnose(reading: Reading, goal: Term, prove: Prove, brief: bool = False) -> Diagnosis:
-    """What to say of a goal that was not proved. If `brief`, no mend or need is sought."""
+def diagnose(
+    reading: Reading, goal: Term, prove: Prove, brief: bool = False, unbroken: bool = False
+) -> Diagnosis:
+    """What to say of a goal that was not proved.
+
+    If `brief`, no mend or need is sought. If it is known to be `unbroken`, no instance is.
+    """
     try:
         inquiry = _Inquiry(reading, goal, None if brief else prove)
-        return inquiry.verdict(brief and not on_parameters(goal))
+        return (
+            inquiry.unsettled() if unbroken else inquiry.verdict(brief and not on_parameters(goal))
+        )
     except InputError as error:
         return Diagnosis("unknown", f"no proof was found, and no instance was sought: {error}")
 
@@ -127,21 +134,27 @@ class _Inquiry:
 
     def verdict(self, brief: bool) -> Diagnosis:
         if relation_of(self.goal).op not in ("eq", "le", "lt"):
-            return self._conditional([self.usual]) or Diagnosis("unknown", "no proof was found")
+            return self.unsettled("no proof was found")
         S, goal = self.reading.setting, self.goal
         failure = self.pool.at_hand(S, goal)
         failure = failure or self.pool.refutation(S, goal, brief or self.reach >= Reach.SYMBOL)
         if failure is not None:
             return replace(self._of_broken(failure), broken=True)
-        broken = self.reading is not self.own and fails(self.own, self.stated)
-        message = self._not_seen({}) if broken else OPEN
-        found = self._conditional([self.usual]) or Diagnosis("unknown", message)
-        return replace(found, broken=broken)
+        if self.reading is not self.own and fails(self.own, self.stated):
+            return replace(self.unsettled(self._not_seen([])), broken=True)
+        return self.unsettled()
+
+    def unsettled(self, message: str = OPEN) -> Diagnosis:
+        """What to say if no instance breaks it."""
+        return self._conditional([self.standard]) or Diagnosis("unknown", message)
 
     def _of_broken(self, failure: Refutation) -> Diagnosis:
         excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
         is_equation = relation_of(self.goal).op == "eq"
-        if self.reach < Reach.SYMBOL or (self.prove and (is_equation or self._is_algebra)):
+        if resting := self._at_rest():
+            if not (excuse := self._excuse(resting)):
+                return self._accusation(resting, self._mend(resting))
+        elif self.reach < Reach.SYMBOL or (self.prove and (is_equation or self._is_algebra)):
             stubborn = self.pool.refutation(self.strict.setting, self.goal, bool(self.gaps))
             mend = cache(partial(self._mend, stubborn))
             if not self.gaps:
@@ -193,6 +206,18 @@ class _Inquiry:
         """Whether a bound with no mean in it may be a slip, whatever its symbols stand for."""
         return self.reach == Reach.SYMBOL and not has_a_mean(self.bare)
 
+    def _is_beyond_saving(self, failure: Refutation | None) -> bool:
+        """Whether it fails on an instance whatever the gaps say of the constants."""
+        free = [x for x in self.symbols.near if any(x in gap.constants for gap in self.gaps)]
+        return failure is not None and fails_whatever(failure, self.symbols, free)
+
+    def _at_rest(self) -> Refutation | None:
+        """An instance that starts and stays at a solution, and so meets any unread update."""
+        if self.reach < Reach.REMOTE or not all(gap.moves for gap in self.gaps):
+            return None
+        found = self.pool.plain_refutation(self.strict.setting, at_rest=True)
+        return found if self._is_beyond_saving(found) else None
+
     def _despite_the_gaps(
         self, failure: Refutation, mend: Callable[[], Edit | Term | None]
     ) -> Refutation | None:
@@ -201,12 +226,11 @@ class _Inquiry:
             return failure
         if self.reach == Reach.DIRECT or (self.reach == Reach.SYMBOL and not self._is_algebra):
             return None
-        free = [x for x in self.symbols.near if any(x in gap.constants for gap in self.gaps)]
         if self.reach == Reach.QUALITY:
             plain = self.pool.plain_refutation(self.strict.setting)
-            if plain and fails_whatever(plain, self.symbols, free):
+            if self._is_beyond_saving(plain):
                 return plain
-        if not fails_whatever(failure, self.symbols, free):
+        if not self._is_beyond_saving(failure):
             return None
         if self.reach == Reach.NONE:
             return failure

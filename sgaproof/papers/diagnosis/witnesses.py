@@ -32,7 +32,7 @@ from sgaproof.semantics import scalars
 from sgaproof.setting import Setting
 
 Stored = dict[str, Any]
-WORK = 9_000_000  # for a search
+WORK = 4_000_000  # for a search
 FIRST_INDICES = 0, 1, 2  # at which a claim that was not proved must hold
 
 
@@ -43,7 +43,10 @@ def consistent(S: Setting, at_hand: Iterable[Instance] = ()) -> bool:
 
 def witness(S: Setting, formulas: Iterable[Term], claims: Sequence[Term] = ()) -> Stored | None:
     """An instance of some hypotheses, on which each of the `claims` holds at the first indices."""
-    found = _found(S, formulas := list(formulas), claims, Pool(S, TRUE).plainest())
+    formulas, plainest = list(formulas), list(Pool(S, TRUE).plainest())
+    if not plainest and {*formulas} >= S._scope.declared.keys():
+        return None  # the same search has failed with less to meet
+    found = _found(S, formulas, claims, plainest)
     return found and _stored(found, partial(_meets, _demands(S, formulas, claims)))
 
 
