@@ -8,8 +8,8 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import canonical, normal, same
-from sgaproof.kernel.signature import INT, LINEAR, VECTOR
+from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
+from sgaproof.kernel.signature import INT, LINEAR, REAL, VECTOR
 from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET, membership_in
@@ -84,6 +84,15 @@ class InPlay:
             found.setdefault(canonical(self.forms.simple(term)), term)
         return list(found.values())[:MAX_POINTS]
 
+    def are_far_apart(self, points: Sequence[Term]) -> bool:
+        """Whether they are two iterates such as x(0) and x(k), which no product here joins."""
+        if len(points) != 2 or any(x.op != "call" or x.args[1].sort != INT for x in points):
+            return False
+        (x, i), (y, j) = (point.args for point in points)
+        far = x is y and x.op == "var" and normal(i - j).constant() is None
+        products = (t for t in subterms(*self.terms) if t.op in ("norm", "dot"))
+        return far and not any({*points} <= {*calls(t)} for t in products)
+
     def missing(self, wanted: Iterable[Term]) -> int:
         """How many values of functions some calls would bring in."""
         simple = (canonical(self.forms.simple(call)) for call in wanted)
@@ -130,17 +139,21 @@ class Law:
         self.variables = [*self.free, *self.bound]
         self.conditions += [h for h in theorem.hypotheses if not h.variables.isdisjoint(self.free)]
         self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
+        # Those of x(k) too, where it stands in x(k, j) beneath a sum over j.
+        self.places = [*dict.fromkeys(x for call in calls(*self.parts) for x in _arguments(call))]
         self.symbols = theorem.statement.variables
         self.on_numbers = all(map(on_numbers, self.parts))
 
     def _choices(self, var: Term, play: InPlay) -> list[Term]:
-        places = [(s, x) for call in self.calls for s, x in _arguments(call) if var in x.variables]
+        places = [(slot, x) for slot, x in self.places if var in x.variables]
         found: dict[Term, None] = {}
         for slot, argument in places:
             if argument is var:
                 found |= play.slots.get(slot, {})
             elif var.sort == INT == argument.sort and normal(argument - var).constant() is not None:
                 found |= {canonical(x - argument + var): None for x in play.slots.get(slot, ())}
+            elif var.sort == REAL and argument.sort == VECTOR:  # the t of f(x + t*d)
+                found |= {t: None for x in play.slots.get(slot, ()) for t in _coefficients(x)}
         if var.sort == VECTOR:
             called = any(argument is var for _, argument in places)
             found = dict.fromkeys(
@@ -159,7 +172,7 @@ class Law:
         for chosen in islice(product(*choices), MAX_INSTANCES):
             values = dict(zip(self.variables, chosen, strict=True))
             points = [x for x in chosen if x.sort == VECTOR]
-            if len({*points}) < len(points):
+            if len({*points}) < len(points) or (allowed < 2 and play.are_far_apart(points)):
                 continue
             budget.charge(40 + 25 * len(self.calls))
             there = partial(_at, values)
@@ -189,6 +202,11 @@ class Law:
             if fact.statement.op == part.op and same(fact.statement, part):
                 return rules.restate(part, fact)
         raise ProofError(part)
+
+
+def _coefficients(point: Term) -> list[Term]:
+    parts = normal(point).split(lambda atom: atom.sort == VECTOR).values()
+    return sorted({to_term(c) for c in parts if c.constant() != 1}, key=by_order)
 
 
 def _at(values: Mapping[Term, Term], term: Term) -> Term:

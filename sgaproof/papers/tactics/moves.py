@@ -102,10 +102,11 @@ def _all_moves(reason: str, line: Line) -> Moves:
         return
     (first, second), spans = _depths(line), recursions.spans(line)
     decays = any(t.op in ("power", "exp") for t in subterms(line.goal))
-    if spans or decays or not line.has_quantities:
-        line = replace(line, earlier=[*orders(line), *line.earlier])
-    engine, inductions = partial(remainders.by_the_engine, line), _inductions(line)
     yield from _closest(line, first)
+    if (spans or decays or not line.has_quantities) and (unsaid := [*orders(line)]):
+        line = replace(line, earlier=[*unsaid, *line.earlier])
+        yield from _closest(line, first)
+    engine, inductions = partial(remainders.by_the_engine, line), _inductions(line)
     if not line.has_quantities:
         yield from chain(inductions, [(COMBINING, engine)])
         return
@@ -125,7 +126,7 @@ def _all_moves(reason: str, line: Line) -> Moves:
     yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
     yield (
         SEARCHING,
-        partial(line.by_combination, second, NEAREST if second is FURTHER else AS_CITED),
+        partial(line.by_combination, second, NEAREST if second is FURTHER else MATCHING),
     )
     yield from inductions
     yield from beneath

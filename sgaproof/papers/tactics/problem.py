@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from math import sqrt
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical, gap, normal
@@ -92,13 +93,14 @@ class Line:
         ]
         wanted = frozenset().union(*map(_crux, stated))
 
-        def distance(position: int) -> float:
-            shapes = _crux(near[position].statement)
-            return float(
-                (position + 1) ** 0.5 / 8 - len(shapes & wanted) / (len(shapes | wanted) + 1)
-            )
+        cruxes = [_crux(fact.statement) for fact in near[:FAR]]
 
-        return [near[position] for position in sorted(range(len(near[:FAR])), key=distance)]
+        def distance(n: int) -> float:
+            """Of lines on the same quantities, as along a chain, the last ones serve best."""
+            likeness = len(cruxes[n] & wanted) / (len(cruxes[n] | wanted) + 1)
+            return sqrt(n + 1) / 8 + cruxes[:n].count(cruxes[n]) / 8 - likeness
+
+        return [near[n] for n in sorted(range(len(cruxes)), key=distance)]
 
     @cached_property
     def matching(self) -> list[Law]:

@@ -59,9 +59,10 @@ def spans(line: Line) -> bool:
 
 
 def bounds_the_end(line: Line) -> bool:
-    """Whether the left side of a goal speaks of the state at the horizon, and of no sum."""
-    left = line.goal.args[0]
-    return not sums_in(left) and any(horizon(line) in t.variables for t in calls(left))
+    """Whether the left side of a goal has the state at the horizon, and no sum up to there."""
+    left, n = line.goal.args[0], horizon(line)
+    summed = any(n in s.args[2].variables for s in sums_in(left))
+    return not summed and any(n in t.variables for t in calls(left))
 
 
 def is_invariant(line: Line) -> bool:

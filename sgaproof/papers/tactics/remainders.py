@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, islice
 
@@ -15,14 +15,14 @@ from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import ZERO, averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.laws import values_in
-from sgaproof.papers.tactics.problem import AS_CITED, NEAREST, Line
+from sgaproof.papers.tactics.problem import AS_CITED, FAR, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
-from sgaproof.proof.engine.scope import calls
+from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.searching import leaving_whole
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import note, trying
@@ -158,6 +158,16 @@ def _blocks(term: Term) -> Iterator[Term]:
         yield term
 
 
+def _on_blocks(blocks: Sequence[Term], facts: Facts) -> list[Theorem]:
+    """The facts on just these quantities that are strict or not linear, as no candidate is."""
+    keys, found = {*map(canonical, blocks)}, []
+    for fact in (f for f in facts if f.statement.op in ("le", "lt")):
+        own = {*map(canonical, _blocks(difference := gap(fact.statement)))}
+        linear = all(canonical(q) in own or on_numbers(q) for _, q in written.items(difference))
+        found += [fact] if own and own <= keys and (fact.statement.op == "lt" or not linear) else []
+    return found
+
+
 def by_certificate(line: Line, back: int | None) -> Theorem | None:
     """A goal with products, roots or quotients of quantities, from the linear facts on those."""
     goal, table = line.goal, line.table(back)
@@ -177,9 +187,11 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
         if claim is not None and (key := canonical(claim)) not in facts:
             facts |= {key: found} if (found := combined(table, claim, [c])) else {}
     scope = line.S._scope
-    numbers = [f for f in scope.about([goal], ARITHMETIC) if on_numbers(f.statement)]
+    assumed = list(scope.about([goal], ARITHMETIC))
+    numbers = [f for f in assumed if on_numbers(f.statement)]
     given = [
         *facts.values(),
+        *_on_blocks(blocks, [*line.cited, *assumed, *line.related[:FAR]])[:MAX_FACTS],
         *gathering.related(scope, [*numbers, *line.signs], goal, *facts.values()),
     ]
     whole = [x for x in blocks if not (x.op == "pow" and x.args[0] in blocks)]

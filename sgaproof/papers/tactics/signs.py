@@ -14,7 +14,7 @@ from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, dot, norm
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.forms import Forms
@@ -26,7 +26,9 @@ from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import both_sides, follows
 from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.sum_laws import square, sums_in, triangle
-from sgaproof.proof.engine.termwise import scaled_by
+from sgaproof.proof.engine.sums.squares import jensen
+from sgaproof.proof.engine.termwise import Member, scaled_by
+from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 from sgaproof.theories.composite.norms import Norm
 from sgaproof.theories.declaring import U, V
@@ -69,6 +71,7 @@ def signs(
     distinct = {to_term(forms.polynomial(v), v.sort): v for v in costs}
     yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
     yield from _of_atoms(forms, [*stated, *(mean.args[0] for mean in expectations_in(*stated))])
+    yield from _of_sums(forms, [v for v in own if v.op == "sum"])
     if any(t.op == "norm" for t in subterms(*atoms)):
         yield from _of_lengths(forms, stated, beside)
 
@@ -77,6 +80,23 @@ def _square(v: Term, cost: float) -> Candidate:
     summands = Summand(ONE, (square(v),)), Summand(ONE, (square(v) < 0,))
     prove = partial(follows, 0 <= square(v), certificate=Certificate((), summands))
     return Candidate(0 <= square(v), prove, cost)
+
+
+def _of_sums(forms: Forms, sums: Sequence[Term]) -> Iterator[Candidate]:
+    """Jensen's inequality, in a form that holds of an empty sum too."""
+
+    def prove(claim: Term, member: Member, v: Term) -> Theorem:
+        for law in jensen(member, as_term(1), v):
+            return law
+        raise ProofError(claim)
+
+    for summed in (s for s in sums if not any(end.random for end in s.args[1:])):
+        member, _ = forms.member(*summed.args[1:])
+        v = member.term(summed)
+        claim = square(member.total(1 * v)) <= member.total(as_term(1)) * member.total(
+            1 * square(v)
+        )
+        yield Candidate(claim, partial(prove, claim, member, v), MIXED)
 
 
 def _of_atoms(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:
