@@ -6,12 +6,12 @@ from fractions import Fraction
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import canonical, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.terms import Term, as_term, make, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, make, rebuild, substitute, subterms
 
 
 def integral(body: Term, t: Term, ends: tuple[Term, Term], unknown: Callable[[Term], Term]) -> Term:
     """Powers of t and slopes along a line have a formula. Each other product is `unknown`."""
-    parts = []
+    parts: list[Term] = []
     for value, slope in _slopes(body, t):
         first, last = (canonical(substitute(value, {t: end}, pathwise=True)) for end in ends)
         for rest, change in (body - slope, last - first), (body + slope, first - last):
@@ -27,7 +27,13 @@ def integral(body: Term, t: Term, ends: tuple[Term, Term], unknown: Callable[[Te
         else:
             value = _primitive(ends[1], degree) - _primitive(ends[0], degree)
         parts.append(to_term(factor * normal(value)))
-    return syntax.add_up(parts)
+    return rebuild(syntax.add_up(parts), _with_a_minus)
+
+
+def _with_a_minus(part: Term, _: int) -> Term | None:
+    """-a for the -1*a of a normal form."""
+    is_negated = part.op == "mul" and part.args[0] is as_term(-1)
+    return -rebuild(part.args[1], _with_a_minus) if is_negated else None
 
 
 def _primitive(t: Term, degree: Fraction) -> Term:

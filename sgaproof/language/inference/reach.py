@@ -106,7 +106,7 @@ def summation(names: Naming, tree: Token) -> Token:
         free = {x for index in indices for x in usage.letters(index) if x.islower()}
         free = set(filter(names.is_counter, free)) - names.bound
         if sign.value not in ("sum", "prod"):
-            free = {x for part in nodes(body) if (x := letter(part)) in usage.POINTS} or free
+            free = {*map(letter, nodes(body))} & usage.POINTS or free
         found = [scripts.named(Stem(x), below) for x in free if len(free) == 1]
     if len(found) == 1 and not above and (below.value == "blank" or lone(below)):
         below, above = _range_nearby(names.whole, found[0]) or (below, above)

@@ -17,7 +17,7 @@ from sgaproof.language.inference import (
 from sgaproof.language.inference.factors import Factors
 from sgaproof.language.inference.naming import Naming, indexed, use
 from sgaproof.language.inference.relations import compared
-from sgaproof.language.inference.scripts import Stem, inside, leaf, listed, lone, node, nodes
+from sgaproof.language.inference.scripts import Stem, leaf, listed, lone, node, nodes
 from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import NO_TOKEN, ReadError, Token, quoted
 
@@ -84,13 +84,10 @@ class Resolver(Naming):
         return use(key, tree, *map(self.resolve, parts[::2]))
 
     def _group(self, tree: Token, opening: Token, within: Token, closing: Token) -> Token:
-        double = (
-            inside(within, "|") if (opening.value, opening.end) == ("|", within.start) else None
-        )
         if by_halves := pairs.product(self, tree):
             return by_halves
-        if opening.value == "‖" or double:
-            value = self.resolve(double or within)
+        if opening.value == "‖":
+            value = self.resolve(within)
             if self.seen("dual norm"):  # then this one is not known to be Euclidean
                 return use(operators.ANY_NORM, tree, value)
             return Token("norm", None, tree.start, tree.end, (value,))

@@ -103,6 +103,9 @@ def _gathered(tree: Token, depth: int) -> Token:
         return tree
     if tree.kind == "group" and tree.parts[0].value == "{":
         return _gathered(tree.parts[1], depth + 1)
+    if (bars := inside(tree, "|")) and bars.start == tree.parts[0].end and inside(bars, "|"):
+        opening, closing = (replace(bar, value="‖") for bar in tree.parts[::2])
+        tree = replace(tree, parts=(opening, bars.parts[1], closing))  # as in ||x||
     tree = replace(tree, parts=tuple(_gathered(part, depth + 1) for part in tree.parts))
     if tree.kind == "comparison" and [x.value for x in tree.parts[1::2]] == [":"]:
         return replace(tree, kind="span")  # as in g_{1:t}

@@ -47,8 +47,8 @@ def cut(
     links = [link for chain in chains for link in _links(chain, displayed)]
     for note in notes:
         _attach(note, links, numbered_rows)
-        if note.kind == "tag" and (label := label_of(note.text)):
-            _attach(replace(note, kind="label", text=label), links, numbered_rows)
+        if note.kind == "tag" and (name := label_of(note.text)):
+            _attach(replace(note, kind="label", text=name), links, numbered_rows)
     for formula, _, _ in links:
         formula.beside = math_outside_text(formula.beside)
     return [link.formula for link in links]

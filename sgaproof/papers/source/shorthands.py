@@ -1,8 +1,9 @@
 """Shorthands, spelled out: terms named by a label, terms added with ±, and conditions in words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from unicodedata import normalize
 
 from sgaproof.papers.source.atoms import Atom
@@ -64,7 +65,7 @@ def with_terms_added(side: Sequence[Atom]) -> list[Atom]:
     found: list[Atom] = []
     brackets: list[str] = []
     start = depth = 0  # of the term that follows a ±
-    for atom in side:
+    for atom in _with_double_bars(side) if any(x.text == "\\pm" for x in side) else side:
         ends = atom.kind in ("close", "comma") or atom.text in ("+", "-", "\\pm", "\\|")
         if start and ends and len(brackets) == depth:
             found += [replace(atom, kind="sign", text="-"), *found[start:]]
@@ -77,6 +78,12 @@ def with_terms_added(side: Sequence[Atom]) -> list[Atom]:
             atom, start, depth = replace(atom, text="+"), len(found) + 1, len(brackets)
         found.append(atom)
     return found
+
+
+def _with_double_bars(side: Sequence[Atom]) -> Iterator[Atom]:
+    for is_a_bar, run in groupby(side, lambda atom: atom.text == "|"):
+        first, *rest = run
+        yield from [replace(first, text="\\|")] if is_a_bar and len(rest) == 1 else [first, *rest]
 
 
 def math_outside_text(latex: str) -> str:
