@@ -111,7 +111,7 @@ class Passage:
         letters = {symbol.latex for latex in pieces for symbol in self.V.names(latex)}
         names = frozenset(name for name, s in self.V.symbols.items() if s.latex in letters)
         says, defined = statement.says, frozenset[str]()
-        if statement.role == "definition" and isinstance(says, Formula):
+        if statement.role in ("definition", "update") and isinstance(says, Formula):
             side = {"=": says.left, ":=": says.left, "=:": says.right}.get(says.relation, "")
             defined = frozenset(symbol.name for symbol in self.V.names(side))
             with suppress(InputError):  # `f^*` alone says nothing of f
