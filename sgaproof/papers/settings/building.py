@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.settings import classes, constructions, draws, formulas, signs
+from sgaproof.papers.settings import classes, constructions, draws, formulas, signs, starts
 from sgaproof.papers.settings.declaring import Declaration
 from sgaproof.papers.settings.plan import Plan
 from sgaproof.papers.settings.solutions import PHRASES, RELATIVE, Solutions
@@ -46,7 +46,7 @@ def completed(solutions: Solutions) -> Plan:
                 solutions.relative(said, name)
             elif name not in SHAPING:
                 classes.declare(P, said, name)
-    for declare in (constructions.declare, draws.declare, signs.declare):
+    for declare in (constructions.declare, draws.declare, starts.declare, signs.declare):
         with P.because(""):
             declare(P)
     return P

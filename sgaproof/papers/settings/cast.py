@@ -286,6 +286,10 @@ class Cast:
             return max(min(named), self.V.first or 0)
         return self.V.first if lead > 0 else None
 
+    def start(self, x: Term) -> Term | None:
+        """The equation that gives a state its first value."""
+        return self.definitions.initial_values(x).get(self.clock.offsets[self.twins[x]])
+
     def leads(self, x: Term) -> list[int]:
         """How far ahead of the index the updates take a sequence."""
         times = (ahead(time, self.k) for _, time in values_in([x], *self.steps))

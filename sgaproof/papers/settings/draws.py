@@ -192,6 +192,8 @@ def declare_law(P: Plan, said: Said, name: str) -> None:
         return None  # as it is at a uniform index
     if not g.random and name != "contractive compressor":
         raise InputError(f"{g} is not known to be random")
+    if g.random and x in g.variables and g.variables.isdisjoint(P.translation.fields.draws):
+        raise InputError(f"{g} is not known to be drawn afresh in each step")
     field = P.translation.fields.before_last(g)
 
     def mean(term: Term) -> Term:

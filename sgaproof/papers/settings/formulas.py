@@ -57,9 +57,7 @@ def _at_the_sizes(P: Plan, said: Said) -> Iterator[Term]:
 
 def _state(P: Plan, x: Term) -> None:
     cast, T, own, over = P.cast, P.translation, P.cast.twins[x], tuple(P.cast.over(x))
-    given = cast.definitions.initial_values(x).get(cast.clock.offsets[own])
-    if is_drawn := given is not None and not T.term(given).variables.isdisjoint(T.fields.draws):
-        P.unknown.add(x)  # the law of a draw before the first step is not known
+    given, is_drawn = cast.start(x), T.starts_from_a_draw(x)
     named = (indices(said.terms[0]) for said in cast.said_of(x, "random") if said.terms)
     is_random = is_drawn or any(at and not at[0].variables for at in named)
     is_random = is_random or "random start" in cast.caveats or _may_start_at_random(P, x, given)

@@ -131,6 +131,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [replace(whole, term=_as_inequality(V, whole.term))]
     if "arg" in statement.says.right and any(t.op == "forall" for t in subterms(whole.term)):
         return [_solved(V, whole, V.term(statement.says.left))]
+    whole = _for_all_values(whole)
     parts = (_with_choice(V, replace(whole, term=part)) for part in conjuncts([whole.term]))
     found = [replace(part, property=_recognised(V, part)) for part in parts]
     found = [replace(part, facts=()) if part.says("minimum value") else part for part in found]
@@ -144,11 +145,22 @@ def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:
     is_general = statement.role == "update" or statement.region.kind not in ("theorem", "proof")
     if len(letters) != 1 or V.index in read.term.variables or statement.local or not is_general:
         return read
+    if any("loop" in symbol.indices for symbol in V.symbols.values()):
+        return read  # the other letter counts the outer loop
     usual = ("k", "t") if statement.role == "assumption" else ("k", "t", "n")
     if (j := letters.pop()).name not in usual or j.sort != INT:
         return read
     term, *conditions = (substitute(t, {j: V.index}) for t in (read.term, *read.conditions))
     return read._replace(term=term, conditions=tuple(conditions))
+
+
+def _for_all_values(said: Said) -> Said:
+    """A bound on a supremum is one on each value."""
+    top, bound = said.term.args if said.term.op == "le" else (TRUE, TRUE)
+    is_a_supremum = top.op == "var" and top.name.startswith(("sup_", "max_")) and not bound.random
+    if not is_a_supremum or len(said.facts) != 1 or said.facts[0].op != "forall":
+        return said
+    return replace(said, term=substitute(said.facts[0], {top: bound}, pathwise=True), facts=())
 
 
 def _introduced(V: Vocabulary, latex: str) -> frozenset[Term]:

@@ -87,5 +87,6 @@ def over_members(V: Vocabulary, givens: Sequence[Said], _: Sequence[Said]) -> li
         term = upwards(said.term, averaged, lambda t: t.op == "expect")
         is_timeless = V.index not in term.variables and not any(x.random for x in term.variables)
         is_new = is_timeless and term is not said.term and not said.property
-        found.append(replace(said, term=term) if is_new else said)
+        is_of_a_step = any(x.name in ("past", "filtration") for x in said.symbols)
+        found += [said] * (is_of_a_step or not is_new) + [replace(said, term=term)] * is_new
     return found

@@ -22,7 +22,7 @@ from sgaproof.papers.settings.plan import Entry, Plan
 from sgaproof.papers.settings.recognition import points_in
 from sgaproof.papers.settings.said import Missed, Said, latex_in, said_by, with_objectives
 from sgaproof.papers.settings.samples import for_each_sample, over_members, with_subjects
-from sgaproof.papers.settings.selections import Batch, Output
+from sgaproof.papers.settings.selections import Batch, Coordinates, Output
 from sgaproof.papers.settings.signs import step_sizes
 from sgaproof.papers.settings.solutions import Solutions
 from sgaproof.papers.settings.translation import Translation
@@ -65,10 +65,10 @@ class Passage:
         return infer(self.everything, self.whole)
 
     @cached_property
-    def _rewritings(self) -> list[Epoch | Batch | Output]:
+    def _rewritings(self) -> list[Epoch | Batch | Coordinates | Output]:
         read = (self._read(s, given=s.role != "claim") for s in self.everything)
         saids = [said for parts in read if isinstance(parts, list) for said in parts]
-        return [kind(self.V, saids) for kind in (Batch, Output, Epoch)]
+        return [kind(self.V, saids) for kind in (Batch, Coordinates, Output, Epoch)]
 
     def _read(self, statement: Statement, given: bool) -> list[Said] | str:
         if (statement, given) not in self._said:

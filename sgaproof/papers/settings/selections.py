@@ -1,32 +1,35 @@
-"""Two ways to choose at random, written out: a batch with replacement, and a random output."""
+"""What a method chooses, written out: a batch with replacement, a coordinate, an output."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import INT, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, total
+from sgaproof.kernel.signature import COST, INT, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, grad, norm, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
 from sgaproof.papers.notation import Symbol, Vocabulary
 from sgaproof.papers.settings.clock import upwards
 from sgaproof.papers.settings.recognition import Property
 from sgaproof.papers.settings.said import Said
+from sgaproof.papers.settings.translation import for_all
 from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.logic import replace as replace_terms
 
+BASIS = r"(standard|canonical|unit|coordinate) (basis|vector)"
+RANGE = r"\W*1,.*dots\W*(\w)\W*"
 SLOT = variable("slot", INT)  # of a batch
 
 
 class Batch:
     """A batch of b members that are drawn with replacement is b picks, each of its own."""
 
-    def __init__(self, V: Vocabulary, saids: Iterable[Said]) -> None:
+    def __init__(self, V: Vocabulary, saids: Sequence[Said]) -> None:
         self.V, self.values = V, dict[Term, Term]()
         counts = [symbol for symbol in V.symbols.values() if symbol.role == "count"]
         batches = [said for said in saids if said.says("minibatch")]
@@ -69,10 +72,56 @@ class Batch:
         return total(bind("lambda", SLOT, value), as_term(1), canonical(self.size + 1))
 
 
+class Coordinates:
+    """A partial derivative is an inner product with a vector e_i of the standard basis."""
+
+    def __init__(self, V: Vocabulary, saids: Sequence[Said]) -> None:
+        self.values, self.laws = dict[Term, Term](), tuple[Term, ...]()
+        own = V.symbols.get("e")
+        own = own if own and own.sort == (INT, VECTOR) and own.indices == ("member",) else None
+        partials = [s for s in V.symbols.values() if s.role == "partial" and s.sort == (INT, COST)]
+        is_called = any(re.search(BASIS, said.statement.words) for said in saids)
+        self._add_members(V, saids)
+        if not (partials or (own and is_called)) or len(sizes := {*V.members.values()}) != 1:
+            return
+        if (n := sizes.pop()) is None or (own is None and "e" in V.symbols):
+            return
+        self.e = e = V.symbols.setdefault(
+            "e", Symbol("e", "e", (INT, VECTOR), False, ("member",))
+        ).term
+        i, v = next(iter(V.members)), variable("_x", VECTOR)
+        for symbol in (s for s in partials if s.of[0] in V.symbols):
+            if (f := V.symbols[symbol.of[0]].term).sort == COST:
+                entry = bind("lambda", v, dot(e(i), grad(f)(v)))
+                self.values[symbol.term] = bind("lambda", i, entry)
+
+        def summed(term: Term) -> Term:
+            return total(bind("lambda", i, term), as_term(1), canonical(n + 1))
+
+        whole = [eq(summed(dot(e(i), v) * e(i)), v), eq(summed(dot(e(i), v) ** 2), norm(v) ** 2)]
+        self.laws = (eq(norm(e(i)) ** 2, 1), *(for_all([v], law) for law in whole))
+
+    def _add_members(self, V: Vocabulary, saids: Sequence[Said]) -> None:
+        """The range of a uniform index may be all that gives the number of members."""
+        ranges = (_words_of(said)[1] for said in saids if said.says("uniform index"))
+        for found in filter(None, (re.fullmatch(RANGE, among) for among in ranges)):
+            n, is_unknown = V.symbols.get(found[1]), all(n is None for n in V.members.values())
+            for pick in (s for s in V.symbols.values() if s.role == "pick"):
+                if n and n.sort == INT and is_unknown and pick.of[0] != V.index.name:
+                    V.members[variable(pick.of[0], INT)] = n.term
+
+    def of(self, said: Said) -> list[Said]:
+        if not self.laws or self.e not in (found := said.changed(self.values)).symbols:
+            return [said]
+        facts = (fact for fact in said.facts if fact.variables.isdisjoint(self.values))
+        note = f"{self.e} is the standard basis"
+        return [replace(found, facts=(*facts, *self.laws), notes=(*said.notes, note))]
+
+
 class Output:
     """The mean of a value at an iterate that is chosen uniformly is the average of such means."""
 
-    def __init__(self, V: Vocabulary, saids: Iterable[Said]) -> None:
+    def __init__(self, V: Vocabulary, saids: Sequence[Said]) -> None:
         self.V, self.j = V, fresh(INT)
         self.values: dict[Term, Term] = {}  # of the symbols for that iterate, at the index j
         for said in (said for said in saids if said.says("uniform index") and not self.values):

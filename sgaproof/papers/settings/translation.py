@@ -7,15 +7,16 @@ from functools import cached_property
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import FIELD, INT, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, all_of, implies, known
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms, variable
 from sgaproof.language import to_text
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.clock import ahead, moved, range_of, tidy, upwards, values_in
 from sgaproof.papers.settings.fields import Fields
-from sgaproof.papers.settings.said import Said, with_conditions
+from sgaproof.papers.settings.said import Said, symbol_of, with_conditions
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.proof.engine.logic import replace
 
 
 class Translation:
@@ -26,7 +27,27 @@ class Translation:
 
     def term(self, term: Term, keep: Collection[Term] = ()) -> Term:
         """A term of the paper. The symbols in `keep` are bound there, and have no other meaning."""
-        return self.fields.resolved(self._plain(term, keep))
+        return self.from_the_starts(self.fields.resolved(self._plain(term, keep)))
+
+    @cached_property
+    def first_draws(self) -> dict[Term, Term]:
+        """Each value that is drawn before the first step, with the start that is equal to it."""
+        equations = (
+            self._plain(eq) for x in self.cast.states if (eq := self.cast.start(x)) is not None
+        )
+        found = {value: start for start, value in (equation.args for equation in equations)}
+        early = (
+            t for t in found for _, time in values_in(self.fields.draws, t) if ahead(time) == -1
+        )
+        return {t: found[t] for t in early if symbol_of(t) in self.fields.draws}
+
+    def starts_from_a_draw(self, x: Term) -> bool:
+        start = self.cast.start(x)
+        return start is not None and not self._plain(start).variables.isdisjoint(self.fields.draws)
+
+    def from_the_starts(self, term: Term) -> Term:
+        """An instance has no draw before the first step, so its start stands for it."""
+        return replace(term, self.first_draws) if self.first_draws else term
 
     def _plain(self, term: Term, keep: Collection[Term] = ()) -> Term:
         term = self.cast.definitions.expand(term, keep)
@@ -177,10 +198,11 @@ def _knowing(x: Term, formula: Term) -> list[Term]:
 
 
 def for_all(variables: Collection[Term], formula: Term) -> Term:
-    """A formula for all values of some variables. Points may be random, as in `Setting.for_all`."""
+    """A formula for all values of some variables. Points may be random, and numbers with them."""
+    is_pathwise = any(x.sort == VECTOR for x in variables) and not formula.random
     for x in reversed([x for x in variables if x in formula.variables]):
-        if x.sort == VECTOR:
-            point = variable(x.name, VECTOR, random=True)
+        if x.sort == VECTOR or (x.sort == REAL and is_pathwise):
+            point = variable(x.name, x.sort, random=True)
             formula = substitute(formula, {x: point}, pathwise=True)
             x, formula = point, implies(*_knowing(point, formula), formula)
         formula = bind("forall", x, formula)

@@ -690,6 +690,39 @@ METHODS = {
         [r"x^{r+1} - x^r = -\frac{\eta}{M} \sum_{m=1}^M \sum_{k=0}^{K-1} g^r_{m,k}"],
         [r"x^{r+1} = x^r"],
     ),
+    "a start that is drawn": (
+        [
+            r"\mathbb{E}_\xi[\nabla f(x, \xi)] = \nabla f(x) @ x",
+            r"\mathbb{E}_\xi \|\nabla f(x, \xi) - \nabla f(x)\|^2 \le \sigma^2 @ x",
+            r"def: v_0 = \nabla f(x_0, \xi_0)",
+            r"step: x_{t+1} = x_t - \gamma v_t",
+            r"step: v_{t+1} = (1 - a) v_t + a \nabla f(x_{t+1}, \xi_{t+1})",
+        ],
+        [r"\mathbb{E} \|\nabla f(x_0, \xi_0) - \nabla f(x_0)\|^2 \le \sigma^2"],
+        [r"v_0 = \nabla f(x_0)"],
+    ),
+    "a common start": (
+        [
+            r"step: x_{t+1}^m = x_t^m - \eta g_t^m",
+            r"def: \bar x_t = \frac1M \sum_{m=1}^M x_t^m",
+        ],
+        [r"\bar x_0 = x_0"],
+        [r"\bar x_1 = x_0"],
+    ),
+    "coordinates": (
+        [
+            r"uniform index(i_k; 1, \dots, n)",
+            "integer(n)",
+            r"step: x_{k+1} = x_k - \gamma \nabla_{i_k} f(x_k) e_{i_k}",
+        ],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \frac{\gamma}{n} \nabla f(x_k)"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \gamma \nabla f(x_k)"],
+    ),
+    "a bound on a supremum": (
+        [GD, r"\sup_x \|\nabla f(x)\| \le G"],
+        [r"\|x_{k+1} - x_k\| \le \gamma G"],
+        [r"\|x_{k+1} - x_k\| \le G"],
+    ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
         [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],
