@@ -133,6 +133,8 @@ class Cast:
             return not all(map(self._is_known_now, stated))
         if x in map(head, self.choices) or self._role(x) == "helper":
             return False
+        if self._is_only_a_start(x):
+            return False
         if self.said_of(x, *OF_DRAWS) or (x.random and self._role(x) in DRAWN[1:]):
             return True
         if self.means and any(self._ties(said, x) for said in self.definitions.rest):
@@ -155,6 +157,12 @@ class Cast:
             laws = (t for t in self.assumed if any(p.op == "expect" for p in subterms(t)))
             return not any(x is y for law in laws for y in outside_means(law))
         return value_sort(x) == VECTOR
+
+    def _is_only_a_start(self, x: Term) -> bool:
+        """As x_0 is, beside the iterates x^m_k of the members."""
+        uses = [t for t in subterms(*self.terms) if x in t.args]
+        is_at_a_number = (t.op == "call" and t.args[1].op == "number" for t in uses)
+        return not self._role(x) and not self.said_of(x, *OF_DRAWS) and all(is_at_a_number)
 
     def _ties(self, said: Said, x: Term) -> bool:
         """Whether a rule makes a number depend on vectors, without saying what it is."""

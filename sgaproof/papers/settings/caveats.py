@@ -19,8 +19,8 @@ CAVEATS = {
     "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
     r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",
     "uniform": r"\buniform(?!ly (bounded|continuous))|\bat random|\brandomly",
-    "common start": r"(start|initiali|begin)[^.;]* (same|common)\b|(same|common) (\w+ )?(start|init)"
-    r"|\b(all|each|every) \w+ (start|begin|(is|are) initiali)",
+    "common start": r"(start|initiali|begin)[^.;]* (same|common)\b"
+    r"|(same|common) (\w+ )?(start|init)|\b(all|each|every) \w+ (start|begin|(is|are) initiali)",
     "heavy tails": r"heavy.tail|infinite (variance|second)",
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",

@@ -25,17 +25,17 @@ def declare(P: Plan) -> None:
     cast, T = P.cast, P.translation
     drawn = {state for state in cast.states if T.starts_from_a_draw(state)}
     fixed = {cast.twins[state](0) for state in cast.states if state not in drawn}
-    P.unknown |= drawn
     _common_start(P)
-    for value, start in T.first_draws.items() if "random start" not in cast.caveats else ():
-        for declaration, statement, _ in P.entries[:]:
+    for value, start in T.first_draws.items():
+        P.unknown.add(head(start))
+        for declaration, statement, _ in P.entries[:] if "random start" not in cast.caveats else ():
             for law in _laws_in(declaration, symbol_of(value), P.k):
                 law = T.from_the_starts(_before_the_first(law, value, P.k))
                 values = {y(at) for y, at in values_in(T.fields.random, law)}
                 if statement and law.op in ("le", "eq") and start in values <= {start, *fixed}:
                     with P.because(Said(statement)):
                         P.assume(law)
-                    P.unknown -= {y for y in drawn if cast.twins[y] is head(start)}
+                    P.unknown.discard(head(start))
 
 
 def _common_start(P: Plan) -> None:
