@@ -15,7 +15,14 @@ from sgaproof.kernel.terms import Term
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.judging.facts import Fact, Link, Naming
-from sgaproof.papers.judging.order import argument, concludes, in_proof, is_step, ordered
+from sgaproof.papers.judging.order import (
+    argument,
+    concludes,
+    in_proof,
+    is_step,
+    ordered,
+    theorem_of,
+)
 from sgaproof.papers.judging.questions import fault
 from sgaproof.papers.settings import Reading, Settings
 from sgaproof.papers.statements import Outline, Statement
@@ -221,6 +228,10 @@ class Paper:
         }
         self.conclusions = defaultdict[Region | None, list[Claim]](list)  # by their theorem
         self.proofs = defaultdict[Region | None, list[Claim]](list)  # and the claims of its proof
+        self.wording = defaultdict[Region, list[Statement]](list)  # all that each theorem states
+        for statement in outline.statements:
+            if theorem := theorem_of(statement):
+                self.wording[theorem].append(statement)
         lemmas = deque[Claim](maxlen=FAR)
         for statement, claim in self.claims.items():
             own = argument(statement)

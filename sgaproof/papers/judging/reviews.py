@@ -7,7 +7,7 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Unreadable
-from sgaproof.papers.judging.findings import HOLDS, Findings
+from sgaproof.papers.judging.findings import HOLDS, Finding, Findings
 from sgaproof.papers.judging.questions import DETAILS
 from sgaproof.papers.statements import Statement
 from sgaproof.papers.verdicts import WORST_FIRST, Status, Step, Summary
@@ -52,7 +52,12 @@ def summary(findings: Findings, theorem: Region) -> Summary:
     gaps = sorted({one.statement.place for one in steps if findings[one].status not in HOLDS})
     if not (conclusions := paper.conclusions[theorem]):
         return Summary(theorem, "unread", open=gaps, message="no conclusion was found in it")
-    worst = min((findings[c] for c in conclusions), key=lambda f: WORST_FIRST.index(f.status))
+    parts = [findings[claim] for claim in conclusions]
+    # Words after a conclusion may claim more, whatever they were taken for.
+    first = min(claim.position for claim in conclusions)
+    later = (s for s in paper.wording[theorem] if paper.position[s] > first and s.role != "claim")
+    parts += [Finding("unread", details={"message": s.words}) for s in later if s.says is None]
+    worst = min(parts, key=lambda part: WORST_FIRST.index(part.status))
     causes = [REACHED.get(worst.status), worst.details.get("message")]
     if worst.status == "proved" and gaps:
         causes = ["its statement is reached without the open steps of its proof"]

@@ -9,7 +9,7 @@ from sgaproof.papers.judging import reviews
 from sgaproof.papers.judging.claims import Extend, Paper
 from sgaproof.papers.judging.evidence import Evidence
 from sgaproof.papers.judging.findings import Findings
-from sgaproof.papers.judging.order import is_step, theorem_of
+from sgaproof.papers.judging.order import is_step
 from sgaproof.papers.judging.store import Store
 from sgaproof.papers.judging.trials import tried
 from sgaproof.papers.judging.workers import Workers
@@ -31,8 +31,7 @@ def judge(
     """
     paper, kept = Paper(outline, extend), _selection(only)
     steps = [s for s in outline.statements if is_step(s) and kept(s.place)]
-    stated = dict.fromkeys(map(theorem_of, outline.statements))
-    theorems = [theorem for theorem in stated if theorem and kept(theorem.place)]
+    theorems = [theorem for theorem in paper.wording if kept(theorem.place)]
     wanted = {paper.claims[step] for step in steps if step.role == "claim"}
     for theorem in theorems:
         wanted.update(paper.steps(theorem), paper.conclusions[theorem])

@@ -313,3 +313,18 @@ def test_a_step_may_rest_on_a_reason_after_it_but_not_on_its_consequence(judged,
     found = judged(OPEN + proof)
     assert ("after" in found.named(found["step"].uses)) == rests
     assert found["step"].status == ("conditional" if rests else "unknown")
+
+
+@pytest.mark.parametrize(
+    ("more", "status"),
+    [
+        ("", "proved"),
+        (r"Moreover, $\gamma \le \gamma^2$.", "suspect"),
+        (r"Moreover, $\phi \le 1$.", "unknown"),
+        (r"Assume now $\gamma = 1$; the iterates diverge.", "unread"),
+    ],
+)
+def test_a_theorem_is_no_better_than_the_worst_part_of_its_statement(judged, more, status):
+    theorem = rf"\begin{{lemma}} Then $\gamma^2 \le \gamma$. {more} \end{{lemma}} % lemma"
+    found = judged(OPEN + theorem + "\n" + r"\begin{proof} \[ \gamma^2 \le \gamma. \] \end{proof}")
+    assert found["lemma"].status == status

@@ -47,6 +47,51 @@ def test_a_second_run_searches_for_nothing_even_if_lines_have_moved(judged, sear
     assert second["false"].counterexample == first["false"].counterexample
 
 
+def test_a_place_that_a_message_quotes_moves_with_its_line(judged, searches):
+    paper = r"""
+    Let $\gamma > 0$, and assume that $\gamma \le \odd{\phi}!!$.
+    Then \[ \gamma^2 \le \gamma. \] % step"""
+    assert "main.tex:2 " in judged(paper)["step"].message
+    searches.clear()
+    assert "main.tex:4 " in judged("\n\n" + paper)["step"].message and not searches
+
+
+CHAIN = r"""
+Let $0 < \gamma \le 1$, and let $\phi$ be the potential of the appendix.
+\begin{lemma} $\phi \le 4$. \end{lemma}
+\begin{proof}\begin{align}
+\phi &\le (1 + \gamma)^2 \\
+&= 1 + 2 \gamma + \gamma^2 \\
+&\le 1 + 3 \gamma \\
+&\le 5.
+\end{align} Hence \[ \phi \le 2 + 2 \gamma. \]
+\end{proof}"""
+EDITS = [
+    (r"&= 1 + 2 \gamma", r"&= 1 - 2 \gamma"),
+    (r"&\le 1 + 3 \gamma", r"&\le 1 + \gamma"),
+    (r"\phi &\le (1 + \gamma)^2 \\", r"\phi &\le 2 \gamma \\" + "\n" + r"&\le (1 + \gamma)^2 \\"),
+    (r"\phi &\le (1 + \gamma)^2", r"\phi &\le 1 + (1 + \gamma)^2"),
+    (r"\gamma \le 1$", r"\gamma \le 2$"),
+    (r"\gamma", r"\eta"),
+]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("undone", [False, True])
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_recheck_says_what_a_first_check_says(judged, monkeypatch, edit, undone):
+    def said(paper):
+        found = judged(paper)
+        steps = [(step.status, step.needs, step.mend) for step in found.steps]
+        return steps, [theorem.status for theorem in found.theorems]
+
+    before, after = (CHAIN, CHAIN.replace(*edit))[:: -1 if undone else 1]
+    said(before)
+    again = said(after)
+    monkeypatch.setenv("SGAPROOF_CACHE", "")
+    assert again == said(after)
+
+
 def test_after_an_edit_only_that_step_is_searched_for(judged, searches):
     judged(PAPER)
     searches.clear()
