@@ -50,7 +50,7 @@ def test_a_second_run_searches_for_nothing_even_if_lines_have_moved(judged, sear
 def test_a_place_that_a_message_quotes_moves_with_its_line(judged, searches):
     paper = r"""
     Let $\gamma > 0$, and assume that $\gamma \le \odd{\phi}!!$.
-    Then \[ \gamma^2 \le \gamma. \] % step"""
+    Then \[ \gamma^3 + 7 \le 8 \gamma. \] % step"""
     assert "main.tex:2 " in judged(paper)["step"].message
     searches.clear()
     assert "main.tex:4 " in judged("\n\n" + paper)["step"].message and not searches
