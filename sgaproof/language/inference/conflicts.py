@@ -80,7 +80,10 @@ class Fitting:
         clashing = [key for key in keys if not own.get(key, ANY) & self.sorts.mask(key)]
         for chosen in [clashing] if clashing else [[key] for key in keys if key.arguments]:
             twins = {x: x._replace(stem=x.stem._replace(font=f"{x.stem.font}2")) for x in chosen}
-            yield _renamed(tree, twins), {*twins, *twins.values()}
+            free = {
+                x.value for x, bound in placed(tree) if x.kind == "use" and x.value not in bound
+            }
+            yield _renamed(tree, twins), {y for x in free & {*twins} for y in (x, twins[x])}
         for inner in (True, False):
             yield entrywise(tree, self.sorts, inner), set()
 

@@ -20,7 +20,10 @@ def integral(body: Term, t: Term, ends: tuple[Term, Term], unknown: Callable[[Te
                 break
     # Only a whole power that is not negative is taken through 0.
     is_positive = ends[0].op == "number" and ends[0].data > 0
-    for monomial, factor in normal(body).split(lambda atom: t in atom.variables).items():
+    products = normal(body).split(lambda atom: t in atom.variables)
+    if sum(_degree(monomial, t) is None for monomial in products) > 4:  # nobody splits so many
+        return syntax.add_up([*parts, unknown(canonical(body))])
+    for monomial, factor in products.items():
         degree = _degree(monomial, t)
         if degree is None or not (is_positive or {*monomial} <= {t}):
             value = unknown(to_term(Polynomial.of(*monomial)))

@@ -1,6 +1,6 @@
 """Which variables a sum or a least value binds, and where a name is free."""
 
-from sgaproof.language.inference.scripts import Stem, inside, letter, lone
+from sgaproof.language.inference.scripts import Stem, inside, letter, lone, nodes
 from sgaproof.language.tokens import Token
 
 
@@ -12,7 +12,12 @@ def bound_by(below: Token) -> list[Token]:
         if {*map(letter, below.parts[::2])} == {"i", "j"}:  # perhaps pairs, as in i != j
             return list(below.parts[::2])
         side = below.parts[2] if len(below.parts) == 5 else below.parts[0]
-        return [inside(side, "‖") or side]
+        points = {letter(x): x for x in nodes(side) if letter(x) in ("x", "y", "w", "u", "z")}
+        return (
+            [*points.values()]
+            if len(points) == 1 and not lone(side)
+            else [inside(side, "‖") or side]
+        )
     if below.kind in ("listing", "conjunction"):
         found = (x for part in below.parts[::2] for x in bound_by(part))
         return list({letter(x) or id(x): x for x in found}.values())

@@ -228,6 +228,7 @@ class _Mathematics(Stream):
         inside = Stream(tokens)
         bold = inside.take("\\boldmath")
         math = inside.between("$", "$") or inside.between("\\(", "\\)")
+        math = math or (inside.argument() if inside.take("\\ensuremath") else None)
         if math and not written(inside.rest()):
             marks = [token.saying(text) for text in ("\\boldsymbol", "{", "}")]
             self.push([*marks[:2], *math, marks[2]] if bold else math)

@@ -90,6 +90,6 @@ class Numbering:
 
     def declare(self, name: str, word: str, counter: str, within: str) -> None:
         counter = self.aliases.get(counter, counter)
-        self.theorems[name] = word or name.capitalize(), counter
+        self.theorems[name] = word or THEOREMS.get(name, name.capitalize()), counter
         if within:
             self.within[counter] = within

@@ -166,6 +166,8 @@ def test_a_quantity(latex):
         ([r"\sum_{t'=t_0}^t a_{t'}  \le  \|x_t\|"], "for t_0 <= k <= t)"),
         ([r"\mathbb{E}[f(x_{k+1}) \mid \sigma(x_0, \dots, x_k)]  \le  1"], "| sigma(x(k))]"),
         (["@deterministic|Q", r"\mathbb{E} \|Q(g_k)\|  \le  1"], "norm(Q_of(g(k)))"),
+        ([r"R  =  \max_{f(x) \le f(x_0)} \|x - x^*\|"], "R == max_x"),
+        ([r"a  \le  \eta/2 ||u||^2 + ||u||_*"], "eta/2*norm_any(u)**2 + norm_dual(u)"),
         ([r"(x, y)  =  (u, v)"], "x == u and y == v"),
         ([r"\|(x, y) - (u, v)\|^2  \le  1"], "norm(x - u)**2 + norm(y - v)**2 <= 1"),
         ([r"!z  =  (x, y)", r"\|x_k\|  \le  \|z_k\|"], "sqrt(norm(x(k))**2 + norm(y(k))**2)"),

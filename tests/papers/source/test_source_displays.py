@@ -33,6 +33,7 @@ def align(rows):
         r"\[ a \le \textcolor{red}{b} + {\color{blue} \cancel{c}} = \boxed{d} \]",
         r"\[ a \le \underbrace{b + c}_{\ge 0} \todo{x = y} = d \eqno(3) \]",
         r"\[ a \mathrel{\overset{(i)}{\leq}} b + c \stackrel{\text{Lemma 1}}= d \]",
+        r"\[ a \text{\ensuremath{\le}} b + c = d \]",
         r"\[ a ≤ b + c = \cdots = d \]",
     ],
 )
