@@ -1,6 +1,6 @@
 """Wordings that tempt the reader to assume more, or less, than an author wrote.
 
-Each paper in `misreadings.txt` follows a line `=== name`. What ends in `% false` does not follow
+Each paper in the text files here follows a line `=== name`. What ends in `% false` does not follow
 from what the paper assumes, and what ends in `% true` does. What ends in `% proved` is shown to.
 """
 
@@ -16,12 +16,12 @@ from sgaproof.papers.source import read_document
 PREAMBLE = (
     r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}\newtheorem{theorem}{Theorem}"
     r"\newtheorem{lemma}{Lemma}\newtheorem{assumption}{Assumption}"
-    r"\newtheorem{definition}{Definition}\newcommand{\E}{\mathbb{E}}\newcommand{\R}{\mathbb{R}}"
+    r"\newtheorem{definition}{Definition}\newtheorem{corollary}{Corollary}"
+    r"\newcommand{\E}{\mathbb{E}}\newcommand{\R}{\mathbb{R}}"
     r"\newcommand{\norm}[1]{\|#1\|}\newcommand{\ip}[2]{\langle #1, #2\rangle}\begin{document}"
 )
-_, *PARTS = re.split(
-    r"(?m)^=== (.*)\n", Path(__file__).with_name("misreadings.txt").read_text(encoding="utf-8")
-)
+FILES = sorted(Path(__file__).parent.glob("*.txt"))
+_, *PARTS = re.split(r"(?m)^=== (.*)\n", "".join(f.read_text(encoding="utf-8") for f in FILES))
 PAPERS = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
 
 
