@@ -96,16 +96,23 @@ def tally(rows):
     return counts, [("to read" if r["status"] in ACCUSED else "missed", r) for r in unsettled]
 
 
-def edit(folder, labels):
-    """Loosen the last true inequality by 1, and move each line of its file down by one."""
-    for label in reversed(labels):
-        file, number = folder / label["file"], int(label["line"]) - 1
+def edits(main, labels):
+    """Edit a paper as its author might, and give the name of each edit once it is made."""
+    for label in labels[len(labels) // 2 :] + labels:
+        file, number = main.parent / label["file"], int(label["line"]) - 1
         lines = file.read_text(encoding="utf-8").split("\n")
-        lines[number], changed = re.subn(r"^.*\\leq?\b[ &}]*", r"\g<0> 1 + ", lines[number])
-        if changed and label["truth"] == "true":
-            file.write_text("\n".join(["% edited", *lines]), encoding="utf-8")
-            return
-    raise SystemExit(f"{folder.name} has no true inequality to edit: use --once")
+        if label["truth"] == "true" and (sign := re.match(r".*\\leq?\b[ &}]*", lines[number])):
+            break
+    else:
+        raise SystemExit(f"{main.parent.name} has no true inequality to edit: use --once")
+    # The mended step is not the old one, whose proof is still stored.
+    for name, put_in in ("to recheck a flipped sign", "-"), ("to recheck it mended", "1 - 1 +"):
+        lines[number] = f"{sign[0]} {put_in} {sign.string[sign.end() :]}"
+        file.write_text("\n".join(lines), encoding="utf-8")
+        yield name
+    sentence = "\\begin{document}\n\nWe thank the referees.\n\n"
+    main.write_text(main.read_text("utf-8").replace(r"\begin{document}", sentence, 1), "utf-8")
+    yield "to recheck moved lines"
 
 
 def measure(main, name, options):
@@ -117,11 +124,10 @@ def measure(main, name, options):
             main = shutil.copytree(main.parent, Path(scratch, "paper", name)) / main.name
         rows, (wall, cpu) = check(main, cache)
         counts, remarks = score(labels, rows) if labels else tally(rows)
-        counts.update({"wall": wall, "CPU": cpu})
-        if labels and not options.once:
-            edit(main.parent, labels)
+        counts.update({"steps wall": wall, "steps CPU": cpu})
+        for edit in edits(main, labels) if labels and not options.once else ():
             _, (wall, cpu) = check(main, cache)
-            counts.update({"rechecks": 1, "recheck wall": wall, "recheck CPU": cpu})
+            counts.update({edit: 1, f"{edit} wall": wall, f"{edit} CPU": cpu})
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
         text = "".join(json.dumps(row) + "\n" for row in rows)
@@ -135,15 +141,17 @@ def measure(main, name, options):
 
 def print_table(columns, papers):
     """Seconds are for each step that is counted, and for each recheck."""
-    print(f"\n| | {' | '.join(columns)} | s a step (CPU) | s to recheck (CPU) |")
-    print("| --- " * (len(columns) + 3) + "|")
-    for name, counts in [*papers.items(), ("all", sum(papers.values(), Counter()))]:
+    total = sum(papers.values(), Counter())
+    timed = [key.removesuffix(" wall") for key in total if key.endswith(" wall")]
+    titles = [*columns, *(f"s {'a step' if key == 'steps' else key} (CPU)" for key in timed)]
+    print(f"\n| | {' | '.join(titles)} |\n" + "| --- " * (len(titles) + 1) + "|")
+    for name, counts in [*papers.items(), ("all", total)]:
         cells = [name]
         for part, whole in columns.items():
             share = f" ({counts[part] / counts[whole]:.0%})" if counts[whole] else ""
             cells.append(f"{counts[part]}/{counts[whole]}" + share * (name == "all"))
-        for prefix, number in ("", counts["steps"]), ("recheck ", counts["rechecks"]):
-            wall, cpu = counts[prefix + "wall"], counts[prefix + "CPU"]
+        for key in timed:
+            number, wall, cpu = counts[key], counts[f"{key} wall"], counts[f"{key} CPU"]
             cells.append(f"{wall / number:.2f} ({cpu / number:.2f})" if number else "")
         print(f"| {' | '.join(cells)} |")
 
@@ -194,7 +202,7 @@ def main():
     parser.add_argument("papers", nargs="*", type=Path, default=sorted(FOLDER.glob("*/main.tex")))
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="keep each paper's JSON")
     parser.add_argument("--verbose", action="store_true", help="list the undecided steps too")
-    parser.add_argument("--once", action="store_true", help="leave out the recheck after an edit")
+    parser.add_argument("--once", action="store_true", help="leave out the rechecks after edits")
     parser.add_argument("--thesis", nargs="?", type=int, const=300, metavar="PAGES")
     options = parser.parse_args()
     if options.thesis:
