@@ -76,7 +76,7 @@ def _fails(reading: Reading, goal: Term) -> bool:
 def _diagnose(reading: Reading, question: Question) -> diagnosis.Diagnosis:
     """Under a limit of its own, so that a search for an instance never costs a proof."""
     prove, brief = partial(_prove, reading, question, BRIEFLY), not is_step(reading.statement)
-    job = partial(diagnosis.diagnose, reading, question.goal, prove, brief=brief)
+    job = partial(diagnosis.diagnose, reading, question.goal, prove, brief, question.unbroken)
     with suppress(budget.OutOfBudget):
         return budget.enforce(DIAGNOSING, job)
     message = "no proof was found, and the search for an instance that breaks it was cut short"
@@ -102,7 +102,7 @@ def _shortcut(reading: Reading, question: Question) -> Entry:
 
 
 def _step(reading: Reading, question: Question) -> Entry:
-    fails = _fails(reading, question.goal)
+    fails = not question.unbroken and _fails(reading, question.goal)
     if not fails and (proof := _proof(reading, question, tactics.THOROUGH)):
         return proof
     found = _diagnose(reading, question)
