@@ -36,6 +36,12 @@ def tried(findings: Findings, claim: Claim) -> Finding:
     return trial.of_chain() if claim.parts else trial.of_statement()
 
 
+def _inherits(found: Finding) -> bool:
+    """Whether a step that fails does so with earlier steps, whose own verdicts say why."""
+    steps = (other.displayed and not concludes(other.statement) for other in found.unproved)
+    return found.status == "follows" and all(steps)
+
+
 class Trial:
     def __init__(self, findings: Findings, claim: Claim, goal: Term) -> None:
         self.findings, self.evidence = findings, findings.evidence
@@ -48,20 +54,14 @@ class Trial:
         if not accusation:
             self.evidence.instance(self.claim, list(self.declared))  # sought along with the proof
         if (best := self._best_proof()) is None:
-            glance = self._search("glance", accused=bool(accusation))
-            step = self._search("step") if isinstance(glance, Question) and not accusation else None
-            if isinstance(glance, Question) and isinstance(step, Question):
-                glance = step._replace(first=glance)  # so that the one need not wait for the other
-            if self._failure(glance) is None:
+            if self._failure(self._first_search(bool(accusation))) is None:
                 return PENDING
         elif not best.unproved:
             return best
         elif (shortcut := self._failure(self._search("shortcut", proved=True))) is None:
             return PENDING
-        elif not shortcut.get("hopeless"):
+        elif not shortcut.get("hopeless") or _inherits(best):
             return best
-        elif best.status == "follows" and all(other.displayed for other in best.unproved):
-            return best  # it fails with an earlier step, whose own verdict says why
         if accusation:
             return Finding("suspect", details=accusation)
         if (entry := self._failure(self._search("step"))) is None:
@@ -70,10 +70,9 @@ class Trial:
 
     def of_chain(self) -> Finding:
         first, last = parts = self.claim.parts
-        found = {link: self.findings[link] for link in self.claim.links}
-        if PENDING in found.values():
+        if PENDING in [self.findings[link] for link in self.claim.links]:
             return PENDING
-        slips = [link for link in found if found[link].status == "suspect"]
+        slips = [link for link in self.claim.links if self.findings[link].status == "suspect"]
         if last in slips or (first.parts[-1] if first.parts else first) in slips:
             return self._bridged(slips)
         support = {part: found for part in parts if (found := self.offer.carried(part))}
@@ -117,6 +116,16 @@ class Trial:
         uses = self.offer.uses(rules.restate(self.goal, rules.assume(self.goal), *used), support)
         return Finding("conditional", uses=uses, details=entry)
 
+    # Searches
+
+    def _first_search(self, accused: bool) -> Search:
+        """A glance. The long search is asked along with it, and so need not wait for its turn."""
+        glance = self._search("glance", accused=accused)
+        if isinstance(glance, Question) and not accused:
+            step = self._search("step")
+            return step._replace(first=glance) if isinstance(step, Question) else glance
+        return glance
+
     def _failure(self, search: Search) -> Entry | None:
         """What a search has ended with; None until it has."""
         return self.evidence.outcome(self.claim, search) if isinstance(search, Question) else search
@@ -131,9 +140,7 @@ class Trial:
         failures = list(filter(still_stands, self.evidence.failures(self.claim, kind, self.goal)))
         if (facts := self.offer.for_search(kind, proved)) is None:
             return None
-        if (
-            accused and failures
-        ):  # after an edit, it can follow only from something new that is open
+        if accused and failures:  # it can now follow only from something new that is open
             seen = {*failures[0]["offered"]}
             new = (c for some in facts for c in some if digest(c.fact.formula) not in seen)
             statuses = {self.findings[link].status for other in new for link in other.links}
