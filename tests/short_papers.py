@@ -11,7 +11,7 @@ from sgaproof.papers.settings import Settings
 from sgaproof.papers.statements import Outline, Statement
 
 ROLES = {"def": "definition", "step": "update", "claim": "claim", "case": "assumption"}
-RELATION = r" (:=|=|<|>|\\le|\\ge|\\ne|\\in|\\preceq|\\gets) "
+RELATION = r" (:=|=|<|>|\\le|\\ge|\\ne|\\in|\\sim|\\preceq|\\gets) "
 
 
 def formula(latex, place):

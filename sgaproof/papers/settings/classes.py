@@ -38,6 +38,9 @@ ZERO, ONE, APART = as_term(0), as_term(1), norm(x - y) ** 2
 
 def declare(P: Plan, said: Said, name: str) -> None:
     found = P.arguments(said)
+    maps = [F for F in P.cast.symbols if F.sort == MAP and not P.cast.role(F)]
+    if name in ("zero", "fixed point") and found[1] is None and len(maps) == 1:
+        found[1] = maps[0]
     if name not in CLASSES | FORMULAS:
         raise InputError(f"nothing is known of what it is to be {name}")
     if None in found[: len(found) - ("concave" in name) if name in FORMULAS else 1]:

@@ -6,6 +6,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT
 from sgaproof.kernel.syntax import eq, grad
 from sgaproof.kernel.terms import Term
+from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.classes import as_a_convex_set, differentiable
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import Equation
@@ -70,6 +71,11 @@ def _map(P: Plan, J: Term, role: str, of: Maybe = None, over: Maybe = None) -> N
     if role in ("projection", "linear_oracle"):
         as_a_convex_set(P, of)
         P.call(Stage.MAPS, role, J.name, **{"onto" if role == "projection" else "over": of})
+    elif role == "prox" and over is not None:
+        if not P.about(of, *CONVEX):
+            raise InputError(f"{of} is not known to be convex")
+        as_a_convex_set(P, over)
+        P.add(Stage.STEPS, declaring.prox_over, J.name, of, over)  # after the other maps of h
     elif role == "mirror_step":
         as_a_convex_set(P, over)
         P.call(Stage.STEPS, role, J.name, of=of, over=over)

@@ -21,6 +21,7 @@ from sgaproof.proof.engine.members import for_every_member
 from sgaproof.proof.errors import ProofError
 from sgaproof.proof.forms import for_every_index
 from sgaproof.setting import Setting
+from sgaproof.theories.composite.convex import ConvexOn
 from sgaproof.theories.declaring import for_pairs
 from sgaproof.theories.functions.convex import order_the_constants
 from sgaproof.theories.functions.curvature import tangent
@@ -117,6 +118,14 @@ def with_a_gradient(S: Setting, f: Term) -> None:
     order_the_constants(S, f)
     if not Smooth.find(S, f):
         S.assume(differentiable(f))
+
+
+def prox_over(S: Setting, name: str, h: Term, X: Term) -> None:
+    """The proximal map of a function that is convex on a set at least, over that set."""
+    convex = ConvexOn.find(S, h)
+    if not (convex and convex.X is X):
+        S.assume(ConvexOn(h, X))
+    S.prox(name, of=h)
 
 
 def drawn_function(S: Setting, name: str, sort: Sort, over: tuple[Term, ...], after: Any) -> None:

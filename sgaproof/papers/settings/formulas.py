@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from sgaproof.kernel.signature import SCALARS, VECTOR
+from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, TRUE, eq, if_else
-from sgaproof.kernel.terms import Term, as_term, open_binder, substitute, subterms
+from sgaproof.kernel.terms import Term, as_term, substitute, subterms
 from sgaproof.language.sets import SET
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
@@ -39,20 +38,13 @@ def declare_symbols(P: Plan) -> None:
     for equation in cast.updates.values():
         with P.because(equation.said):
             _update(P, equation)
+    for x in (x for x in cast.symbols if x in cast.timed and x not in {*cast.twins, *cast.updates}):
+        if x.sort == (INT, REAL) and cast.definitions.initial_values(x):
+            P.add(Stage.BOUNDS, declaring.with_its_sign, P.member(x))
     for said in (*P.givens, *cast.claims):
-        for fact in (*said.facts, *_at_the_sizes(P, said)):
+        for fact in said.facts_in_use:
             with P.because(""):
                 P.assume(P.translation.hypothesis(Said(said.statement, fact)))
-
-
-def _at_the_sizes(P: Plan, said: Said) -> Iterator[Term]:
-    """What defines the greatest of the first n values, for the n members that there are."""
-    helpers = {x for x in said.symbols if P.cast.role(x) == "helper"}
-    for call in subterms(said.term) if helpers else ():
-        if call.op == "call" and call.args[0] in helpers and call.args[1] in P.cast.sizes.values():
-            for fact in said.facts:
-                if call.args[0] in fact.variables and fact.op == fact.args[0].op == "forall":
-                    yield open_binder(fact, call.args[1])
 
 
 def _state(P: Plan, x: Term) -> None:

@@ -41,7 +41,7 @@ def across_members(cast: Cast, draw: Term) -> Said | None:
 
 def has_iid_samples(cast: Cast) -> bool:
     """Whether a sentence with a given says so of the samples, in words alone."""
-    sentences = (one.statement.words for one in (*cast.givens, *cast.missed))
+    sentences = [s.statement.words for s in cast.givens] + [m.statement.words for m in cast.missed]
     stated = (words for words in sentences if re.search(SAMPLES, words))
     return any(not re.search(r"\bnot\b", words) and not _only_in_time(words) for words in stated)
 

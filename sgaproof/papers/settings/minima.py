@@ -80,8 +80,9 @@ def solution(V: Vocabulary, objective: Term, X: Term | None) -> tuple[Term, tupl
     [(part, weight)] = others.items()
     if part.op != "call" or head(part).op != "var":
         return None
-    if square is not None and X is None and head(part).sort == COST and part.args[1] is U:
-        return by("prox", (head(part),), cancel(weight / (2 * square)), slope(-2 * square))
+    if square is not None and head(part).sort == COST and part.args[1] is U:
+        of = (head(part),) if X is None else (head(part), X)
+        return by("prox", of, cancel(weight / (2 * square)), slope(-2 * square))
     is_divergence = head(part).sort == (VECTOR, COST) and part.args[0] is head(part)(U)
     if square is None and is_divergence and U not in part.args[1].variables:
         return by("mirror_step", (head(part), X), part.args[1], slope(weight))

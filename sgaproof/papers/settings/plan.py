@@ -18,7 +18,7 @@ from sgaproof.papers.settings.declaring import Declaration, Stage, keywords
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.said import Maybe, Missed, Said, symbol_of
 from sgaproof.papers.settings.translation import Translation, for_all
-from sgaproof.papers.statements import Statement
+from sgaproof.papers.statements import Phrase, Statement
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.engine.iterates import indices
 
@@ -57,6 +57,7 @@ class Plan:
         self.doubts: list[Doubt] = []
         self.notes: list[tuple[Statement | None, str]] = []  # conventions that declare nothing
         self.unknown: set[Term] = set()  # symbols of which the paper may mean more than is read
+        self.described: set[str] = set()  # the opaque names whose meaning is declared after all
         self._source: tuple[Statement | None, str] = None, ""
         for said, cause in cast.definitions.refused:
             self.miss(said, cause)
@@ -180,10 +181,8 @@ class Plan:
             return self.cast.of(dual)[0], dual
         general = [N for N in self.cast.with_role("norm") if N.name.endswith("any")]
         named = (said.statement.says for said in self.givens if said.says("norm"))
-        if not general and any(getattr(says, "arguments", ())[1] == "general" for says in named):
-            general = [
-                variable("norm_any", COST)
-            ]  # the classes are in it, though no formula has it
+        if not general and any(isinstance(s, Phrase) and "general" in s.arguments for s in named):
+            general = [variable("norm_any", COST)]  # the classes are in it, though no formula is
             self.unknown.update(general)
         return next(((N, variable(f"{N.name}_dual", COST)) for N in general), (None, None))
 

@@ -17,8 +17,9 @@ from sgaproof.papers.settings.caveats import caveats_in, spelled
 from sgaproof.papers.settings.clock import tidy
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.horizons import beyond
+from sgaproof.papers.settings.passage import Passage, section_of
 from sgaproof.papers.settings.said import Missed, Said
-from sgaproof.papers.settings.scene import Passage, Scene, section_of
+from sgaproof.papers.settings.scene import Scene
 from sgaproof.papers.settings.wording import sentence
 from sgaproof.papers.statements import Outline, Statement
 from sgaproof.setting import Result, Setting

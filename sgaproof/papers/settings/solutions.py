@@ -48,11 +48,8 @@ class Solutions:
             with P.because(said):
                 is_global = said.term.op == "le" or "mathbb" in "".join(latex_in(said.statement))
                 point, f, over = (*said.arguments, None, None)[:3]
-                is_named = (
-                    is_global
-                    or f is not None
-                    and f"{f}" in re.findall(r"(?<=[$ }])\w(?=[$(])", said.statement.words)
-                )
+                letters = re.findall(r"(?<=[$ }])\w(?=[$(])", said.statement.words)
+                is_named = is_global or str(f) in letters
                 self._minimiser(point, f, over, is_global, is_named)
         if not self.points and len(points := self._starred()) == 1:
             with P.because(f"{points[0]} is a {'solution' if self.has_operators else 'minimiser'}"):
@@ -65,11 +62,13 @@ class Solutions:
             for f in cast.of(value):
                 with P.because(f"{value} is a lower bound of {f}"):
                     self._least_value(value, f, None)
-        facts = (fact for said in (*P.givens, *cast.claims) for fact in said.facts)
-        for helper, f, over in filter(None, map(infimum_in, facts)):
-            if helper.op == "var" and (over is None) != bool(self.sets):
+        facts = (fact for said in (*P.givens, *cast.claims) for fact in said.facts_in_use)
+        for helper, f, over in filter(None, map(infimum_in, dict.fromkeys(facts))):
+            is_attained = self.expand(f(x)) in self.points
+            if (helper.op == "var" or is_attained) and (over is None) != bool(self.sets):
                 with P.because(""):
                     self._least_value(helper, f, over)
+                    P.described |= {head(helper).name} if is_attained else set()
         for said in self._saying("bounded below"):
             with P.because(said):
                 self._bounded_below(*said.arguments)
@@ -174,8 +173,8 @@ class Solutions:
         """Whether the method keeps to a set, by a map or by a rule in any other form."""
         cast = self.cast
         rules = [said.symbols for said in cast.givens if said.statement.role == "update"]
-        rules += [{*cast.of(J)} for J in cast.with_role("projection")]
-        rules += [{*said.terms} for said in self._saying("projection")]
+        rules += [frozenset(cast.of(J)) for J in cast.with_role("projection")]
+        rules += [frozenset(said.terms) for said in self._saying("projection")]
         lost = (missed.names or () for missed in cast.missed if missed.statement.role == "update")
         is_in_a_map = any(X in made.of for made in cast.maps.values())
         return is_in_a_map or any(X in rule for rule in rules) or any(X.name in at for at in lost)

@@ -13,8 +13,9 @@ from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms, var
 from sgaproof.language import to_text
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.clock import ahead, moved, range_of, tidy, upwards, values_in
+from sgaproof.papers.settings.conditions import with_conditions
 from sgaproof.papers.settings.fields import Fields
-from sgaproof.papers.settings.said import Said, symbol_of, with_conditions
+from sgaproof.papers.settings.said import Said, symbol_of
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.logic import replace
 

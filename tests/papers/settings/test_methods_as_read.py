@@ -723,6 +723,41 @@ METHODS = {
         [r"\|x_{k+1} - x_k\| \le \gamma G"],
         [r"\|x_{k+1} - x_k\| \le G"],
     ),
+    "a divergence with its arguments turned": (
+        [
+            "strongly convex(h; 1)",
+            "convex set(X)",
+            r"def: V(x, z) = h(z) - h(x) - \langle \nabla h(x), z - x \rangle",
+            r"u \in X",
+            r"step: x_{t+1} = \arg\min_{z \in X} \{ \langle g_t, z \rangle + V(x_t, z) \}",
+        ],
+        [r"\langle g_t, x_{t+1} - u \rangle \le V(x_t, u) - V(x_{t+1}, u) - V(x_t, x_{t+1})"],
+        [r"\langle g_t, x_{t+1} - u \rangle \le V(u, x_t) - V(u, x_{t+1}) - V(x_{t+1}, x_t)"],
+    ),
+    "a proximal step over a set": (
+        [
+            "convex(h)",
+            "convex set(X)",
+            r"u \in X",
+            r"step: x_{k+1} = \arg\min_{x \in X} \{ h(x) + \frac12 \|x - x_k\|^2 \}",
+        ],
+        [r"h(x_{k+1}) - h(u) \le \langle x_k - x_{k+1}, x_{k+1} - u \rangle"],
+        [r"h(x_{k+1}) - h(v) \le \langle x_k - x_{k+1}, x_{k+1} - v \rangle"],
+    ),
+    "a regret against the best point": (
+        [
+            "convex set(W)",
+            r"def: R_T = \sum_{t=1}^T \ell_t(w_t) - \min_{w \in W} \sum_{t=1}^T \ell_t(w)",
+            r"def: w^* \in \arg\min_{w \in W} \sum_{t=1}^T \ell_t(w)",
+        ],
+        [r"R_T = \sum_{t=1}^T (\ell_t(w_t) - \ell_t(w^*))"],
+        [r"R_T \ge 0"],
+    ),
+    "a law that is only named": (
+        [r"\xi_k \sim \mathcal{D}", r"step: x_{k+1} = x_k - \nabla f(x_k, \xi_k)"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \nabla f(x_k)"],
+        [r"x_{k+1} = x_k - \nabla f(x_k)"],
+    ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
         [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],
