@@ -65,7 +65,7 @@ SPELLING = (
 )
 RELATING = (
     r"\b(belongs?|lies?|stays?|remains?|contain\w+|between|equals?|exceeds?|than|at (most|least)"
-    r"|within|bounded|eigenvalues) (\w+ ){0,3}§"
+    r"|within|bounded|(eigen)?values) (\w+ ){0,3}§"
 )
 # The start of words that set a theorem's scene.
 SETTING = r"^ ?(with|in|under|consider|take|choose|set|use|pick|select)\b(?! (particular|addition))"
@@ -75,6 +75,10 @@ SIZED = r"\b(?:sufficiently )?(?:small|large)(?: enough)?(?=(?: [\w-]+){1,2} (§
 BOUNDING = (
     r"\b(gradients?|variances?|moments?|noises?|step[- ]?sizes?|eigenvalues?|diameter)\b[^.;:]*"
     r"\b(at most|at least|between|within|exceeds?|than|bounded( \w+)? by|(?<=values )in) (§)"
+)
+TUNING = (
+    r"\bthe (?!same|above|constant|fixed)(\w+ )?(step[- ]?(size|length)"
+    r"|learning rate)(?!s? (above|of))"
 )
 ONWARDS = r"^(from (now|here) on|henceforth)"
 COMMENT = (
@@ -185,7 +189,8 @@ class Account:
         related = pattern(RELATING).search(self.text, segment.start, segment.end)
         if related and not line.marks(0, related.end())[-1][1][0].relation:
             return True
-        if has(r"\b(small|large)\b", words):
+        tunes = has(SETTING, words) and has(TUNING, words) and "⟦" not in words
+        if tunes or has(r"\b(small|large)\b", words):
             return True
         if "#" in words:
             return False
@@ -246,7 +251,9 @@ class Account:
             if has(ADVERBIAL, words) and not (has(CONDITION, words) and self._is_read(segment)):
                 yield segment.start, held[0].at if held else segment.end, False
             elif held and has(r"^and ", words) and not has(VERB, words):
-                yield held[-1].at, segment.end, False  # as in "A and B near the solution"
+                tail = pattern("^(§|¤+)").sub("", self.text[held[-1].at : segment.end])
+                if has(ADVERBIAL, tail):  # as in "A and B near the solution"
+                    yield held[-1].at, segment.end, False
 
     def _before(self, clause: Clause, at: int) -> Iterator[tuple[int, int, bool]]:
         titled = False

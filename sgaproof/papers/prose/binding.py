@@ -98,7 +98,8 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     words += [EXISTS] if some and kind in ("theorem", "proof") else []
     words += [TWO_WAYS] if claims and kind == "theorem" else []
     drawn = pattern(r"(§),? (each )?with probability").search(text)
-    if drawn and line.chain(drawn[1])[0].relation == r"\in":  # it is the law of an index
+    is_law = has(r"§ (equals|takes the value) § with probability §", text)  # of an index
+    if is_law or (drawn and line.chain(drawn[1])[0].relation == r"\in"):
         words = [each for each in words if each != qu.CHANCE]
     found = [pattern(each).search(text, start, end) for each in words]
     found.append(pattern(r"(?<=⟧),? or (?=⟦)").search(text, max(0, clause.at - 6), clause.at + 12))

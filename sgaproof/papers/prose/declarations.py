@@ -22,15 +22,18 @@ NONNEGATIVE = (
     r"\\(to|rightarrow)\s*(\\mathbb\s*\{?R\}?\s*[_^]\{?\s*(\+|\\geq?\s*0)\s*\}?"
     r"|\[\s*0\s*,\s*\+?\s*\\infty\s*\))\s*$"
 )
+INTERVAL = r"\\(to|rightarrow)\s*[\[(](?!\s*-\s*\\infty)[^,]*,[^,]*[\])]\s*$"
 WHOLE_SPACE = r"(:|\\colon)\s*\\mathbb\s*\{?R\}?\s*\^\{?\w\}?\s*\\(to|rightarrow)"
 SOMEWHERE = r"^(§|[\w-]+)( and [\w⟦⟧-]+)? (on|at|over|in|along|near|around|within|when\w*|if)\b"
 # Nesterov's names for classes of functions.
 CLASSES = {
+    r"C\^1": ("differentiable",),
+    r"C\^2": ("twice differentiable",),
     r"C\^1,1_(?P<L>L|\\beta)": ("smooth",),
     r"F(\^1,1_|_0,)(?P<L>L|\\beta)": ("convex", "smooth"),
     r"[FS](\^1,1)?_(?P<mu>\\mu|m),(?P<L>L)": ("strongly convex", "smooth"),
 }
-SET = r"(?:(?:we )?(?:set|keep|take|put|let) )?"
+SET = r"(?:(?:we |it |the \w+ )?(?:set|keep|take|put|let|use|compute)s? )?"
 OTHERWISE = r"(?:otherwise|else|with probability (?P<q>§))"
 TOSSES = tuple(
     rf"{first}[,;]? (?:and |while )?{second}"
@@ -79,7 +82,9 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         ):
             continue
         over = sy.relations(least["over"].removeprefix("{").removesuffix("}"), line.place)[0]
-        topic.pose(re.sub(r"\([^()]*\)", "", links[0].left).strip(), over if over.right else None)
+        objective = re.sub(r"\([^()]*\)", "", links[0].left).strip()
+        if sy.lone(objective) or not topic.objective:  # or else it is a side problem
+            topic.pose(objective, over if over.right else None)
         if valued and not defines:
             continue
         for clause in clauses:
@@ -158,6 +163,8 @@ def signs(clause: Clause, topic: Topic, text: str) -> list[Clause]:
     names = names_in([first], topic) if typed else [first.left.strip()]
     bounds = [replace(clause, says=phrase("bounded below", f, "0"), subject=f) for f in names]
     unread = [replace(clause, says=None, subject=f) for f in names]
+    if sy.is_type(first) and re.search(INTERVAL, sy.latex_of([first])) and not typed:
+        return [clause, *(replace(clause, says=None, subject=f) for f in names_in([first], topic))]
     if typed:
         return [clause, *(bounds if re.search(WHOLE_SPACE, sy.latex_of([first])) else unread)]
     floor = sy.lone(first.right)
@@ -192,6 +199,6 @@ def _usual_class(latex: str) -> list[Phrase | None]:
     name = re.sub(r"^(\w)(_[^^]+)\^1,1$", r"\1^1,1\2", name)
     for written, names in CLASSES.items():
         if found := re.fullmatch(written, name):
-            constants = {"smooth": found["L"], "strongly convex": found.groupdict().get("mu")}
-            return [phrase(each, "f", constants.get(each) or "") for each in names]
+            constants = {"smooth": "L", "strongly convex": "mu"}
+            return [phrase(n, "f", *[found[constants[n]]] if n in constants else ()) for n in names]
     return []

@@ -67,6 +67,11 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{CONTAINS}{A}", r"\in", "a it"),
     (rf"{CONTAINS}§ and (?:the \w+ )?{A}", r"\in", "a it"),
     (rf"two points (?:of|in) {A} are (?:at|within) distance (?:at most )?{B}", "diameter", "a b"),
+    (
+        rf"{A} (?:equals|takes the value) {B} with probability {C}",
+        r"\mathbb{{P}}({a} = {b}) = {c}",
+        "",
+    ),
     (rf"{A},? (?:each )?with probability {B}", "uniform index", "a b"),
     *(
         (words.replace("SORT", plural), sort, "a")

@@ -145,9 +145,9 @@ class Ledger:
             steers = any(key in g.keys for g in scope.givens if g.statement.role == "update")
             number = bool(sy.GREEK.match(key.rstrip("_"))) and key.islower()
             chosen = number and (steers or has(CHOICE, parse.line.text))
-            chosen = chosen or any(
-                not g.declares and not g.name for g in scope.about(key) if not g.defines
-            )
+            bounds = (g for g in scope.about(key) if not (g.defines or g.declares or g.name))
+            # A point that is said to lie in a set is no parameter.
+            chosen = chosen or any(number or g.text[0] != r"\in" for g in bounds)
             given.choice = chosen or given.statement.role == "assumption"
         if given.restricts:
             latex = " ".join(sy.pieces(given.statement))

@@ -29,6 +29,7 @@ VARIANT = (
     r"\b(stochastic|project\w+|accelerat\w+|prox\w*|coordinate|online|conditional|mirror|momentum"
     r"|heavy|fast|conjugate|normali[sz]ed|precondition\w+|inexact|noisy|delay\w*)\b"
 )
+COSTS = ("smooth", "strongly convex", "convex", "differentiable", "PL")
 CONSTANT = r"(?: condition| property)?(?: holds?)? with (?:\w+ ){0,2}(§)"
 
 
@@ -37,8 +38,10 @@ class Guess(NamedTuple):
     latex: str
 
 
-def guesses(parses: list[Parse], scope: Scope, f: str) -> Iterator[Guess]:
-    """`f` is the objective."""
+def guesses(parses: list[Parse], scope: Scope) -> Iterator[Guess]:
+    costs = {sy.pieces(g.statement)[0] for g in scope.givens if g.name in COSTS} or {"f"}
+    costs = {name for name in costs if re.fullmatch(r"\\?[a-zA-Z]+", name)}
+    f = costs.pop() if len(costs) == 1 else ""
     words = " ".join(f"{parse.sentence.region.title} {parse.line.text}" for parse in parses)
     if not f or not has(r"gradient|\bS?GD\b|growth|interpolat", words):
         return

@@ -135,7 +135,9 @@ class Occurrence:
         """As in "$f$ is convex and $|g| \\le G$": no consequence could bring in a new constant."""
         earlier = [c for c in self.parse.clauses if c.at < self.clause.at and not c.ranging]
         joined = bool(earlier) and isinstance(earlier[-1].says, Phrase) and not earlier[-1].unsure
-        return joined and self.before.endswith("and ") and any(map(self.new, self._constants()))
+        joined = joined and self.before.endswith("and ")
+        titled = self.supposed and has(r"\bwith [^,;]*: $", self.before)
+        return (joined or titled) and any(map(self.new, self._constants()))
 
     def _restates(self) -> bool:
         """Whether a display only goes on from a hypothesis that has its own formula."""

@@ -171,8 +171,9 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
             r"|independent copies",
      ("from|according to|of|law|distribution",)),
     ("independent", r"independent(?:ly)?", ("from|according to",)),
-    ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?| sampled| chosen"
-                      r"| drawn|(?= from| in| on| over| and indep))", ("from|in|on|over|among",)),
+    ("uniform index", r"uniform(?:ly)?(?: distributed| at random| random(?:ly)?(?! subset)"
+                      r"| sampled| chosen| drawn|(?= from| in| on| over| and indep))",
+                       ("from|in|on|over|among",)),
     ("uniform index", r"(?:(?<=⟧ )|(?<=drawn )|(?<=sampled )|(?<=chosen ))uniformly(?=[,.;]| and)",
      ("from|in|among",)),
     ("uniform index", r"at random(?=.*equal probabilit)", ("from|in|among",)),

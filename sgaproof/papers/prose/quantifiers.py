@@ -108,6 +108,9 @@ def ranging(
     if first.relation in ("", r"\in", r"\ne") and len(chain) == 1:
         interval = re.match(r"[(\[\]]|\\mathbb\s*\{?[NZ]|\\mathbb\s*\{?R\}?_", first.right)
         fixed = any("^" in s.name for name in names for s in sy.symbols(name))
+        fixed = fixed or bool(
+            re.match(r"(\\mathcal\{)?C\}?\^", first.right)
+        )  # a class of functions
         if not interval and not fixed and (every or first.relation):
             return Quantifier(tuple(names), conditions)
     return None

@@ -26,7 +26,10 @@ DESCRIBING = (
 APPOSED = r"\bthe (?:(?!identity|equa|relation|fact|is |are |that |of )[\w-]+ ){1,3}$"
 OWN_NAME = r"\b(function|potential|energy|quantity|sequence)( of this proof)?( is( now)?)?:? $"
 DEFINING = r"\b(defin|denot|writ|abbreviat|introduc|consider)\w*"
-CONDITION = r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality):? $"
+CONDITION = (
+    r"(condition|assumption|hypothesis|sense of|ojasiewicz inequality|dissimilarity|heterogeneity"
+    r"|growth):? $"
+)
 ANOTHER = (
     r"\b(now|instead|replac\w+|variant|another|modif\w+|consider|defin\w+|denot\w+|next|new)\b"
     r"|\b(?<!the )(?<!this )(?<!our )(method|algorithm|descent|scheme)\b"

@@ -24,7 +24,7 @@ PREFIX = (
     r"\b(quasi|pseudo|log|exp|local(ly)?|block|coordinate|\w+wise|essentially|relatively|almost"
     r"|approximate(ly)?|nearly|restricted|average|expected|mean-squared?|one-point|hypo"
     r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
-    r"|(second|third|higher)-order|Bregman|weighted|scaled|either|or|§(?=-))[- ]?$"
+    r"|(second|third|higher)-order|Bregman|common|shared|weighted|scaled|either|or|§(?=-))[- ]?$"
 )
 SUFFIX = r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ])"
 PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
@@ -112,9 +112,18 @@ def find(line: Line, topic: Topic) -> list[Found]:
         found = [said for said in found if said.says or not match.start() <= said.at < match.end()]
         found += idioms.read(line, match, name, parts, topic)
     found.sort(key=lambda said: said.at)
+    found = [said for said in found if not any(_says_more(other, said) for other in found)]
     found += _likewise(line, found, topic)
     found.sort(key=lambda said: said.at)
     return list({said[1:]: said for said in reversed(found)}.values())
+
+
+def _says_more(full: Found, said: Found) -> bool:
+    """Whether it is the same batch, with a size that the other leaves out."""
+    a, b = full.says, said.says
+    if not (isinstance(a, Phrase) and isinstance(b, Phrase) and a.name == b.name == "minibatch"):
+        return False
+    return a != b and all(y in ("", x) for x, y in zip(a.arguments, b.arguments, strict=True))
 
 
 def _likewise(line: Line, found: list[Found], topic: Topic) -> list[Found]:
@@ -276,6 +285,8 @@ class Property:
             return self._least(
                 name, arguments[0] or part * subject.owns, arguments[1], subject, kind
             )
+        if kind == "iid" and part == "data" and has("^ across", self.after):
+            return None  # it makes the functions of the workers equal
         if kind in ("independent", "iid") and (part or not name) and has(MUTUAL, self.line.text):
             return phrase(kind, "")
         of_oracle = part.startswith("stochastic") or part == "oracle" or not name

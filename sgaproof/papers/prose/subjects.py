@@ -218,7 +218,7 @@ def complement(line: Line, text: str, end: int, leading: str, topic: Topic) -> s
         text, end
     )
     window = text[end : stop.start() if stop else None]
-    if not {"on", "of", "from"} & set(words):  # a constant belongs to the nearest property
+    if not {"on", "of", "from", "size"} & set(words):  # a constant belongs to the nearest property
         window = window.split("¤")[0]
     between = rf"(?:(?:{FILLER}|{NOUN}|¤+,?|modulus|distribution|law|Lipschitz|value|same) )*"
     found = pattern(rf"(?:^|\b)(?:{leading}) {between}(§)(?!-)").search(window)

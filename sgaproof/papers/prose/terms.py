@@ -25,6 +25,7 @@ ALIAS = (
     r"\b(?:class|family|set) of (?:all )?such\b[^.;]*? (?:by|is|as) (?P<class>§)"
     r"|\bwrite (?P<short>§) (?:to (?:say|mean|indicate)|if|when|in this case)"
 )
+MEMBERSHIP = r"\bwe (?:say|write) (?:that )?(§),? if\b"
 SUBJECT = r"(§) (?:(?:is|are|be|satisf\w+|has|also|an?|the) )+$"
 KNOWN = 40  # the latest terms that are looked for
 
@@ -49,6 +50,11 @@ class Terms:
             written = parse.line.chain(alias["class"] or alias["short"])[0]
             last = [*self.terms.values()][-1:] * (kind != "assumption") or [Term("", "", [])]
             self.classes[written.right or written.left] = last[0]
+        if member := pattern(MEMBERSHIP).search(parse.line.text):
+            written = parse.line.chain(member[1])[0]
+            formulas = [s for c, s in said if c.at > member.end() and _says_much(s, "notion")]
+            if written.relation == r"\in" and formulas:
+                self.classes[written.right] = Term(written.left, "", formulas)
         said = [
             part for pair in said if not _is_spelled(*pair, said) for part in self._member(*pair)
         ]

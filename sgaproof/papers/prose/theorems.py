@@ -96,7 +96,7 @@ class Theorems:
             elif given.statement.region.kind != "proof":
                 scope.doubt(given)
         ledger.memory.recall(scope, set().union(*(parse.keys for parse in parses)), own)
-        for role, latex in guesses(parses, scope, self.layout.topic.function):
+        for role, latex in guesses(parses, scope):
             place, region = parses[0].line.place, parses[0].sentence.region
             [says] = sy.relations(latex, place)
             guess = ledger.enrol(Statement(place, region, role, says, f"${latex}$"))
