@@ -80,6 +80,8 @@ class Parse:
         found = pattern(ASIDE).search(text)
         if not found or has(r"\bwe (\w+ )?(assume|suppose|set|take|use)\b", text[found.end() :]):
             return len(text) + 1
+        if has("§", text[: found.start()]) and has(r"^[^,⟦]+, (and )?let\b", text[found.end() :]):
+            return len(text) + 1  # the example was only put in between
         reported = has(r"cite|they|authors|moment", found[0])
         return 0 if reported or not has("§|⟪", text[: found.start()]) else found.start()
 

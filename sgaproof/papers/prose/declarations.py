@@ -53,8 +53,13 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         sy.lone(name := names_in(line.chain(posed[1]), topic)[0])
     ):
         topic.pose(name, line.chain(posed[2])[0] if posed[2] else None)
-    if posed := pattern(r"\b(?:objective|cost)\b[\w ]{0,24}(§)").search(line.text):
-        named = sy.named(line.chain(posed[1])[0])
+    if posed := pattern(
+        r"\b(?:objective|cost|(?:the"
+        r"|training) loss)\b[\w ]{0,24}(§)"
+    ).search(line.text):
+        first = line.chain(posed[1])[0]
+        is_map = sy.is_type(first) and not first.relation
+        named = sy.lone(names_in([first], topic)[0]) if is_map else sy.named(first)
         if named and not named.indices and not topic.objective:
             topic.pose(names_in(line.chain(posed[1]), topic)[0], None)
     found = []

@@ -61,6 +61,7 @@ IDIOMS: list[tuple[str, str, str]] = [
         "b|f a",
     ),
     (rf"{A} {IS} (?:an?|any) (?:arbitrary |fixed )?(?:point|element) (?:of|in) {B}", r"\in", "a b"),
+    (rf"{A} (?:be|are) (?:arbitrary |fixed )?(?:points|elements) (?:of|in) {B}", r"\in", "a b"),
     (rf"{A} (?:(?:lies?|stays?|remains?) in|belongs? to) {B}", r"\in", "a b"),
     (rf"{B} (?:be|is) an? [^.;]*?\bset\b[^.;,]* containing (?:the \w+ \w* ?)?{A}", r"\in", "a b"),
     (rf"{B} (?:is|be) [\w, -]+(?:,| and) contains {A}", r"\in", "a b"),

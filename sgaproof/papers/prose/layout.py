@@ -31,7 +31,8 @@ NEXT_PART = (
 )
 SETUP = (
     r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|(system|^the"
-    r"|^) ?model|definition|formulation|framework|^(the )?(proposed )?(algorithm|method)s?$"
+    r"|^) ?model|definition|formulation|protocol|convention|basics|^the game|framework"
+    r"|^(the )?(proposed )?(algorithm|method)s?$"
 )
 
 

@@ -123,10 +123,10 @@ IDLE = (
     r"\b(expectations?|integrals?|moments?|quantities|minima|variables|functions|maps)\b.*\b(exist"
     r"|finite|well[- ]defined|integrable|measurable)|\bnorms? (is|are) (the )?euclidean|\b(reader"
     r"|familiar\w*|no \w+ is assumed|following|as follows|access\w*|available|assumptions"
-    r"|assumed only|comput(ed?|able)|cheap\w*|efficient\w*|easy|easily|simple|tractable|friendly"
-    r"|closed[- ]form|expensive|huge|(?<!the )known|we (want|wish|would like|are (given"
-    r"|interested)))\b|\b(above|below|previous|same|standing|these|our) (assumption|condition"
-    r"|setting|hypothes)"
+    r"|assumed only|never vanish\w*|comput(ed?|able)|cheap\w*|efficient\w*|easy|easily|simple"
+    r"|tractable|friendly|closed[- ]form|expensive|huge|(?<!the )known|we (want|wish|would like"
+    r"|are (given|interested)))\b|\b(above|below|previous|same|standing|these|our) (assumption"
+    r"|condition|setting|hypothes)"
 )
 # What confines a line of a method to some of its steps.
 TIMES = (
@@ -183,6 +183,8 @@ _SET_PHRASES = (
     r"in (?:this|our|which|either|each|any|all|both|the general) cases?",
     r"in (?:many|most|several) (?:[\w-]+ ){0,3}(?:applications|problems|settings|tasks)",
     r"in (?:advance|hindsight|parallel|turn|total|short|summary)",
+    r"until (?:sections?|chapters?|further notice)|for (?:instance|example),? [^,;⟦]*(?=,)",
+    r"(?<![\w-])[\w-]+(?= (?:\w+ )?(?:gradient|mirror|coordinate) descent)(?<!not)(?<!unlike)",
     r"or equivalently|(?:or,? )?in other words|more \w+ly|as (?:usual|before|always|well as)",
     r"as is (?:\w+ )?(?:standard|common|customary|usual)(?: in the [\w ]*literature)?",
     r"their(?= ¤| (?:\w+ )?(?:variance|gradient|norm|mean|sum|average|second))",

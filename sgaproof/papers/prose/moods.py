@@ -92,6 +92,7 @@ STEP_FOLLOWS = (
     r"(?<!⟧), (?=§)|, (?=§\W*$)|\b(gives|yields|shows|leads|implies|results|one (has|gets|obtains)"
     r"|to (get|obtain))\b"
 )
+FACT = "⟪|inequality|fact|identity|bound|characteri[sz]ation|propert|lemma|estimate:"
 LEADS = (
     r"(^|\(\w{1,3}\) |[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
 )
@@ -207,7 +208,7 @@ class Turn:
         if self.word[:2] == "us" and self.supposing and self.kind != "proof":
             return self.now
         if self.word in ("use", "uses") and self.kind == "text" and self.now == "plain":
-            return "claim" if has("⟪|inequality|fact|identity|bound", self.after) else "where"
+            return "claim" if has(FACT, self.after) else "where"
         spells = self.kind == "assumption" or (self.supposing and self.kind != "proof")
         return self.now if spells and self.word.startswith("mean") else "claim"
 

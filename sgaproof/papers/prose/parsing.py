@@ -31,6 +31,7 @@ IN_WORDS = (
     r"|unbounded)|converges?|diverges?|tends? to|complexity|suffices?|terminates?|(de|in)creases?"
     r"|(requires?|needs?) .{0,12}§)"
 )
+FURTHER = r"⟧, and (the|it|they) [^⟦]*\b(is|are) [^⟦]*\b(if|when\w*|provided) $"
 AND_THEN = r"(;|\band)( we have| moreover,?| also)? $"  # so the formula is a further conclusion
 # A further conclusion, which no formula after it spells out.
 BESIDES = (
@@ -225,6 +226,10 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
 def _conditional(line: Line, clauses: list[Clause], kind: str) -> None:
     """An "if" within what is assumed or defined is a condition of that, and no assumption."""
     for index, clause in enumerate(clauses):
+        further = pattern(FURTHER).search(line.text, 0, clause.at) if kind == "theorem" else None
+        if further and clause.mood == "provided":  # it is a condition of those words alone
+            clauses[index] = Clause(further.start() + 1, None, "claim")
+            continue
         if clause.mood == "if" and kind in ("assumption", "algorithm"):
             ruled = [c for c in clauses[index:] if c.mood != "if"]
         elif clause.mood == "provided" and kind != "proof":

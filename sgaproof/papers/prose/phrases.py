@@ -188,8 +188,8 @@ WORDS: list[tuple[str, str, tuple[str, ...]]] = [
      ("by|of|given",)),
     ("known", r"measurable|(?:deterministic )?function(?= of (?:⟦\d+⟧|the past|the history))"
               r"|determined(?= by)|depends? only(?= on)|predictable", (GIVEN,)),
-    ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|fixed(?= ⟦| start| init"
-                      r"| point)", ()),
+    ("deterministic", r"deterministic|no[nt][- ]?random|(?<=is )fixed|(?<=are )fixed|fixed(?= ⟦"
+                      r"| start| init| point)", ()),
     ("random", r"random(?= vectors?| variables?| delay| number|[.,]| and|$)", ()),
     ("random", r"(?:stopping|hitting|random) time|random (?:index|iteration)(?! §)", ()),
     ("integer", r"integers?|natural numbers?|number of (?:rounds|iterations|steps|workers)", ()),

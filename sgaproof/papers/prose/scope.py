@@ -117,6 +117,12 @@ class Given:
         return sy.is_type(says) or (sign and not self.restricts)
 
     @property
+    def is_size(self) -> bool:
+        """Whether it is a theorem's bound on the norm of one symbol."""
+        sized = re.fullmatch(r"(\\\||\\lVert)[^-+(]*(\\\||\\rVert)\S{0,6}", self.text[1])
+        return bool(sized) and self.statement.region.kind == "theorem"
+
+    @property
     def is_example(self) -> bool:
         """Whether it gives numbers to a point or a matrix."""
         numbers = self.keys == {self.defines} and self.defines.strip("\\").split()[-1] in "xyzuvwA"
@@ -280,7 +286,9 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     """What comes back in force, for a symbol in use, with one of the statements on it."""
     read = [g for g in scope.givens if g.statement.says]
     about = [g for g in read if key in g.subjects]
-    explained = any(key == g.defines or (g.restricts and key in g.keys) for g in read)
+    # A bound on the norm of g_k does not say what g_k is.
+    telling = (g for g in read if g.restricts and not (given.defines and g.is_size))
+    explained = bool(scope.definition(key)) or any(key in g.keys for g in telling)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
     least = least and given.statement.role != "update"

@@ -139,9 +139,11 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         if (verb == "with" or relative) and has(r"\b(on|over|of) $", ahead):
             return Subject([*topic.subjects], "", owns)
         chains = [line.chain(mark) for mark in pattern("§").findall(said[2])]
+        chains = chains[-1:] if len(chains) == 2 and ", and" in said[2] else chains  # two clauses
+        if verb == "with" and chains[-1][0].relation in sy.ORDERS and ahead.endswith(", "):
+            return Subject([*topic.subjects], "", owns)  # "is convex, c > 0, with a minimiser"
         chains = [c for c in chains if names_in(c, topic)[0] not in topic.indices] or chains
         alike = [c for c in chains if sy.is_bound(c) == sy.is_bound(chains[-1])]
-        alike = [c for c in alike if c[0].relation != r"\in" or chains[-1][0].relation]
         alike = (
             alike[1:]
             if has(rf"({LINK}|\b(by|on|over|with|constant|all|given)) $", ahead)
