@@ -137,7 +137,10 @@ class Account:
             barred = BARRED[strictly, is_title]
             if found := pattern(rf"(?<![\w-])(?:{barred})(?![\w'])").search(words):
                 return found[0]
-            if strictly and not is_title and (word := self._unknown(words)):
+            # Whoever has a parameter or a start, and by whatever verb, it is the same one.
+            is_free = start <= clause.at < end and clause.mood != "choose" and _is_slight(clause)
+            is_free = is_free and start < clause.at and not has(f"{GOVERNING}|{ADVERBIAL}", words)
+            if strictly and not (is_title or is_free) and (word := self._unknown(words)):
                 return word
         return ""
 
@@ -325,9 +328,14 @@ def supposes(parse: Parse, at: int, kind: str) -> bool:
     return kind in ("theorem", "proof") and mood in ("assume", "if", "provided")
 
 
+def _is_slight(clause: Clause) -> bool:
+    """Whether it is a formula on parameters or on where a point lies."""
+    return bool(clause.chain) and sy.is_bound(clause.chain)
+
+
 def _limits(clause: Clause) -> bool:
     """Whether it bounds a parameter."""
-    return bool(clause.chain) and sy.is_bound(clause.chain) and not sy.named(clause.chain[0])
+    return _is_slight(clause) and not sy.named(clause.chain[0])
 
 
 def _is_starred(clause: Clause) -> bool:

@@ -7,97 +7,104 @@ import re
 from functools import cache
 
 GRAMMAR = """
-a about above across addition additionally again all alone also always among an and another any
-anything are as at be before being below besides between both but by can do does e each entire every
-everything everywhere finally first following follows for from further furthermore given has have
-having hence henceforth here hereafter herein however i in instead into is it its itself just last
-lastly let's like merely moreover must namely nd new next nothing now of on one only onto onwards
-other others our out over own per previous r remainder resp respectively rest s same second sequel
-shall so st still such t th that the them themselves then there therefore thereof these they third
-this those three through throughout thus to together too two under up us via w we well what where
-whereas whereby which while who whole whose will with yet
+a about above across addition additionally again against all alone also always among an and another
+any anything are as at back be because before being below besides between both but by can do does e
+each entire every everything everywhere finally first following follows for from further furthermore
+given has have having hence henceforth here hereafter herein however i in instead into is it its
+itself just last lastly let's like merely moreover must namely nd new next nothing now of on one
+only onto onwards other others our out over own per previous r remainder resp respectively rest s
+same second sequel shall since so st still such t th that the them themselves then there therefore
+thereof these they third this those three through throughout thus to together too toward towards two
+under up us via w we we'll well what where whereas whereby which while who whole whose will with yet
 """
 MANNER = """
 accordingly actually afresh already anew arbitrarily carefully clearly concretely conditionally
 consequently continuously deterministically directly equivalently exactly explicitly formally fully
 globally identically implicitly indeed independently iteratively jointly likewise maximally more
 mutually naturally necessarily obviously particular possibly potentially precisely randomly really
-recursively sequentially similarly simply simultaneously specifically strictly subsequently surely
-tacitly uniformly
+recursively repeatedly sequentially similarly simply simultaneously specifically strictly
+subsequently surely tacitly uniformly
 """
 VERBS = """
 abbreviate accelerate access accompany accord achieve act adapt add address admit adopt aggregate
 agree aim allocate allow analyse analysis analyze anchor appear applied applies apply arise arrange
-ask assign associate assume attain average base begin behave belong bound broadcast build calculate
-calibrate call capture carry cast center centre characterise characterize charge choose chose chosen
-collect combine come commit communicate complement compress comprise compute concentrate concern
-confine connect consider consist construct contain continue control converge correspond count couple
-cover cycle deal decide decompose define demand denote depend derive describe designate determine
-discuss distribute divide download draw drawn ease emphasise emphasize employ encode endow enjoy
-ensure enter equip establish evaluate examine exchange execute exist explain explore express extend
-face feed find fit fix flip focus follow form formulate fulfil fulfill gather generate get give go
-govern grant guarantee help hold implement impose include incur index inherit initialise initialize
-interest introduce investigate invoke involve iterate keep know known label land lean learn let lie
-lighten link list locate look loop made maintain make mean measure meet mention met minimise
-minimize mix model monitor move name need note notice number obey observe obtain occur operate opt
-optimise optimize order output pair parameterize parametrise partition pay perform pick place play
-pose possess postulate predict prefer present preserve presume proceed produce project prove provide
-put quantify queried queries query range reach read recall receive record reduce refer refresh
-relate rely remain remark remind repeat replace represent request require rescale restrict retain
-return reveal review revisit run sample satisfied satisfies satisfy say scale see seek select send
-sent serve set settle share shorten show simplify situate solve specialise specialize specified
-specify split stand start state stay step stick stipulate store strengthen stress study substitute
-suffer suffice sum summarise summarize supplement supply suppose tackle take term toss track train
-transmit treat tune turn update upload use verify want work write written yield
+ask assign associate assume attain average base begin behave belong bound broadcast build built
+calculate calibrate call capture carry cast center centre characterise characterize charge choose
+chose chosen climb collect combine come commit communicate complement compose compress comprise
+compute concentrate concern confine connect consider consist construct contain continue control
+converge correspond count couple cover cycle deal decide decompose define demand denote depend
+derive descend describe designate determine discuss distribute divide download draw drawn ease
+emphasise emphasize employ encode endow enjoy ensure enter equip establish evaluate examine exchange
+execute exist explain explore express extend extrapolate face feed find fit fix flip focus follow
+form formulate fulfil fulfill gather generate get give go govern grant guarantee held help hold
+implement impose include incur index inherit initialise initialize interest interpolate introduce
+investigate invoke involve iterate keep kept know known label land lead lean learn let lie lighten
+link list locate look loop made maintain make mean measure meet mention met minimise minimize mix
+model monitor move name need normalise normalize note notice number obey observe obtain occur
+operate opt optimise optimize order output pair parameterize parametrise partition pass pay perform
+perturb pick place play plug pose possess postulate predict prefer present preserve presume proceed
+produce project propose prove provide put quantify quantise quantize queried queries query range
+reach read rearrange recall receive record reduce refer refresh relate rely remain remark remind
+repeat replace represent request require rescale restrict retain return reveal review revisit run
+sample satisfied satisfies satisfy say scale see seek select send sent serve set settle share
+shorten show simplify situate solve specialise specialize specified specify split stand start state
+stay step stick stipulate store strengthen stress study substitute suffer suffice suggest sum
+summarise summarize supplement supply suppose tackle take term toss track train transmit treat tune
+turn update upload use verify want work write written yield
 """
 NOUNS = """
-abbreviation accuracy action adversary agent algorithm amount answer application approach argument
-article assumption attention author basis batch boundedness brevity budget buffer building chapter
-checkpoint choice claim clarity class classification client clock coefficient coin communication
-comparator component compression compressor computation condition constant constraint context
-continuity contradiction convenience convention convergence convexity coordinate copies copy
-corollary correction cost counter course criterion curvature data dataset decision deep definition
-degree derivative descent deviation device differentiability dimension direction disagreement
-discrepancy dissimilarity distance distribution divergence document domain drift duration edge
-eigenvalue element end energy engineering entries entry environment epoch equation equilibrium error
-estimate estimator evaluation example exercise existence expectation exposition extrapolation factor
-family feature feedback field formulation fraction framework frequency function functional game gap
-gd generality geometry goal gossip gradient graph ground growth hessian heterogeneity history
-horizon hypotheses hypothesis identity inclusion independence indices induction inequalities
-inequality inertia information ingredient initialisation initialization input interior interval
-iteration jacobian kind law learner learning lecture lemma length letter level limit lipschitzness
-literature loss lyapunov machine magnitude manuscript map mapping matrices matrix max member memory
-message method metric mini minibatch minimisation minimiser minimization minimizer minimum mirror
-mixing modulus moment momentum monotonicity nature network neural node noise norm notation notes
-object objective operator optimisation optimization optimum oracle outcome paper parameter part
-participant past path penalty period piece player point policy portion position potential premise
-presentation probability problem procedure process processor product program programme proof
+abbreviation acceleration accuracy action adversary agent algorithm amount answer application
+approach argument article assumption attention author basis batch boundedness brevity budget buffer
+building chapter checkpoint choice claim clarity class classification client clock coefficient coin
+column communication comparator competitor complexity component compression compressor computation
+condition constant constraint context continuity contradiction convenience convention convergence
+convexity coordinate copies copy corollary correction cost counter course criterion curvature data
+dataset decision deep definition degree derivative descent deviation device differentiability
+dimension direction disagreement discrepancy dissimilarity distance distortion distribution
+divergence document domain drift duration edge eigenvalue element end energy engineering entries
+entry environment epoch equation equilibrium error estimate estimation estimator evaluation example
+excess exercise existence expectation exposition extragradient extrapolation factor family feature
+feedback field formulation fraction framework frequency function functional game gap gd generality
+geometry goal gossip gradient graph ground growth guess hessian heterogeneity hint history horizon
+hypotheses hypothesis idea identity inclusion independence indices induction inequalities inequality
+inertia information ingredient initialisation initialization input interior interval iteration
+jacobian kind law learner learning lecture lemma length letter level limit lipschitzness literature
+loss lyapunov machine magnitude manuscript map mapping matrices matrix max member memory message
+method metric mini minibatch minimisation minimiser minimization minimizer minimum mirror mixing
+modulus moment momentum monotonicity nature network neural node noise norm notation notes object
+objective observation operator optimality optimisation optimiser optimization optimizer optimum
+oracle outcome paper parameter part participant past path penalty performance period perturbation
+piece pivot player point policy portion position potential prediction premise presentation
+probability problem procedure process processor product program programme progress projection proof
 properties property proposition purpose quality quantities quantity question radius randomness rate
-ratio reader real realisation realization recursion reference regression regret regulariser
-regularity regularizer relation replacement requirement residual respect response result risk role
-round rule saddle sake sampling scalar schedule scheme scope section sense sequence server setting
-setup sgd shape shorthand signal silo simplicity site size slide smoothness snapshot solution source
-space statement stepsize stochasticity strategy strength structure subdifferential subgradient
-subsection subset summand survey symbol table talk target task technique terminology test text
-theorem theory thesis time today tolerance tool topology total training trajectory type unbiasedness
-uniqueness user value variable variance variational vector velocity way weight worker
+ratio reader real realisation realization recursion reference regression regressor regret
+regularisation regulariser regularity regularization regularizer relation replacement requirement
+residual respect response result risk role round rule saddle sake sampling scalar schedule scheme
+scope section selection sense sequence server setting setup sgd shape shift shorthand side signal
+silo simplicity site size slide smoothness snapshot solution source space statement stepsize
+stochasticity strategy stream strength structure subdifferential subgradient suboptimality
+subsection subset summand survey symbol synchronisation synchronization system table talk target
+task technique terminology test text theorem theory thesis time today tolerance tool topology total
+training trajectory transpose type unbiasedness uniqueness user value variable variance variational
+vector velocity way weight worker
 """
 ADJECTIVES = """
-above-mentioned absolute abstract additional aforementioned appropriate arbitrary auxiliary
-available averaged basic celebrated central classical common composite computational concrete
-conditional constrained convenient conventional convex crucial current customary decentralised
-decentralized deterministic different dimensional distinct distributed dual empirical equal
-essential euclidean expected explicit extended extra familiar famous feasible federated final finite
-first-order fixed formal fresh full fundamental general generic global helpful hilbert implicit
-important individual induced initial inner integer intermediate joint key local lower main
-mathematical maximal maximum mild minimal minor natural necessary noisy non-empty nonconvex nonempty
-nonnegative nonsmooth numerical old online open optimal ordinary overall parallel penalised
-penalized plain popular population positive possible practical preceding precise primal projected
-proximal random randomised randomized real-valued regularised regularized respective scalar-valued
-separate sequential simple single smooth sole specific square squared standard standing statistical
-stochastic strong subsequent suitable synchronous technical theoretical true unconstrained
-underlying uniform unique universal unknown upper useful usual valid valued vanilla vector-valued
-virtual weighted well-defined well-known
+above-mentioned absolute abstract adaptive additional aforementioned appropriate arbitrary auxiliary
+available averaged backward basic celebrated central classical common composite computational
+concrete conditional constrained convenient conventional convex crucial current customary
+decentralised decentralized deterministic different dimensional distinct distributed dual elementary
+empirical equal essential euclidean expected explicit extended extra familiar famous fast feasible
+federated final finite first-order fixed formal forward fresh full fundamental general generic
+global helpful hilbert implicit important individual induced initial inner integer intermediate
+joint key left-hand local loopless lower main mathematical maximal maximum mild minimal minor
+natural necessary noisy non-empty nonconvex nonempty nonnegative nonsmooth numerical old online open
+optimal optimistic ordinary outer overall parallel penalised penalized plain popular population
+positive possible practical preceding precise primal projected proximal random randomised randomized
+real-valued recent regularised regularized respective right-hand scalar-valued separate sequential
+simple single smooth sole specific spectral square squared standard standing statistical stochastic
+strong subsequent suitable synchronous technical theoretical true unconstrained underlying uniform
+unique unit universal unknown unnormalised unnormalized upper useful usual valid valued vanilla
+vector-valued virtual weighted well-defined well-known
 """
 NEUTRAL = frozenset(f"{GRAMMAR} {MANNER} {VERBS} {NOUNS} {ADJECTIVES}".split())
 
@@ -190,7 +197,13 @@ _SET_PHRASES = (
     r"their(?= ¤| (?:\w+ )?(?:variance|gradient|norm|mean|sum|average|second))",
 )
 SET_PHRASE = rf"(?<!\w)(?:{'|'.join(_SET_PHRASES)})(?!\w)"
-_ENDINGS = (("'?s$", ""), ("(es|ed|ing)$", ""), ("(ed|ing)$", "e"), (r"(.)\1(ed|ing)$", r"\1"))
+_ENDINGS = (
+    ("'?s$", ""),
+    ("ie[sd]$", "y"),
+    ("(es|ed|ing)$", ""),
+    ("(ed|ing)$", "e"),
+    (r"(.)\1(ed|ing)$", r"\1"),
+)
 
 
 @cache
