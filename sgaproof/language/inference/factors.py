@@ -64,7 +64,7 @@ class Factors(Run):
             raise ReadError("beside its halves, a pair is read only in a norm or a product", item)
         if not item.below and (given := self.names.given.get(stem)):
             return self.raised(self.resolve(given), item.above)
-        if stem == Stem("e") and item.above and not item.below and self.is_exponential(item):
+        if stem == Stem("e") and not item.below and self.is_exponential(item):
             return self.raised(leaf("CONSTANT", "e", item), item.above)
         if not item.parts and self.waiting and (merged := _merged(item, self.waiting[0])):
             self.waiting.popleft()
@@ -90,7 +90,12 @@ class Factors(Run):
         return usual and on_a_point and not item.parts and self.names.is_function(item.value)
 
     def is_exponential(self, item: Item) -> bool:
-        """Whether the superscript of an e can be nothing but that of Euler's number."""
+        """Whether an e can be nothing but Euler's number, by its superscript or its company."""
+        if not item.above:
+            functions = {x.value for x in scripts.nodes(self.names.whole) if x.kind == "FUNCTION"}
+            normed = any(x.value == "‖" for x in scripts.nodes(self.names.whole))
+            is_a_side = any(scripts.lone(x) is item for x in self.names.whole.parts[2:])
+            return bool(functions & {"exp", "log"}) and (is_a_side or not normed)
         script = item.above[0]
         if is_transpose(script) or script.kind == "NUMBER":
             return False

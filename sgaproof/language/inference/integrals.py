@@ -19,7 +19,9 @@ def integral(body: Term, t: Term, ends: tuple[Term, Term], unknown: Callable[[Te
                 body, parts = rest, [*parts, change]
                 break
     # Only a whole power that is not negative is taken through 0.
-    is_positive = ends[0].op == "number" and ends[0].data > 0
+    first, last = map(canonical, ends)
+    is_positive = first.op == "number" and first.data > 0
+    is_positive &= any(c > 0 for c in normal(last).coefficients.values())
     products = normal(body).split(lambda atom: t in atom.variables)
     if sum(_degree(monomial, t) is None for monomial in products) > 4:  # nobody splits so many
         return syntax.add_up([*parts, unknown(canonical(body))])

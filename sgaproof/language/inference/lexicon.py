@@ -205,6 +205,8 @@ class Lexicon(Counting):
             return True
         if key in self.defined or key.role in _KNOWN or self.seen("function", key.stem):
             return False
+        if key.arguments and self.seen("described", key.stem):
+            return False
         if key == ANY_NORM:  # unless the paper says so, it may be Euclidean after all
             return not self.seen("any norm")
         may_be_a_power = key.above > 0 and key._replace(above=0) in self.sorts.slots

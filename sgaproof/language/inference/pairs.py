@@ -58,6 +58,8 @@ def product(names: Naming, group: Token) -> Token | None:
     sides = [halves(names, side) for side in scripts.listed(within)]
     if not all(sides) or len(sides) != {"‖": 1, "⟨": 2}.get(opening.value):
         return None
+    if names.seen("own norm"):
+        raise ReadError("the paper may weigh the halves of this pair", group)
     summands = []
     for half in zip(*sides, strict=True):
         value = node("dot" if half[1:] else "norm", None, *map(names.resolve, half))

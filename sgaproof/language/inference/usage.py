@@ -99,6 +99,7 @@ def _seen(text: str, tree: Token) -> Iterator[Seen]:
             stepped = any(script.kind == "total" for script in name.parts)
             for i in _sampled_functions(part.parts[2]) if stepped and part is tree else ():
                 yield from [("drawn", i, 0)] * (not has_free(name, {i}))
+    yield from [("own norm",)] * (tree.kind == "comparison" and _weighs_halves(*tree.parts[:3]))
     yield from _in_pair_map(*tree.parts[:3]) if tree.kind == "comparison" else ()
     plain = {x for part in nodes(tree) if id(part) not in in_scripts and (x := letter(part))}
     for item in (x for x in names if x.value.letter in _FAMILIES):
@@ -238,6 +239,16 @@ def named_halves(tree: Token) -> list[str]:
     names = [lone(x) for x in listed(inside(tree, "(") or tree)]
     found = [name.value.letter for name in names if name]
     return found if len(names) == len({*found}) == 2 and found[0] in POINTS else []
+
+
+def _weighs_halves(left: Token, relation: Token, right: Token) -> bool:
+    """Whether a formula gives a point a norm of its own, as |z|^2 = |x|^2/a + |y|^2/b does."""
+    items = items_of(left)
+    if len(items) != 1 or items[0].bracket not in ("‖", "⟨") or relation.value != "=":
+        return False
+    names = [x for x in nodes(left) if x.kind == "name"]
+    weighted = not all(map(is_point, scripts.stems(right)))
+    return weighted and not any(x.parts for x in names) and right.kind == "total"
 
 
 def _in_pair_map(left: Token, relation: Token, right: Token) -> Iterator[Seen]:

@@ -119,6 +119,8 @@ def _in_phrase(phrase: Phrase) -> Iterator[Entry | Seen]:
     name, arguments = phrase
     if name == "norm" and arguments[1] != "Euclidean":
         yield from [("dual norm",), ("any norm",)]
+    if name in ("projection", "prox", "Bregman") and (tree := tree_of(arguments[0])):
+        yield from (("described", stem) for stem in scripts.stems(tree)[:1])
     kinds = [arguments[1]] if name == "signature" else KINDS.get(name, [])
     for latex, kind in zip(arguments, kinds, strict=False):
         tree = tree_of(latex) if latex and kind != "-" else None

@@ -168,6 +168,8 @@ def test_a_quantity(latex):
         (["@deterministic|Q", r"\mathbb{E} \|Q(g_k)\|  \le  1"], "norm(Q_of(g(k)))"),
         ([r"R  =  \max_{f(x) \le f(x_0)} \|x - x^*\|"], "R == max_x"),
         ([r"a  \le  \eta/2 ||u||^2 + ||u||_*"], "eta/2*norm_any(u)**2 + norm_dual(u)"),
+        ([r"a  =  \int_1^{-1} \frac{ds}{s^2}"], "a == integral_s"),
+        ([r"\mathbb{E} \exp(\|g_k\|^2)  \le  e"], "<= exp(1)"),
         ([r"(x, y)  =  (u, v)"], "x == u and y == v"),
         ([r"\|(x, y) - (u, v)\|^2  \le  1"], "norm(x - u)**2 + norm(y - v)**2 <= 1"),
         ([r"!z  =  (x, y)", r"\|x_k\|  \le  \|z_k\|"], "sqrt(norm(x(k))**2 + norm(y(k))**2)"),
@@ -225,6 +227,11 @@ def test_the_partial_derivatives_make_up_the_gradient():
     read = last(r"\sum_{i=1}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|")
     assert str(*read.facts).endswith("for 1 <= k <= n) == norm(grad(f)(x))**2")
     assert not last(r"\sum_{i=2}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|").facts
+
+
+def test_a_pair_with_a_norm_of_its_own_is_not_taken_apart():
+    with pytest.raises(InputError, match="may weigh"):
+        last("!z  =  (x, y)", r"!\|z\|^2  =  \|x\|^2/a + \|y\|^2", r"\|x_k\|  \le  \|z_k\|")
 
 
 def test_a_coin_comes_with_its_probability():
