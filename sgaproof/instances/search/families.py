@@ -34,6 +34,7 @@ from sgaproof.theories import samples
 
 COEFFICIENT = re.compile(r"\$([a-z]\d*)")
 COORDINATE = re.compile(r"\b(?:y|unit)(\d+)\b")
+BASIS = variable("e", (INT, VECTOR))  # as a rule, the unit vectors
 
 
 class Families:
@@ -52,7 +53,10 @@ class Families:
     def of(self, symbol: Term, lags: int) -> list[Any]:
         """`lags` is the number of starting values, if the symbol has a recursion."""
         found = self._of_one(symbol, lags)
-        if not (members := members_of(self.needs.S, symbol)):
+        members = members_of(self.needs.S, symbol)
+        if symbol is BASIS and self.model.dimension == 2:
+            return [f"if({members[0] if members else self.k} == 1, unit1, unit2)", *found]
+        if not members:
             return found
         unlike = [other for family in found[:3] if (other := _unlike(family, members)) != family]
         return [*found[:1], *unlike, *found[1:]] if self.refuting else [*found, *unlike]

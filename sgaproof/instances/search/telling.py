@@ -15,7 +15,7 @@ from sgaproof.instances.search.backtracking import Search
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
 from sgaproof.kernel.syntax import FALSE
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.sets import SET
 from sgaproof.proof.one_of import one_of
 from sgaproof.theories.composite.convex import Regulariser
@@ -63,6 +63,12 @@ class Telling(Uneven):
                 del options[x][1:]  # one member hides every error, and more only cost time
         return options
 
+    def _is_taken_twice(self, sample: Term) -> bool:
+        """Whether the updates take one sample at two points, as in variance reduction."""
+        calls = subterms(*(recursion.body for recursion in self.bare.recursions.values()))
+        slopes = (t for t in calls if t.op == "call" and t.args[0].op == "grad")
+        return sum(sample in t.args[0].variables for t in slopes) > 1
+
     def _telling(self, x: Term) -> Iterator[Any]:
         S, k, flat = self.S, self.k.name, self.dimension == 1
         bowl = BOWL if flat else "($a*y1**2 + $c*y2**2)/2"
@@ -96,7 +102,7 @@ class Telling(Uneven):
             yield from (f"{bowl} + $b*y1/({k} + 1)", f"$b*y1/({k} + 1)")
         elif sampled := SampledCost.find(S, x):
             yield one_of(*(f"(1 {s} 1/2)*{sampled.mean}(y) {s} $b*y1" for s in "-+"))
-            if self.refuting:  # the same, if the variance is bounded
+            if self._is_taken_twice(x):  # the same with a bounded variance, which is dearer
                 yield one_of(*(f"{sampled.mean}(y) {s} ({HUBER})" for s in "-+"))
         elif x.sort == (VECTOR, VECTOR) and not flat and not RandomMap.find(S, x):
             yield f"{ROTATION} + $b*y"

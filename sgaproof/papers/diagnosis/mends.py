@@ -35,6 +35,7 @@ class Edit(NamedTuple):
 
     term: Term
     kind: str  # "sign", "index", "factor", "constant" or "relation"
+    tight: bool = False  # whether its sides are equal on each instance that was tried
 
 
 ORDER = {"sign": 0, "index": 0, "factor": 1, "constant": 2, "relation": 3}
@@ -132,6 +133,7 @@ def plausible(
                     slack += to_float(found.right) - to_float(found.left)
             else:
                 far_fetched = edit.kind == "constant" and slack > 0
+                edit = edit._replace(tight=not slack)
                 ranks[edit] = edit.kind == "relation", far_fetched, slack, ORDER[edit.kind]
 
     with suppress(budget.OutOfBudget):

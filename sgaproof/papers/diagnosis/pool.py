@@ -10,7 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from sgaproof.errors import InputError
 from sgaproof.instances.instance import Instance
+from sgaproof.instances.search.ansatz import PATH
 from sgaproof.instances.search.backtracking import Refutation, Search
+from sgaproof.instances.search.families import BASIS
 from sgaproof.instances.search.refutations import refute, verified
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.instances.search.telling import Telling
@@ -29,7 +31,7 @@ T = TypeVar("T")
 
 LOOKING = 300_000  # work for one step on one instance
 SEARCHING = 1_000_000  # for one step, near one instance
-IN_THE_PLANE = 8, 2_000_000  # attempts and work, if the hypotheses have no instance on a line
+LAST_RESORT = 8, 1_500_000  # attempts and work, in the plane or with no noise
 INDICES = range(3)
 
 
@@ -68,15 +70,25 @@ class _Wanted:
 @lru_cache(maxsize=256)
 def _entry(wanted: _Wanted, kind: Kind) -> _Entry | None:
     with budget.uncharged(), suppress(InputError):
-        needs = Requirements(wanted.S, wanted.assumed, wanted.symbols)
-        search = kind.search(needs, dimension=kind.dimension)
-        found = search.run(*kind.filling)
-        if not found and kind is PLAIN and (dimension := search.next_dimension):
-            search = Search(needs, dimension=dimension)
-            found = search.run(*IN_THE_PLANE)
-        if found:
-            return _Entry(found.instance, _families(search), kind, budget.used() - search.began)
+        for search, effort in _searches(wanted, kind):
+            if found := search.run(*effort):
+                return _Entry(found.instance, _families(search), kind, budget.used() - search.began)
     return None
+
+
+def _searches(wanted: _Wanted, kind: Kind) -> Iterator[tuple[Search, tuple[int, int]]]:
+    """The plainest instance has live noise if it can, so that it also shows consistency."""
+    bare = Requirements(wanted.S, wanted.assumed, wanted.symbols)
+    dimension = 2 if BASIS in variables_of(wanted.assumed) else kind.dimension
+    if kind is PLAIN:
+        live = Requirements.of(wanted.S, wanted.assumed, (), wanted.symbols)
+        yield (first := Search(live, dimension=dimension)), kind.filling
+        if wider := first.next_dimension:
+            yield Search(live, dimension=wider), LAST_RESORT
+        if live.noises or live.nonzero:
+            yield Search(bare, dimension=dimension), LAST_RESORT
+    elif (plain := _entry(wanted, PLAIN)) and not plain.families[PATH]:  # or else it takes seconds
+        yield kind.search(bare, dimension=dimension), kind.filling
 
 
 def _families(search: Search) -> dict[Term, Any]:
@@ -105,8 +117,7 @@ class Pool:
         self._indices = {*INDICES}
 
     def _standing(self, kinds: Sequence[Kind]) -> Iterator[_Entry]:
-        if _entry(self._wanted, PLAIN):
-            yield from filter(None, (_entry(self._wanted, kind) for kind in kinds))
+        return filter(None, (_entry(self._wanted, kind) for kind in kinds))
 
     def _entries(self, kinds: Sequence[Kind] = ON_A_LINE) -> Iterator[_Entry]:
         """The plainest comes first, and none is built before it is needed."""

@@ -38,7 +38,7 @@ from sgaproof.setting import Result, Setting
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
 CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
-TRYING = 1_200_000  # work for those
+TRYING = 900_000  # work for those
 OPEN = "no proof was found, and no instance that breaks it"
 
 
@@ -314,7 +314,8 @@ class _Inquiry:
         plausible = mends.plausible(self.goal, side, failure, others)
         worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
         edits = list(islice(worded, CANDIDATES))
-        found = self._proved((self.usual.setting, edit.term) for edit in edits)
+        tries = ((self.usual.setting, edit.term) for edit in edits)
+        found = self._proved(tries, sifted=not any(edit.tight for edit in edits[:1]))
         return edits[found[0]] if found else None
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
