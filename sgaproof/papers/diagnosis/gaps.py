@@ -15,7 +15,7 @@ from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
 from sgaproof.language.sets import SET
 from sgaproof.papers.diagnosis.symbols import Symbols, is_a_point, on_numbers, relation_of
-from sgaproof.papers.document import Formula
+from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.settings import Missed, Reading
 from sgaproof.setting import Setting
 from sgaproof.theories.functions.costs import Minimiser
@@ -25,7 +25,8 @@ NAME = r"(?!\()(\\[a-zA-Z]+\s*\{?)*\s*\w?\}*([_^](\{[^{}]*\}|\\[a-zA-Z]+|.)|\([^
 # Words that a plain instance meets only by chance: a value, a shape of the cost, or no noise.
 NOT_PLAIN = (
     r"\b(the origin|(from|at|to|with) (the )?zero\b(?![- ]mean)|concave|linear\b|affine|interpolat"
-    r"|over-?param|homogeneous|identical\b|noise-?(less|free)|exact\b)"
+    r"|over-?param|homogeneous|identical\b|noise-?(less|free)|exact\b|unit\b|ball\b|skew|common"
+    r"|perfect|normali[sz]ed|bilinear)"
 )
 IN_THE_LIMIT = r"[-+ ]*\\infty|\\lim.*"  # a side that says nothing of any one step
 A_MEAN = r"\\(mathbb|mathbf|mathsf|mathrm|operatorname)\{(E|Var)\}"
@@ -52,8 +53,7 @@ class Gap(NamedTuple):
 
 def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     """Each that could bear on the goal of some symbols."""
-    own = symbols.model.in_one_step().symbols_needed(relation_of(symbols.goal)) - {symbols.k}
-    updates = (one for one in reading.missed if one.statement.role == "update")
+    own, updates = symbols.own, (one for one in reading.missed if one.statement.role == "update")
     updated = {name for one in updates for name in one.defines}
     timed = (x for x in symbols.near if is_a_point(x) and x.sort != VECTOR)
     moving = {x for x in timed if x.name in updated or x in symbols.points}
@@ -97,11 +97,10 @@ def _tied(symbols: Symbols, constants: set[Term]) -> set[Term]:
 def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
     """The symbols on which an unread given may put a condition that a plain instance lacks."""
     statement, says = missed.statement, missed.statement.says
+    # Words in a theorem or a proof are put there for its sake, and often name a special case.
+    least = Reach.SYMBOL if says is None and _is_in_an_argument(statement.region) else Reach.QUALITY
     if not missed.names:
-        if says is not None or _is_unplain(missed):
-            return [], Reach.DIRECT
-        # Words in a theorem or a proof are put there for its sake, and often name a special case.
-        return [], Reach.SYMBOL if statement.region.kind in ("theorem", "proof") else Reach.QUALITY
+        return [], Reach.DIRECT if says is not None or _is_unplain(missed) else least
     named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]
     named = [x for x in named if x.name in missed.constants or not _is_derived(x, symbols, missed)]
     if len(missed.defines) > 1:  # its indices are not what it defines
@@ -122,14 +121,20 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
         # A bound by a constant of its own is met by a generous value, whatever it bounds.
         return [x for x in named if is_parameter(x) and x.sort != INT], Reach.QUALITY
     if formula is None:
-        least = (a.point for a in symbols.S._assumptions if isinstance(a, Minimiser))
+        optima = (a.point for a in symbols.S._assumptions if isinstance(a, Minimiser))
         plain = {*symbols.states, *(x for x in named if x.sort == COST)}
-        plain |= {*least} if len(symbols.costs) == 1 else set()
+        plain |= {*optima} if len(symbols.costs) == 1 else set()
     elif any(x.sort == SET for x in named) and missed.names.isdisjoint("ijknst"):
         plain = {x for x in named if x.sort in (SET, VECTOR, (INT, VECTOR))}  # a point is feasible
     else:
         plain = set()
-    return [x for x in named if x not in plain], Reach.QUALITY
+    return [x for x in named if x not in plain], least
+
+
+def _is_in_an_argument(region: Region | None) -> bool:
+    if region is None or region.kind in ("theorem", "proof"):
+        return region is not None
+    return _is_in_an_argument(region.parent)
 
 
 def _is_derived(x: Term, symbols: Symbols, missed: Missed) -> bool:

@@ -35,7 +35,6 @@ class Edit(NamedTuple):
 
     term: Term
     kind: str  # "sign", "index", "factor", "constant" or "relation"
-    tight: bool = False  # whether its sides are equal on each instance that was tried
 
 
 ORDER = {"sign": 0, "index": 0, "factor": 1, "constant": 2, "relation": 3}
@@ -115,8 +114,8 @@ def _within(term: Term, constants: Sequence[Term]) -> Iterator[Edit]:
 
 def plausible(
     goal: Term, place: int, failure: Refutation, others: Sequence[Instance]
-) -> list[Edit]:
-    """The edits of one side that hold on some instances, with the tightest first."""
+) -> dict[Edit, float]:
+    """The edits of one side that hold on some instances, with their slack; the tightest first."""
     first = failure.finding.index or 0
     places = [(failure.instance, [first]), *((one, range(first, first + 2)) for one in others)]
     ranks: dict[Edit, tuple[bool, bool, float, int]] = {}
@@ -133,12 +132,11 @@ def plausible(
                     slack += to_float(found.right) - to_float(found.left)
             else:
                 far_fetched = edit.kind == "constant" and slack > 0
-                edit = edit._replace(tight=not slack)
                 ranks[edit] = edit.kind == "relation", far_fetched, slack, ORDER[edit.kind]
 
     with suppress(budget.OutOfBudget):
         budget.within(SIFTING, sift)
-    return sorted(ranks, key=ranks.__getitem__)
+    return {edit: ranks[edit][2] for edit in sorted(ranks, key=ranks.__getitem__)}
 
 
 def ceilings(symbols: Symbols, gains: Sequence[Term], failure: Refutation) -> list[Term]:

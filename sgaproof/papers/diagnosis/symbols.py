@@ -38,7 +38,7 @@ class Symbols:
         self.S, self.goal, self.k = S, goal, S.index
         self.required = Requirements(S, spelt_out(S._scope.declared, goal))
         self.model = model_of(S, {}, self.required.equations)
-        self.needed = self._own(*self.model.terms_needed(goal))
+        self.needed = self._named(*self.model.terms_needed(goal))
         conditions = (t.args[0] for t in subterms(goal) if t.op == "implies" and not t.loose)
         self.said: dict[Term, Term | None] = {}  # each clause, with the symbol that it defines
         for h in (*(h for h in self.required.assumed if h not in unsaid), *conditions):
@@ -47,7 +47,7 @@ class Symbols:
             own = (part for part in opened if not _is_formal(part))
             self.said |= dict.fromkeys(own, defined_by(self.model, h))
 
-    def _own(self, *terms: Term) -> list[Term]:
+    def _named(self, *terms: Term) -> list[Term]:
         """Less indices, sigma-fields and the arguments of definitions."""
         bound = {x for meaning in self.model.meanings.values() for x in meaning.parameters}
         skipped = {self.k, *self.S._scope.running, *bound}
@@ -55,18 +55,23 @@ class Symbols:
         return [x for x in named if x not in skipped and signature(x.sort)[1] != FIELD]
 
     @cached_property
+    def own(self) -> set[Term]:
+        """Those of the relation itself, and of the definitions that it uses."""
+        return self.model.in_one_step().symbols_needed(relation_of(self.goal)) - {self.k}
+
+    @cached_property
     def near(self) -> list[Term]:
         """Those too that a hypothesis ties to them. A constant ties it to other constants only."""
         assumed = self.required.assumed
 
         def objects(term: Term) -> frozenset[Term]:
-            return frozenset(x for x in self._own(term) if not is_parameter(x))
+            return frozenset(x for x in self._named(term) if not is_parameter(x))
 
         tied = linked([h for h in assumed if objects(h)], self.needed, objects)
         seeds = [*self.needed, *(h for h in assumed if h in tied)]
         plain = [h for h in assumed if not objects(h)]
-        tied = linked(plain, seeds, lambda term: frozenset(self._own(term)))
-        return self._own(*seeds, *(h for h in plain if h in tied))
+        tied = linked(plain, seeds, lambda term: frozenset(self._named(term)))
+        return self._named(*seeds, *(h for h in plain if h in tied))
 
     def is_defined(self, x: Term) -> bool:
         return x in self.model.meanings or x in self.model.recursions
@@ -152,7 +157,11 @@ class Symbols:
                 bound = sum(_occurs(x, relation_of(self.goal))) == 1 and self.is_unanchored(x)
                 if bound and not all(map(is_parameter, self.needed)):
                     yield x
-            elif self.is_loose(x) or (x in self.S._states and not self._is_followed(x, terms)):
+            elif (
+                _is_a_set_of_something(x)
+                or self.is_loose(x)
+                or (x in self.S._states and not self._is_followed(x, terms))
+            ):
                 yield x
 
     def _is_followed(self, x: Term, terms: Sequence[Term]) -> bool:
@@ -170,6 +179,12 @@ class Symbols:
         if own[1:] or (any(t.loose for t in own) and not is_input):
             return any(count > 1 for count in laws)
         return any(laws) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
+
+
+def _is_a_set_of_something(x: Term) -> bool:
+    """As a ball B(x, r) is, whose meaning is taken for granted."""
+    arguments, sort = signature(x.sort)
+    return sort == INT and VECTOR in arguments and len(arguments) > 1
 
 
 def is_a_point(x: Term) -> bool:

@@ -220,7 +220,8 @@ def _counts(n: Term, term: Term) -> bool:
 
 class Choice(NamedTuple):
     suppositions: list[Supposition]
-    scaling: tuple[Term, Fraction] | None = None  # of one parameter, which brings them about
+    parameter: Term | None = None  # that it is about
+    factor: Fraction | None = None  # by which that is changed
 
 
 def choices(symbols: Symbols, instance: Instance) -> Iterator[Choice]:
@@ -232,17 +233,20 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[Choice]:
     for x in (x for x in values if x in symbols.needed and symbols.is_loose(x)):
         others = [Supposition(eq(y, values[y])) for y in values if y is not x and y.sort in SCALARS]
         now, value = symbols.now(x), values[x]
-        yield Choice([*others, Supposition(now <= value / EXTREME)], (x, 1 / EXTREME))
+        yield Choice([*others, Supposition(now <= value / EXTREME)], x, 1 / EXTREME)
         if x not in symbols.gains:
-            yield Choice([*others, Supposition(value * EXTREME <= now)], (x, EXTREME))
+            yield Choice([*others, Supposition(value * EXTREME <= now)], x, EXTREME)
         else:
-            yield from (Choice([Supposition(eq(now, 1 / L))]) for L in smoothness(symbols))
+            yield from (Choice([Supposition(eq(now, 1 / L))], x) for L in smoothness(symbols))
     yield from map(Choice, starts(symbols))
 
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     """Where further states begin, if that is not said: at zero, or with the iterate."""
-    free = [x for x in symbols.states if x not in symbols.model.meanings]
+    parts = subterms(*symbols.model.terms_needed(symbols.goal))
+    values = (t.args for t in parts if t.op == "call" and t.args[0] in symbols.states)
+    early = {x for x, index in values if index is not symbols.k + 1}  # or else no start is needed
+    free = [x for x in symbols.states if x not in symbols.model.meanings and x in early]
     given = {c.args[0] for c in symbols.said if c.op == "eq"}
     free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]
     if free[1:]:

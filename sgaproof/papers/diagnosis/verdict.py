@@ -36,6 +36,7 @@ from sgaproof.search import budget
 from sgaproof.setting import Result, Setting
 
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
+Mend = Callable[[], Edit | Term | None]  # it is sought when it is first asked for
 
 CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
 TRYING = 900_000  # work for those
@@ -88,6 +89,10 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
             return found if witnesses.breaks(reading.setting, goal, found.instance) else None
         return found if found.status == "unknown" else None
     return None
+
+
+def _is_a_slip(mend: Edit | Term | None) -> bool:
+    return isinstance(mend, Edit) and mend.kind in ("sign", "factor")
 
 
 class _Inquiry:
@@ -152,15 +157,16 @@ class _Inquiry:
         excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
         is_equation = relation_of(self.goal).op == "eq"
         if resting := self._at_rest():
-            if not (excuse := self._excuse(resting)):
-                return self._accusation(resting, self._mend(resting))
+            mend = cache(partial(self._mend, resting))
+            if not (excuse := self._excuse(resting, mend)):
+                return self._accusation(resting, mend())
         elif self.reach < Reach.SYMBOL or (self.prove and (is_equation or self._is_algebra)):
             stubborn = self.pool.refutation(self.strict.setting, self.goal, bool(self.gaps))
             mend = cache(partial(self._mend, stubborn))
             if not self.gaps:
-                excuse = self._excuse(stubborn)
+                excuse = self._excuse(stubborn, mend)
             elif stubborn and (despite := self._despite_the_gaps(stubborn, mend)):
-                stubborn, excuse = despite, self._excuse(despite)
+                stubborn, excuse = despite, self._excuse(despite, mend)
             if stubborn and not excuse:
                 return self._accusation(stubborn, mend())
             failure = stubborn or failure
@@ -176,7 +182,7 @@ class _Inquiry:
         more += [f"what {one.place} says" for one in self.own.doubtful]
         return f"it fails as read, but was not seen to fail with {'; '.join(more)}"
 
-    def _excuse(self, failure: Refutation | None) -> str:
+    def _excuse(self, failure: Refutation | None, mend: Mend) -> str:
         """Something that the paper may mean, under which no instance was found to break it."""
         strict, goal = self.strict, self.goal
         if may_define(self.reading, relation_of(goal)):
@@ -186,8 +192,11 @@ class _Inquiry:
         for words, sense in unsaid.other_senses(strict.setting, goal):
             if not self.pool.refutation(strict.setting, sense):
                 return f"it fails as read, but may hold {words}"
-        for choice, scaling in unsaid.choices(self.symbols, failure.instance):
-            if scaling and fails_scaled(failure, goal, *scaling):
+        for choice, x, factor in unsaid.choices(self.symbols, failure.instance):
+            if x is not None and factor and fails_scaled(failure, goal, x, factor):
+                continue
+            # A step that does not name a step-size, and is one sign or factor off, rests on none.
+            if x is not None and x not in self.symbols.own and _is_a_slip(mend()):
                 continue
             if not self.pool.refutation(strict.also(choice).setting, goal):
                 last = wording.supposition(self.reading, choice[-1])
@@ -218,9 +227,7 @@ class _Inquiry:
         found = self.pool.plain_refutation(self.strict.setting, at_rest=True)
         return found if self._is_beyond_saving(found) else None
 
-    def _despite_the_gaps(
-        self, failure: Refutation, mend: Callable[[], Edit | Term | None]
-    ) -> Refutation | None:
+    def _despite_the_gaps(self, failure: Refutation, mend: Mend) -> Refutation | None:
         """An instance that shows the step to be a slip, whatever its gaps say."""
         if relation_of(self.goal).op == "eq" and self._is_nearly_an_identity(mend()):
             return failure
@@ -234,10 +241,10 @@ class _Inquiry:
             return None
         if self.reach == Reach.NONE:
             return failure
-        kinds = ("sign", "factor", *("index", "constant") * (self.reach < Reach.SYMBOL))
         found = mend()
-        slip = found.kind in kinds if isinstance(found, Edit) else found is not None
-        return failure if slip else None
+        turned = isinstance(found, Edit) and found.kind == "relation"
+        mended = found is not None and not turned and self.reach < Reach.SYMBOL
+        return failure if mended or _is_a_slip(found) else None
 
     def _is_nearly_an_identity(self, mend: Edit | Term | None) -> bool:
         """Were it true as it stands and with another sign, factor or index, a term would be 0."""
@@ -315,7 +322,7 @@ class _Inquiry:
         worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
         edits = list(islice(worded, CANDIDATES))
         tries = ((self.usual.setting, edit.term) for edit in edits)
-        found = self._proved(tries, sifted=not any(edit.tight for edit in edits[:1]))
+        found = self._proved(tries, sifted=any(plausible[edit] for edit in edits[:1]))
         return edits[found[0]] if found else None
 
     def _completions(self, failure: Refutation) -> Iterator[Supposed]:
