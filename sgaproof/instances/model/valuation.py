@@ -21,6 +21,7 @@ from sgaproof.kernel.signature import FIELD, INT, REAL, Sort
 from sgaproof.kernel.syntax import implies, total
 from sgaproof.kernel.terms import Term, bind, subterms, variable
 from sgaproof.proof.engine.filtration import FILTRATION
+from sgaproof.search import budget
 from sgaproof.semantics import arrays, scalars
 from sgaproof.semantics.algebraic import Undecided
 from sgaproof.semantics.arrays import Value
@@ -31,6 +32,7 @@ from sgaproof.semantics.scalars import NORMAL, STATE, Scalar, symbols_in
 from sgaproof.semantics.spaces import FAR, Field, Key, Observable, Space, Undrawn, is_far
 
 MAX_STEPS = 10_000  # of a recursion that is not random
+PER_PART = 6  # work
 MAX_SPAN = 40  # steps between the earliest and the latest value in one term
 
 ANY = variable("_any", INT)  # an index from 0 on, whose time is FAR
@@ -174,6 +176,9 @@ class Valuation(Space):
         return self._of_sort(var, sort, value)
 
     def _of_sort(self, var: Term, sort: Sort, value: Value) -> Value:
+        if scalars.BRIEF.get():  # with open coefficients, each value is a longer formula
+            formulas = (x for x in arrays.entries(value) if isinstance(x, Term))
+            budget.charge(PER_PART * sum(1 for _ in subterms(*formulas)))
         if self.dimension == 1 and sort != FIELD:  # a number serves as a vector or an operator
             [entry] = arrays.entries(value)
             value = arrays.filled(sort, 1, lambda: entry)

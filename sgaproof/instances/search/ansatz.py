@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, combinations_with_replacement
+from math import inf
 from typing import Any
 
 from sgaproof.errors import InputError
@@ -57,7 +58,10 @@ class Choices:
         helpers: The values of the names that an example adds to those of the setting.
         general: The families that need no assumption's samples.
         wider: The dimension that the samples which were left out would need.
+        allowance: The work that is left for breaking the claim, apart from that on the hypotheses.
     """
+
+    allowance = inf
 
     def __init__(
         self,
@@ -347,8 +351,15 @@ class Ansatz:
         for stage in choices.stages:
             solver.require(demand for h in stage for demand in self._demands(tree, h))
         solver.require(self._noisy(tree))
-        goal = self._goal(tree)
-        if choices.refuting:  # a claim is to fail for some values of its bound variables
+        before = budget.used()
+        try:
+            return budget.within(choices.allowance, self._reach_goal)
+        finally:
+            choices.allowance -= budget.used() - before
+
+    def _reach_goal(self) -> Point:
+        goal, solver = self._goal(self._tree), self.solver
+        if self.choices.refuting:  # a claim is to fail for some values of its bound variables
             solver.wanted = dict.fromkeys(variables_of([goal]), scalars.ONE) | solver.wanted
         return solver.require([(self.goal, goal)])
 

@@ -93,7 +93,7 @@ class Search(Choices):
             _, choice = heappop(waiting)
             alike = (f for f in failures if all(choice[i] == c for i, c in f.items()))
             if (failure := min(alike, key=len, default=None)) is None:
-                if len(failures) == attempts:
+                if len(failures) == attempts or self.allowance <= 0:
                     break
                 chosen = {x: self.options[x][i] for x, i in zip(symbols, choice, strict=True)}
                 try:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from operator import mul
 from typing import NamedTuple
 
+from sgaproof.instances.model.meanings import signature
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, gap, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
@@ -75,6 +76,8 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield about(f"too little was found about {reading.text(x)}", [x])
+    for x in filter(_is_a_shape, symbols.near):
+        yield Gap(f"too little was found about {reading.text(x)}", Reach.DIRECT)
     for x in _misattributed(symbols):
         text = f"what is said of {reading.text(x)} may be meant of another function"
         yield Gap(text, Reach.DIRECT)
@@ -85,6 +88,12 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
 
 def _is_constant(x: Term) -> bool:
     return x.sort == REAL and not x.random
+
+
+def _is_a_shape(x: Term) -> bool:
+    """Whether a symbol is a set with arguments, as a ball B(x, r) is."""
+    arguments, sort = signature(x.sort)
+    return sort == INT and VECTOR in arguments and len(arguments) > 1
 
 
 def _tied(symbols: Symbols, constants: set[Term]) -> set[Term]:
@@ -98,7 +107,7 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
     """The symbols on which an unread given may put a condition that a plain instance lacks."""
     statement, says = missed.statement, missed.statement.says
     # Words in a theorem or a proof are put there for its sake, and often name a special case.
-    least = Reach.SYMBOL if says is None and _is_in_an_argument(statement.region) else Reach.QUALITY
+    least = Reach.DIRECT if says is None and _is_in_an_argument(statement.region) else Reach.QUALITY
     if not missed.names:
         return [], Reach.DIRECT if says is not None or _is_unplain(missed) else least
     named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]

@@ -24,7 +24,7 @@ from sgaproof.semantics import scalars
 from sgaproof.semantics.algebraic import to_float
 from sgaproof.semantics.coordinates import variables_of
 
-SIFTING = 1_000_000  # work, to hold all the edits of a step against its instances
+SIFTING = 500_000  # work, to hold all the edits of a step against its instances
 EDIT = 1500  # for one on one instance, besides its outcomes
 FACTORS = 2, Fraction(1, 2), 4, Fraction(1, 4)
 SUMMED = variable("_summed", INT)

@@ -30,24 +30,25 @@ from sgaproof.theories.samples import BOWL
 T = TypeVar("T")
 
 LOOKING = 300_000  # work for one step on one instance
-SEARCHING = 1_000_000  # for one step, near one instance
+SEARCHING = 1_000_000  # for a step on plain numbers and vectors
+BRIEFLY = 2, 150_000  # attempts and work, for a step that is only to be sifted out
 LAST_RESORT = 8, 1_500_000  # attempts and work, in the plane or with no noise
 INDICES = range(3)
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A way to find instances: the attempts and work for the pool, and the attempts for a step."""
+    """A way to find instances: the attempts and the work for the pool, and for one step."""
 
     search: type[Search]
     dimension: int
     filling: tuple[int, int]
-    attempts: int
+    breaking: tuple[int, int]
 
 
-PLAIN = Kind(Search, 1, (30, 4_000_000), 10)
-TELLING = Kind(Telling, 1, (12, 2_500_000), 2)
-PLANE = Kind(Telling, 2, (4, 600_000), 1)
+PLAIN = Kind(Search, 1, (30, 4_000_000), (10, 400_000))
+TELLING = Kind(Telling, 1, (12, 1_500_000), (2, 200_000))
+PLANE = Kind(Telling, 2, (4, 400_000), (1, 100_000))
 ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
 
 
@@ -201,19 +202,19 @@ class Pool:
     ) -> Refutation | None:
         """Solve for other numbers in the families of an instance, and then try other families."""
         [goal], kind, dimension = needs.subject, entry.kind, entry.instance.tree.dimension
-        attempts, work = (2, SEARCHING / 3) if briefly else (kind.attempts, SEARCHING)
+        attempts, work = BRIEFLY if briefly else kind.breaking
 
         def search() -> Refutation | None:
             near = kind.search(needs, goal, hints=entry.families, dimension=dimension)
             near.options = {x: among(x, some) or some[:1] for x, some in near.options.items()}
-            near.thorough = on_parameters(goal)
+            near.thorough, near.allowance = on_parameters(goal), work
             found = near.run(attempts, 2 * budget.left())
             if found := found and verified(found.instance, goal, [found.finding.index or 0]):
                 self._found.append(_Entry(found.instance, _families(near), kind, entry.work))
                 self._indices.add(found.finding.index or 0)
             return found
 
-        return within(work + entry.work, search)
+        return within(2 * work + entry.work, search)
 
 
 def _plain_among(plainest: _Entry, at_rest: bool, x: Term, families: list[Any]) -> list[Any]:

@@ -157,11 +157,7 @@ class Symbols:
                 bound = sum(_occurs(x, relation_of(self.goal))) == 1 and self.is_unanchored(x)
                 if bound and not all(map(is_parameter, self.needed)):
                     yield x
-            elif (
-                _is_a_set_of_something(x)
-                or self.is_loose(x)
-                or (x in self.S._states and not self._is_followed(x, terms))
-            ):
+            elif self.is_loose(x) or (x in self.S._states and not self._is_followed(x, terms)):
                 yield x
 
     def _is_followed(self, x: Term, terms: Sequence[Term]) -> bool:
@@ -179,12 +175,6 @@ class Symbols:
         if own[1:] or (any(t.loose for t in own) and not is_input):
             return any(count > 1 for count in laws)
         return any(laws) and any(len(values(c)) > 1 for c in self.said if x in c.variables)
-
-
-def _is_a_set_of_something(x: Term) -> bool:
-    """As a ball B(x, r) is, whose meaning is taken for granted."""
-    arguments, sort = signature(x.sort)
-    return sort == INT and VECTOR in arguments and len(arguments) > 1
 
 
 def is_a_point(x: Term) -> bool:

@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from itertools import chain, islice
+from operator import add
 from typing import Literal
 
 from sgaproof.errors import InputError
 from sgaproof.instances.saved.witnesses import Witness
 from sgaproof.instances.search.backtracking import Refutation
-from sgaproof.kernel.syntax import eq
+from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.syntax import ZERO, eq
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis import mends, unsaid, witnesses, wording
 from sgaproof.papers.diagnosis.constants import fails_scaled, fails_whatever
@@ -89,10 +91,6 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
             return found if witnesses.breaks(reading.setting, goal, found.instance) else None
         return found if found.status == "unknown" else None
     return None
-
-
-def _is_a_slip(mend: Edit | Term | None) -> bool:
-    return isinstance(mend, Edit) and mend.kind in ("sign", "factor")
 
 
 class _Inquiry:
@@ -196,7 +194,7 @@ class _Inquiry:
             if x is not None and factor and fails_scaled(failure, goal, x, factor):
                 continue
             # A step that does not name a step-size, and is one sign or factor off, rests on none.
-            if x is not None and x not in self.symbols.own and _is_a_slip(mend()):
+            if x is not None and x not in self.symbols.own and self._is_a_slip(mend()):
                 continue
             if not self.pool.refutation(strict.also(choice).setting, goal):
                 last = wording.supposition(self.reading, choice[-1])
@@ -244,13 +242,26 @@ class _Inquiry:
         found = mend()
         turned = isinstance(found, Edit) and found.kind == "relation"
         mended = found is not None and not turned and self.reach < Reach.SYMBOL
-        return failure if mended or _is_a_slip(found) else None
+        return failure if mended or self._is_a_slip(found) else None
+
+    def _is_a_slip(self, mend: Edit | Term | None) -> bool:
+        """Whether a mend changes a factor, or the sign of a term that the step cannot do without.
+
+        A term that could be left out may be just what an unread assumption gains.
+        """
+        if not isinstance(mend, Edit) or mend.kind != "sign":
+            return isinstance(mend, Edit) and mend.kind == "factor"
+        old, new = relation_of(self.goal), relation_of(mend.term)
+        without = old.with_args(map(add, old.args, new.args))
+        return bool(self.pool.at_hand(self.usual.setting, with_relation(self.goal, without)))
 
     def _is_nearly_an_identity(self, mend: Edit | Term | None) -> bool:
         """Were it true as it stands and with another sign, factor or index, a term would be 0."""
         if not isinstance(mend, Edit) or (exact := self._identity(mend)) is None:
             return False
         (a, b), (c, d) = relation_of(self.goal).args, relation_of(exact).args
+        if ZERO[(a - b).sort] in map(canonical, (a, b)):
+            return False  # which is just what it says
         others = self._gaps(eq(a - b, c - d)) if mend.kind == "constant" else []
         direct = any(gap.reach >= Reach.SYMBOL or gap.constants for gap in others)
         return not direct and not has_rival_update(self.reading, self.symbols)
