@@ -22,7 +22,7 @@ from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
 
 Moves = Iterator[tuple[float, Callable[[], Theorem | None]]]  # each with the work that it may take
-COMBINING, INDUCTION, SEARCHING, AT_A_GLANCE = 900_000, 700_000, 350_000, 15_000
+COMBINING, INDUCTION, SEARCHING, LAST, AT_A_GLANCE = 900_000, 700_000, 350_000, 160_000, 15_000
 UNROLLING = re.compile(r"induct|unroll|recurs|iterating|repeated", re.IGNORECASE)
 
 
@@ -73,6 +73,9 @@ def _combinations(line: Line) -> Moves:
 
 
 def _searches(line: Line) -> Moves:
+    """For a goal that is not linear in its quantities."""
+    if (squares := remainders.squared(line.goal)) is not None:
+        yield SEARCHING, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
     yield SEARCHING, partial(remainders.by_the_engine, line)
 
 
@@ -92,7 +95,9 @@ def _inductions(line: Line) -> Moves:
 
 
 def _at_any_time(line: Line) -> Moves:
-    return chain(_combinations(line), _inductions(line))
+    yield from _combinations(line)
+    yield from _inductions(line)
+    yield LAST, partial(line.by_combination, _depths(line)[0], EVERYTHING)
 
 
 def _all_moves(reason: str, line: Line) -> Moves:
@@ -120,7 +125,7 @@ def _all_moves(reason: str, line: Line) -> Moves:
     nonlinear = remainders.is_nonlinear(line)
     yield from islice(inductions, None if unrolls else spans and not nonlinear)
     inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
-    beneath = ((SEARCHING, move) for move in inside)
+    beneath = ((SEARCHING if nonlinear else LAST, move) for move in inside)
     yield from beneath if nonlinear else ()
     yield INDUCTION if nonlinear else AT_A_GLANCE, engine
     yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
@@ -130,4 +135,4 @@ def _all_moves(reason: str, line: Line) -> Moves:
     )
     yield from inductions
     yield from beneath
-    yield from () if nonlinear else _searches(line)
+    yield from () if nonlinear else [(LAST, engine)]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, islice
 
-from sgaproof.kernel.normal import canonical, gap
+from sgaproof.kernel.normal import canonical, gap, normal
 from sgaproof.kernel.signature import COST, SCALARS
-from sgaproof.kernel.syntax import TRIVIAL, E, add_up, eq
-from sgaproof.kernel.terms import Term, subterms
+from sgaproof.kernel.syntax import TRIVIAL, E, add_up
+from sgaproof.kernel.terms import Term, make, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import ZERO, averaged
@@ -35,7 +35,10 @@ NONLINEAR = frozenset({"div", "root", "abs", "min", "max", "if", "exp", "log", "
 
 
 def _compared(op: str, some: list[Item]) -> Term:
-    return 0 <= total_of(some) if op == "le" else eq(0, total_of(some))
+    """That some items add up to 0 or more, with those that are subtracted on the left."""
+    minus = [item for item in some if all(n < 0 for n in normal(item[0]).coefficients.values())]
+    left = total_of((canonical(-c), q) for c, q in minus)
+    return make(op, [left, total_of(item for item in some if item not in minus)])
 
 
 def beneath(

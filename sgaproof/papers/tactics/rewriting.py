@@ -37,6 +37,8 @@ from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import trying
 from sgaproof.search import budget
+from sgaproof.theories.composite.laws import within
+from sgaproof.theories.composite.proximal import NearestPoint
 from sgaproof.theories.declaring import U
 
 ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "dot", "matmul", "transpose", "trace"})
@@ -223,6 +225,10 @@ class Rewriting:
             yield Rule(
                 function(lowest), lambda: both_sides(function, self._identity(point, lowest))
             )
+        if point.op in ("var", "call") and (projection := NearestPoint.find(self.S, function)):
+            [inside] = within(projection.convex.X, point)
+            if member := self.scope.attempt(inside, effort=0):
+                yield Rule(point, partial(projection.fixes, point, member))
         law = self.recursions.get(head(call))
         if law and law.gives(call) and not any(index.random for index in indices(call)[:1]):
             step = canonical(indices(call)[0] - law.lead)

@@ -72,9 +72,23 @@ def alike(a: Term, b: Term) -> bool:
     return a is b or (a.op == b.op and a.variables == b.variables and same(a, b))
 
 
+def applications(op: str, *terms: Term) -> list[Term]:
+    """The parts of some terms with an operation, innermost first, that have no bound variable."""
+    return list({part: None for term in terms for part in _by_operation(term).get(op, ())})
+
+
+@lru_cache(maxsize=1 << 14)
+def _by_operation(term: Term) -> dict[str, list[Term]]:
+    found: dict[str, list[Term]] = {}
+    for part in subterms(term):
+        if not part.loose:
+            found.setdefault(part.op, []).append(part)
+    return found
+
+
 def occurrences(pattern: Term, *terms: Term) -> list[Term]:
-    parts = subterms(*(term for term in terms if pattern.variables <= term.variables))
-    return [t for t in parts if t.op == pattern.op and not t.loose and alike(t, pattern)]
+    parts = applications(pattern.op, *(t for t in terms if pattern.variables <= t.variables))
+    return [t for t in parts if alike(t, pattern)]
 
 
 def at(term: Term, index: Term, value: Like) -> Term:

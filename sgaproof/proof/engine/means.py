@@ -42,7 +42,7 @@ MAX_PAIRED = 4  # how many random quantities are compared in pairs
 
 def expectations_in(*terms: Term) -> list[Term]:
     """The expectations in some terms, other than those of a bound variable."""
-    return [term for term in subterms(*terms) if term.op == "expect" and not term.loose]
+    return logic.applications("expect", *terms)
 
 
 def consequences(S: Scope, goal: Term, facts: Facts, chosen: int) -> list[Theorem]:

@@ -22,7 +22,7 @@ from sgaproof.language import to_text
 from sgaproof.language.sets import SET
 from sgaproof.proof import errors
 from sgaproof.proof.engine import members
-from sgaproof.proof.engine.logic import conclusion, conjuncts, tidy_indices
+from sgaproof.proof.engine.logic import applications, conclusion, conjuncts, tidy_indices
 from sgaproof.proof.engine.relevance import objects
 from sgaproof.proof.errors import Goal, ProofError, Refutation
 from sgaproof.search import budget
@@ -484,4 +484,4 @@ def _can_match(term: Term, bound: frozenset[Term]) -> bool:
 
 def calls(*terms: Term) -> Iterator[Term]:
     """The calls of functions and sequences in some terms, other than at a bound variable."""
-    return (term for term in subterms(*terms) if term.op == "call" and not term.loose)
+    return iter(applications("call", *terms))

@@ -25,12 +25,12 @@ from sgaproof.kernel.syntax import (
     norm,
     total,
 )
-from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, subterms, variable
+from sgaproof.kernel.terms import Like, Term, as_term, bind, substitute, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.engine.budget import once
 from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.integers import gap_at
-from sgaproof.proof.engine.logic import conjuncts, follows, rewrite, rewrite_goal
+from sgaproof.proof.engine.logic import applications, conjuncts, follows, rewrite, rewrite_goal
 from sgaproof.proof.engine.scope import Facts
 
 # The ends of a range, an end that moves between them, and one more integer.
@@ -50,7 +50,7 @@ def each(start: Like, stop: Like, claim: Callable[[Term], Term]) -> Term:
 
 def sums_in(*terms: Term) -> list[Term]:
     """The sums in some terms, innermost first, other than those that have a bound variable."""
-    return [t for t in subterms(*terms) if t.op == "sum" and not t.loose]
+    return applications("sum", *terms)
 
 
 def family(name: str, sort: Sort, random: bool = False) -> Term:

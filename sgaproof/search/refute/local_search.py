@@ -33,7 +33,6 @@ P = TypeVar("P", fmpq_poly, Polynomial)
 SIMPLE = [Fraction(text) for text in ("1", "2", "1/2", "3", "1/4", "4", "3/2", "3/4", "10", "1/10")]
 DECADES = [Fraction(10) ** (sign * n) for n in (2, 3, 4, 6, 9, 12, 20) for sign in (-1, 1)]
 SHORT = 40  # operations in a formula
-FRUGAL = BRIEF
 MOVES = 6  # of one variable, that are compared in one jump
 
 

@@ -16,6 +16,7 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import inside
 from sgaproof.proof.assumptions import Samples
 from sgaproof.proof.context import Context, Result, Text
+from sgaproof.proof.engine.certificates import by_certificate
 from sgaproof.proof.engine.logic import conjuncts, reverse, rewrite
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.errors import trying
@@ -241,6 +242,11 @@ class NearestPoint(Prox):
         for other, member in members(S, self.convex.X, others, points._using).items():
             yield taken(self._members_stay, [vector, other], member)
         yield from super().fixed_points(S, step, vector, points)
+
+    def fixes(self, point: Term, member: Theorem) -> Theorem:
+        """That a `point` is its own projection, given that it is a `member`."""
+        stays = taken(self._members_stay, [point, point], [member])
+        return by_certificate(eq(self.J(point), point), [stays])
 
     @cached_property
     def _members_stay(self) -> Theorem:
