@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
+from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT, LINEAR, REAL, VECTOR
 from sgaproof.kernel.terms import Term, fresh, open_binder, substitute, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.language.sets import SET, membership_in
 from sgaproof.papers.tactics.forms import Forms
+from sgaproof.papers.tactics.fractions import vanishes
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine.logic import at, conjuncts, tidy_indices
 from sgaproof.proof.engine.scope import Facts, Scope, calls
@@ -76,7 +78,9 @@ class InPlay:
         vectors = (t for t in subterms(*terms) if t.op in ("var", "call") and t.sort == VECTOR)
         plain = (t for t in vectors if not t.loose and (t.op == "var" or t.args[0].op != "grad"))
         self.points, self.solutions = self.distinct([*points, *solutions]), {*solutions}
+        slopes = (t for t in calls(*terms) if t.args[0].op == "grad")
         self.vectors = self.distinct([*self.points, *plain])
+        self.directions = self.distinct([*self.vectors, *slopes])
 
     def distinct(self, terms: Iterable[Term]) -> list[Term]:
         found: dict[Term, Term] = {}
@@ -93,8 +97,8 @@ class InPlay:
         products = (t for t in subterms(*self.terms) if t.op in ("norm", "dot"))
         return far and not any({*points} <= {*calls(t)} for t in products)
 
-    def missing(self, wanted: Iterable[Term]) -> int:
-        """How many values of functions some calls would bring in."""
+    def missing(self, wanted: Iterable[Term], families: Iterable[Term]) -> int:
+        """How many values of functions some calls would bring in, and some x(k) of a family."""
         simple = (canonical(self.forms.simple(call)) for call in wanted)
         new = frozenset().union(*map(values_in, simple)) - self.values
         moving = (
@@ -102,7 +106,8 @@ class InPlay:
             for t in new
             if t.random or any(x.sort == VECTOR for x in t.variables - self.solutions)
         )
-        return sum(map(self._weight, moving))
+        absent = {*map(canonical, families)} - {*map(canonical, calls(*self.terms))}
+        return sum(map(self._weight, moving)) + len(absent)
 
     def _weight(self, call: Term) -> int:
         """At an average a gradient cancels, and nothing is known of a draw at a later point."""
@@ -139,7 +144,7 @@ class Law:
         self.variables = [*self.free, *self.bound]
         self.conditions += [h for h in theorem.hypotheses if not h.variables.isdisjoint(self.free)]
         self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
-        # Those of x(k) too, where it stands in x(k, j) beneath a sum over j.
+        self.families = [x for x in calls(*sums_in(*self.parts)) if x.sort == (INT, VECTOR)]
         self.places = [*dict.fromkeys(x for call in calls(*self.parts) for x in _arguments(call))]
         self.symbols = theorem.statement.variables
         self.on_numbers = all(map(on_numbers, self.parts))
@@ -157,7 +162,7 @@ class Law:
         if var.sort == VECTOR:
             called = any(argument is var for _, argument in places)
             found = dict.fromkeys(
-                play.distinct([*found, *(play.points if called else play.vectors)])
+                play.distinct([*found, *(play.points if called else play.directions)])
             )
         elif var.sort == INT:
             return list(dict.fromkeys(map(canonical, found or [var] * (var in play.indices))))
@@ -169,6 +174,8 @@ class Law:
         One that is taken `plainly`, at an index that is a mere variable, may bring in any number.
         """
         scope, choices = play.forms.scope, [self._choices(x, play) for x in self.variables]
+        if any(x.sort == REAL and all(x is not y for _, y in self.places) for x in self.bound):
+            allowed = 0  # a number such as the t of f(x + t*d) is a guess, which must be exact
         for chosen in islice(product(*choices), MAX_INSTANCES):
             values = dict(zip(self.variables, chosen, strict=True))
             points = [x for x in chosen if x.sort == VECTOR]
@@ -181,7 +188,7 @@ class Law:
             if any(_fails(scope, there(condition)) for condition in self.conditions):
                 continue
             plain = plainly and all(x.op == "var" and x.sort == INT for x in chosen)
-            if plain or play.missing(map(there, self.calls)) <= allowed:
+            if plain or play.missing(map(there, self.calls), map(there, self.families)) <= allowed:
                 for part in map(there, self.parts):
                     yield Candidate(part, partial(self._prove, scope, values, part), self.cost)
 
@@ -213,11 +220,24 @@ def _at(values: Mapping[Term, Term], term: Term) -> Term:
     return tidy_indices(substitute(term, values, pathwise=True))
 
 
+@lru_cache(maxsize=1 << 12)
+def _is_affine(point: Term) -> bool:
+    """Whether it is a point or an average of points, as x - gamma*g and a gradient are not."""
+    parts = normal(point).split(lambda atom: atom.sort == VECTOR)
+    if any(x.op == "call" and x.args[0].op == "grad" for (x,) in parts):
+        return False
+    with budget.uncharged():
+        rest = Polynomial.sum([*parts.values(), -Polynomial.of()])
+        return bool(sums_in(point)) or not parts or vanishes(rest)
+
+
 def _fails(scope: Scope, condition: Term) -> bool:
-    """Whether a condition is not plainly met. One on the members of a set is left for later."""
+    """Whether a condition is not plainly met. That a point is in a set is left for later."""
     if condition.op == "and":
         return any(_fails(scope, part) for part in condition.args)
-    if membership_in(condition) or condition.op == "finite":
+    if membership_in(condition):
+        return not all(_is_affine(t.args[1]) for t in calls(condition) if t.args[0].sort == SET)
+    if condition.op == "finite":
         return False
     on_indices = all(side.sort == INT for side in condition.args)
     return scope.attempt(condition, effort=int(on_numbers(condition) and not on_indices)) is None

@@ -16,13 +16,14 @@ from sgaproof.papers.tactics.candidates import ZERO, averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.laws import values_in
 from sgaproof.papers.tactics.problem import AS_CITED, FAR, NEAREST, Line
-from sgaproof.papers.tactics.rewriting import FOLDED
+from sgaproof.papers.tactics.rewriting import FOLDED, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
-from sgaproof.proof.engine import gathering
+from sgaproof.proof.engine import gathering, integers
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
-from sgaproof.proof.engine.scope import Facts, calls
+from sgaproof.proof.engine.logic import occurrences
+from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.searching import leaving_whole
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import note, trying
@@ -80,6 +81,19 @@ def beneath(
     loose = {x for _, q in items if q not in sums for x in q.variables}
     if len(ends) == 1 and loose.isdisjoint(sums[0].args[2].variables):
         yield partial(by_its_terms, sums[0])
+
+
+def by_cases(line: Line, prove: Prove) -> Theorem | None:
+    """A goal in both cases of a condition that it has, or that the update of its states has."""
+    S, goal, table = line.S, line.goal, line.table(UNFOLDED)
+    updates = (u.statement for u in S._scope.unfoldings)
+    used = [u for u in updates if any(occurrences(x, goal) for x in calls(u.args[0]))]
+    cases = [c for term in (goal, *used) for c in table.forms.open_cases(term)] if table else []
+
+    def within(inner: Scope, _: Term) -> Theorem:
+        return prove(line.asking(goal, S=S._within(inner)))
+
+    return integers.by_cases(S._scope, goal, [cases[0], ~cases[0]], within) if cases else None
 
 
 def at_averages(line: Line) -> Theorem | None:

@@ -10,10 +10,10 @@ from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 from sgaproof.kernel import rules
-from sgaproof.kernel.normal import by_order, canonical, normal, same, to_term
+from sgaproof.kernel.normal import by_order, canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Monomial, Polynomial
-from sgaproof.kernel.signature import LINEAR, SCALARS, VECTOR, Sort
-from sgaproof.kernel.syntax import E, dot, eq, norm
+from sgaproof.kernel.signature import INT, LINEAR, SCALARS, VECTOR, Sort
+from sgaproof.kernel.syntax import ZERO, E, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions, powers
@@ -28,6 +28,7 @@ from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import (
+    applications,
     both_sides,
     follows,
     occurrences,
@@ -86,6 +87,7 @@ class Rewriting:
         self.S, self.scope, self.back, self.parent = S, S._scope, back, parent
         self.signs, self.about = signs, about  # earlier facts on parameters; the terms to come
         self.recursions: dict[Term, Recursion] = parent[0].recursions if parent else _recursions(S)
+        self.lemmas: dict[Term, Rule] = {}  # what the author's equations say of some atoms
         self.proved: dict[Term, Theorem] = {}  # claims on parameters
         self.unproved: set[Term] = set()
         self._simple: dict[Term, Term] = {}
@@ -179,7 +181,7 @@ class Rewriting:
         if (new := new.with_args(map(canonical, new.args))) is not term:
             self._rules[term] = new, None
             return self.simple(new)
-        if rule := next(self._laws(term), None):
+        if rule := next(self._laws(term), None) or self.lemmas.get(term):
             self._rules[term] = term, rule
             return self.simple(rule.value)
         return term
@@ -213,8 +215,36 @@ class Rewriting:
             yield from self._of_a_power(*atom.args)
         elif atom.op == "norm":
             yield from self._of_a_norm(atom.args[0])
+        elif atom.op == "if" and not atom.args[0].random:
+            condition, *values = atom.args
+            for case, value in zip((condition, ~condition), values, strict=True):
+                if met := self.scope.attempt(case, effort=0):
+                    yield Rule(value, partial(follows, eq(atom, value), met))
         elif atom.op == "var" and not self.parent:
             yield from self._by_an_equation(atom)
+
+    def open_cases(self, term: Term) -> list[Term]:
+        """The conditions in a term that are not random, and are not known to hold or to fail."""
+        found = (t.args[0] for t in applications("if", term) if not t.args[0].random)
+        return [c for c in found if not any(self.scope.attempt(x, effort=0) for x in (c, ~c))]
+
+    def solved(self, equation: Theorem) -> Iterator[tuple[Term, Rule]]:
+        """An equation of vectors, as a rule for the one among them that is a step ahead."""
+        difference = gap(equation.statement)
+        parts = self.polynomial(difference).split(lambda atom: atom.sort == VECTOR)
+        ahead = [x for (x,), c in parts.items() if _is_ahead(x) and not fractions.vanishes(c)]
+        if len(ahead) == 1 and on_numbers(c := to_term(parts[*ahead,])):
+            [x], inverse = ahead, fractions.factored(normal(1 / c)).term
+            rest = Polynomial.sum(c * Polynomial.of(*m) for m, c in parts.items() if m != (x,))
+            value = fractions.in_lowest_terms(-inverse * to_term(rest, VECTOR))
+
+            def prove() -> Theorem:
+                zero = follows(eq(difference, ZERO[VECTOR]), equation)
+                zero = joined(reverse(self.proof(difference)), zero)
+                law = both_sides(lambda v: value + inverse * v, zero)
+                return follows(eq(x, value), joined(self._identity(x, law.statement.args[0]), law))
+
+            yield x, Rule(value, prove)
 
     def _identity(self, old: Term, new: Term) -> Theorem:
         return identical(old, new, lambda goal: by_hypotheses(self.scope, goal, self.signs))
@@ -236,7 +266,9 @@ class Rewriting:
             near = self.back is not None and self.back <= offset(step) < MAX_STEPS
             if (outright or near) and (law.defines or self.scope.attempt(step >= 0, effort=0)):
                 with trying("write out {}", call):
-                    yield Rule.of(law.at(self.scope, call))
+                    equation = law.at(self.scope, call)
+                    if outright or not self.open_cases(equation.statement):
+                        yield Rule.of(equation)
             if step.variables or offset(step) >= 0:
                 return
         yield from self._by_an_equation(call)
@@ -289,6 +321,12 @@ class Rewriting:
 @lru_cache(maxsize=1 << 14)
 def _product(monomial: Monomial, sort: Sort) -> Term:
     return to_term(Polynomial.of(*monomial), sort)
+
+
+def _is_ahead(vector: Term) -> bool:
+    """Whether a vector is x(k + 1), or a sum of such."""
+    states = (t for t in applications("call", vector) if t.args[0].op == "var")
+    return any(t.args[1].sort == INT and offset(t.args[1]) == 1 for t in states)
 
 
 def _is_square(term: Term) -> bool:

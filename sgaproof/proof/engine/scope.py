@@ -344,6 +344,7 @@ class Scope:
 
     def about(self, terms: Sequence[Term], kinds: Collection[str]) -> Iterator[Theorem]:
         """The facts of some kinds, with the quantified ones taken at the calls in the terms."""
+        budget.charge(20 + len(self.facts))
         yield from [fact for fact in self.facts if fact.statement.op in kinds]
         patterns = [pattern for pattern in self.patterns if not pattern.kinds.isdisjoint(kinds)]
         found = calls(*terms) if patterns else ()

@@ -240,16 +240,18 @@ class NearestPoint(Prox):
             values = (self.value(*arguments) for arguments in self.values_in(points))
             others += [p for p in values if not same(p, self.J(vector))]
         for other, member in members(S, self.convex.X, others, points._using).items():
-            yield taken(self._members_stay, [vector, other], member)
+            yield taken(self.members_stay, [vector, other], member)
         yield from super().fixed_points(S, step, vector, points)
 
     def fixes(self, point: Term, member: Theorem) -> Theorem:
         """That a `point` is its own projection, given that it is a `member`."""
-        stays = taken(self._members_stay, [point, point], [member])
+        stays = taken(self.members_stay, [point, point], [member])
         return by_certificate(eq(self.J(point), point), [stays])
 
     @cached_property
-    def _members_stay(self) -> Theorem:
+    def members_stay(self) -> Theorem:
+        """The law in v and a member u that the angle at the projection of v is obtuse."""
+
         def obtuse(given: list[Theorem]) -> list[Theorem]:
             return [self._at(as_term(1), v, u, given)]
 
