@@ -18,7 +18,6 @@ from sgaproof.papers.settings.caveats import caveats_in
 from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.said import Missed, Said, is_plain, symbol_of
-from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head, indices
 
 DRAWN = (
@@ -117,7 +116,10 @@ class Cast:
         is_uniform = any(said.says("uniform index") for said in self.givens)
         caveats = set[str]().union(*map(caveats_in, words), () if is_uniform else self.caveats)
         is_fresh = any(said.says(*FRESH) for said in self.givens)
-        return not is_fresh and "dependent" in caveats
+        letters = {s.of[-1] for s in self.V.symbols.values() if s.role == "sample"}
+        equations = (said.term.args for said in self.givens if said.term.op == "eq")
+        is_tied = any({str(head(side)) for side in sides} <= letters for sides in equations)
+        return is_tied or (not is_fresh and "dependent" in caveats)
 
     def is_missed(self, x: Term) -> bool:
         """Whether an assumption that was not read speaks of a symbol."""
@@ -179,8 +181,7 @@ class Cast:
 
     def _is_known_now(self, said: Said) -> bool:
         """Whether b_k is said to be known before step k, and not only after it."""
-        assert isinstance(said.statement.says, Phrase)
-        own, given = said.statement.says.arguments
+        own, given = said.written
         last = given.split(",")[-1]
         if (lead := lead_in(last, self.k)) is None:
             return True

@@ -7,7 +7,7 @@ from sgaproof.papers.document import Sentence
 CAVEATS = {
     "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic"
     r"|round.robin|(fixed|given|arbitrary) order|keep (it|them|\$[^$]*\$) fixed|autoregress",
-    "biased": r"greed|Southwell|importance|non-?uniform|\bbiased"
+    "biased": r"greed|Southwell|importance|proportional to|non-?uniform|\bbiased"
     r"|asynchron|adversar\w+ (choo|chos|pick)",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)"
@@ -21,6 +21,8 @@ CAVEATS = {
     "uniform": r"\buniform(?!ly (bounded|continuous))|\bat random|\brandomly",
     "common start": r"(start|initiali|begin)[^.;]* (same|common)\b"
     r"|(same|common) (\w+ )?(start|init)|\b(all|each|every) \w+ (start|begin|(is|are) initiali)",
+    "own coins": r"own coin|(each|every) (worker|client|node|device)[^.]* (flips|tosses)"
+    r"|independently (for|across|on|at) (each |every |the )?(worker|client|node|device|\$i)",
     "heavy tails": r"heavy.tail|infinite (variance|second)",
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",

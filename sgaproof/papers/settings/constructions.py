@@ -47,6 +47,7 @@ def declare(P: Plan) -> None:
         with P.because(CONVENTIONS.get(role, "").format(J, *made_of, "its function")):
             _map(P, J, role, *made_of)
             P.unknown.discard(J)
+            P.described.add(J.name)
     for g, f in cast.choices.items():
         if P.about(f, "weakly convex"):
             continue  # that class has the law of its subgradients

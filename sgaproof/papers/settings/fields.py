@@ -14,7 +14,6 @@ from sgaproof.kernel.terms import Term, rebuild, subterms, variable
 from sgaproof.papers.settings.cast import FRESH, Cast, outside_means
 from sgaproof.papers.settings.clock import ahead, lead_in, upwards, values_in
 from sgaproof.papers.settings.said import Said
-from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.iterates import head
 
@@ -127,8 +126,7 @@ class Fields:
 
     def _defined(self, said: Said) -> int | None:
         """The shift that a definition gives, such as "given the samples up to k - 1"."""
-        assert isinstance(said.statement.says, Phrase)
-        name, given = said.statement.says.arguments
+        name, given = said.written
         last = given.split(",")[-1]
         if (own := lead_in(name, self.k)) is None or (lead := lead_in(last, self.k)) is None:
             return None
@@ -166,7 +164,11 @@ class Fields:
         """An assumption on the mean of what is drawn afresh holds given what came before."""
 
         of_a_map = any(y.sort == VECTOR for y in said.variables)
-        fresh = {x for x in self.draws if of_a_map or self.cast.said_of(x, *FRESH)}
+        # Beside conditional means of a draw, a plain one is meant as it stands.
+        means = (t for t in subterms(*self.cast.assumed) if t.op == "expect")
+        given = {x.name for t in means if t.args[1] is not TRIVIAL for x in t.args[0].variables}
+        stated = (x for x in self.draws if self.cast.said_of(x, *FRESH) and x.name not in given)
+        fresh = {*(self.draws if of_a_map else stated)}
 
         def conditional(mean: Term) -> Term:
             drawn = [x for x in mean.variables if x.random]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from sgaproof.errors import InputError
 from sgaproof.kernel.signature import INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, TRUE, eq, if_else
 from sgaproof.kernel.terms import Term, as_term, substitute, subterms
@@ -72,6 +73,9 @@ def _update(P: Plan, equation: Equation) -> None:
     """An update may begin before the others, or after a first step of its own."""
     cast, k, T, x = P.cast, P.k, P.translation, equation.symbol
     over, own, late = cast.over(x), cast.twins.get(x, x), cast.lateness(x)
+    coins = (y for y in equation.value.variables if cast.role(y) == "coin" and not cast.over(y))
+    if over and "own coins" in cast.caveats and list(coins):
+        raise InputError("each member may toss a coin of its own")
     value = T.term(substitute(equation.value, dict(zip(equation.parameters, over, strict=False))))
     first = cast.definitions.initial_values(x).get(cast.clock.offsets[own] + 1)
     if late == 1 and first is not None and head(first.args[0]) is x and not over:

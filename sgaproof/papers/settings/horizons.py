@@ -10,14 +10,18 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from sgaproof.kernel.terms import Term, substitute, subterms
+from sgaproof.language.sets import membership_in
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.clock import ahead, tidy
 from sgaproof.papers.settings.said import Said
+from sgaproof.proof.engine.iterates import head
 
 
 def beyond(cast: Cast, given: Said, claim: Said) -> Term | None:
     """The first index past the range of a given, if a claim may depend on it from there on."""
     if not given.until or given.statement.role == "update" or given.statement.local:
+        return None
+    if _is_kept(cast, given.term):
         return None
     k, last, expand = cast.k, _last(given.until[0]), cast.definitions.expand
     terms = [expand(term, given.variables) for term in given.terms]
@@ -47,6 +51,17 @@ def beyond(cast: Cast, given: Said, claim: Said) -> Term | None:
             is_a_rate = some is values and _counts(last, whole)
             late = late or (bool(some) and all(is_late(t, 0) for _, t in some) and not is_a_rate)
     return tidy(last + 1) if late else None
+
+
+def _is_kept(cast: Cast, formula: Term) -> bool:
+    """Whether it says that an iterate is in a set, onto which its update maps in any case."""
+    point, X = membership_in(formula) or (formula, formula)
+    if (update := cast.updates.get(head(point))) is None:
+        return False
+    J = head(update.value)
+    named = (said.terms[1:] for said in cast.said_of(J, "projection"))
+    sets = cast.maps[J].of if J in cast.maps else cast.of(J) * (cast.role(J) == "projection")
+    return X in sets or any(X in onto for onto in named)
 
 
 def _last(end: Term) -> Term:

@@ -20,6 +20,9 @@ IN_TIME = (
 )
 MEMBERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 IID = r"i\.?i\.?d|independent(ly)?,? (and )?identically|independent copies"
+FOR_EACH = (
+    r"\b([Ff]or|[Oo]n|[Aa]t) (each|every|any) (fixed )?(worker|client|node|machine|device|agent)"
+)
 SAMPLES = (
     rf"(samples|indices) are (\w+ )?({IID}|independent)|({IID}\.?|independent) (samples|indices)"
 )
@@ -70,6 +73,8 @@ def _unnamed(cast: Cast) -> list[Said]:
 
 def _only_in_time(words: str) -> bool:
     """Whether "independent" is said of the steps alone, whoever it is that draws."""
+    if re.search(FOR_EACH, words) and not re.search("ndependen|across", re.sub(IID, "", words)):
+        return True
     if not (said := re.search(IN_TIME, words)):
         return False
     others = re.search(r"ndependen|mutual|i\.?i\.?d", re.sub(IN_TIME, "", words))

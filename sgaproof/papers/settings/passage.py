@@ -11,10 +11,11 @@ from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel.signature import REAL
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.notation import Vocabulary, infer
+from sgaproof.papers.settings.coordinates import Coordinates
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.said import Missed, Said, latex_in
 from sgaproof.papers.settings.saying import said_by
-from sgaproof.papers.settings.selections import Batch, Coordinates, Output
+from sgaproof.papers.settings.selections import Batch, Output
 from sgaproof.papers.statements import Statement
 
 

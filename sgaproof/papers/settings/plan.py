@@ -18,7 +18,7 @@ from sgaproof.papers.settings.declaring import Declaration, Stage, keywords
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.said import Maybe, Missed, Said, symbol_of
 from sgaproof.papers.settings.translation import Translation, for_all
-from sgaproof.papers.statements import Phrase, Statement
+from sgaproof.papers.statements import Statement
 from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.engine.iterates import indices
 
@@ -180,8 +180,7 @@ class Plan:
         for dual in self.cast.with_role("dual"):
             return self.cast.of(dual)[0], dual
         general = [N for N in self.cast.with_role("norm") if N.name.endswith("any")]
-        named = (said.statement.says for said in self.givens if said.says("norm"))
-        if not general and any(isinstance(s, Phrase) and "general" in s.arguments for s in named):
+        if not general and any(s.says("norm") and "general" in s.written for s in self.givens):
             general = [variable("norm_any", COST)]  # the classes are in it, though no formula is
             self.unknown.update(general)
         return next(((N, variable(f"{N.name}_dual", COST)) for N in general), (None, None))

@@ -83,6 +83,12 @@ class Said:
     def arguments(self) -> tuple[Maybe, ...]:
         return self.property.arguments if self.property else ()
 
+    @cached_property
+    def written(self) -> tuple[str, ...]:
+        """The arguments of its phrase, as the paper writes them."""
+        says = self.statement.says
+        return says.arguments if isinstance(says, Phrase) else ()
+
     def is_about(self, symbol: Term) -> bool:
         """Whether a symbol is the subject of its property, be it random here or not."""
         subjects = (symbol_of(t) for t in self.arguments[:1] if t is not None)

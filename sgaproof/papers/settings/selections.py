@@ -1,4 +1,4 @@
-"""What a method chooses, written out: a batch with replacement, a coordinate, an output."""
+"""What a method chooses, written out: a batch with replacement, and a random output."""
 
 from __future__ import annotations
 
@@ -9,20 +9,17 @@ from dataclasses import replace
 
 from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
-from sgaproof.kernel.signature import COST, INT, VECTOR
-from sgaproof.kernel.syntax import TRIVIAL, E, dot, eq, grad, norm, total
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, E, total
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
 from sgaproof.papers.notation import Symbol, Vocabulary
+from sgaproof.papers.settings.caveats import caveats_in
 from sgaproof.papers.settings.clock import upwards
 from sgaproof.papers.settings.recognition import Property
 from sgaproof.papers.settings.said import Said
-from sgaproof.papers.settings.translation import for_all
-from sgaproof.papers.statements import Phrase
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.logic import replace as replace_terms
 
-BASIS = r"(standard|canonical|unit|coordinate) (basis|vector)"
-RANGE = r"\W*1,.*dots\W*(\w)\W*"
 SLOT = variable("slot", INT)  # of a batch
 
 
@@ -34,7 +31,7 @@ class Batch:
         counts = [symbol for symbol in V.symbols.values() if symbol.role == "count"]
         batches = [said for said in saids if said.says("minibatch")]
         sizes = {said.arguments[1] for said in batches} - {None}
-        ways = {_words_of(said)[2] for said in batches} - {""}
+        ways = {said.written[2] for said in batches} - {""}
         if len(counts) != 1 or len(sizes) != 1 or ways != {"with"}:
             return
         [count], [size] = counts, sizes
@@ -54,7 +51,10 @@ class Batch:
         if not self.values:
             return [said]
         if said.says("minibatch"):
-            laws = (Property(name, (None, None)) for name in ("uniform index", "independent"))
+            words = said.statement.words
+            is_uniform = "uniform" in words and "biased" not in caveats_in(words)
+            names = ["uniform index"] * is_uniform + ["independent"]
+            laws = (Property(name, (None, None)) for name in names)
             return [replace(said, property=law, named=frozenset([self.pick])) for law in laws]
 
         def is_over_it(part: Term) -> bool:
@@ -72,52 +72,6 @@ class Batch:
         return total(bind("lambda", SLOT, value), as_term(1), canonical(self.size + 1))
 
 
-class Coordinates:
-    """A partial derivative is an inner product with a vector e_i of the standard basis."""
-
-    def __init__(self, V: Vocabulary, saids: Sequence[Said]) -> None:
-        self.values, self.laws = dict[Term, Term](), tuple[Term, ...]()
-        own = V.symbols.get("e")
-        own = own if own and own.sort == (INT, VECTOR) and own.indices == ("member",) else None
-        partials = [s for s in V.symbols.values() if s.role == "partial" and s.sort == (INT, COST)]
-        is_called = any(re.search(BASIS, said.statement.words) for said in saids)
-        self._add_members(V, saids)
-        if not (partials or (own and is_called)) or len(sizes := {*V.members.values()}) != 1:
-            return
-        if (n := sizes.pop()) is None or (own is None and "e" in V.symbols):
-            return
-        self.e = e = V.symbols.setdefault(
-            "e", Symbol("e", "e", (INT, VECTOR), False, ("member",))
-        ).term
-        i, v = next(iter(V.members)), variable("_x", VECTOR)
-        for symbol in (s for s in partials if s.of[0] in V.symbols):
-            if (f := V.symbols[symbol.of[0]].term).sort == COST:
-                entry = bind("lambda", v, dot(e(i), grad(f)(v)))
-                self.values[symbol.term] = bind("lambda", i, entry)
-
-        def summed(term: Term) -> Term:
-            return total(bind("lambda", i, term), as_term(1), canonical(n + 1))
-
-        whole = [eq(summed(dot(e(i), v) * e(i)), v), eq(summed(dot(e(i), v) ** 2), norm(v) ** 2)]
-        self.laws = (eq(norm(e(i)) ** 2, 1), *(for_all([v], law) for law in whole))
-
-    def _add_members(self, V: Vocabulary, saids: Sequence[Said]) -> None:
-        """The range of a uniform index may be all that gives the number of members."""
-        ranges = (_words_of(said)[1] for said in saids if said.says("uniform index"))
-        for found in filter(None, (re.fullmatch(RANGE, among) for among in ranges)):
-            n, is_unknown = V.symbols.get(found[1]), all(n is None for n in V.members.values())
-            for pick in (s for s in V.symbols.values() if s.role == "pick"):
-                if n and n.sort == INT and is_unknown and pick.of[0] != V.index.name:
-                    V.members[variable(pick.of[0], INT)] = n.term
-
-    def of(self, said: Said) -> list[Said]:
-        if not self.laws or self.e not in (found := said.changed(self.values)).symbols:
-            return [said]
-        facts = (fact for fact in said.facts if fact.variables.isdisjoint(self.values))
-        note = f"{self.e} is the standard basis"
-        return [replace(found, facts=(*facts, *self.laws), notes=(*said.notes, note))]
-
-
 class Output:
     """The mean of a value at an iterate that is chosen uniformly is the average of such means."""
 
@@ -126,7 +80,7 @@ class Output:
         self.values: dict[Term, Term] = {}  # of the symbols for that iterate, at the index j
         for said in (said for said in saids if said.says("uniform index") and not self.values):
             with suppress(InputError):
-                self.name, among = _words_of(said)
+                self.name, among = said.written
                 self.values = self._chosen(self.name, among)
 
     def _chosen(self, name: str, among: str) -> dict[Term, Term]:
@@ -149,7 +103,7 @@ class Output:
     def of(self, said: Said) -> list[Said]:
         if not self.values:
             return [said]
-        if said.says("uniform index", "independent") and _words_of(said)[0] == self.name:
+        if said.says("uniform index", "independent") and said.written[0] == self.name:
             return [replace(said, property=Property("random", (None,)), named=frozenset())]
         return [said.mapped(lambda term: upwards(term, self._averaged, lambda t: t.op == "expect"))]
 
@@ -160,9 +114,3 @@ class Output:
             return mean
         start, stop = self.ends
         return total(bind("lambda", self.j, E(chosen)), start, stop) / canonical(stop - start)
-
-
-def _words_of(said: Said) -> tuple[str, ...]:
-    """The arguments of a phrase, as the paper writes them."""
-    says = said.statement.says
-    return says.arguments if isinstance(says, Phrase) else ("", "", "")

@@ -316,6 +316,20 @@ def test_a_minimiser_keeps_to_a_set_that_an_unread_update_names():
     assert "x_star is a minimiser over C" in conventions(readings(givens, r"f(x^*) = 0")[0])
 
 
+def test_a_plain_mean_stays_plain_beside_conditional_ones():
+    laws = [*FROM_ONE, UNBIASED, "independent(g_t)", r"\mathbb{E} \|g_t\|^2 \le G^2"]
+    S = readings(laws, "1 > 0")[0].setting
+    assert S._scope.attempt(S["E[norm(g(t))**2] <= G**2"])
+    assert not S._scope.attempt(S["E[norm(g(t))**2 | past] <= G**2"])
+
+
+@pytest.mark.parametrize(("size", "holds"), [("d", True), ("n", False)])
+def test_partial_derivatives_add_up_over_the_dimension_alone(size, holds):
+    claim = rf"\sum_{{i=1}}^{size} (\nabla_i f(x))^2 = \|\nabla f(x)\|^2"
+    [reading] = readings([r"x \in \mathbb{R}^d"], claim)
+    assert bool(reading.setting._scope.attempt(reading.goal, effort=2)) == holds
+
+
 def test_a_method_that_looks_one_step_back_starts_from_0():
     step = r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1})"
     [reading] = readings([step, "def: e_k = x_k - u"], r"\|e_k\| \le \|e_0\|")

@@ -88,6 +88,8 @@ def test_a_proof_names_what_is_not_stated(givens, claim, needed):
         (SHORT, r"\|g_k\| \le G ? k \ge K", "g(K)"),
         (NOISY, r"\|\nabla f(x_K)\|^2 \le G^2", "g(K)"),
         (NOISY, r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 \le \gamma^2 G^2" + UP_TO, ""),
+        ([r"step: x_{k+1} = \Pi_C(x_k - g_k)", r"x_k \in C" + UP_TO], r"x_K \in C", ""),
+        ([STEP, r"x_k \in C" + UP_TO], r"x_K \in C", "x(K)"),
         (PHASE, r"\gamma_k \le 1", "gamma"),
         (PHASE, r"\gamma_k \le 1 ? k \le m", ""),
     ],
