@@ -114,7 +114,11 @@ class Evidence:
             self._keep_failure(claim, question, entry)
 
     def _keep_failure(self, claim: Claim, question: Question, entry: Entry) -> None:
-        circumstances = {"offered": question.offered, "places": _places(claim)}
+        circumstances = {
+            "offered": question.offered,
+            "brief": question.brief,
+            "places": _places(claim),
+        }
         self.store.add(_key(claim, question.kind, question.goal), entry | circumstances)
 
 

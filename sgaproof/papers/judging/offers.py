@@ -35,6 +35,11 @@ class Offer:
             facts[digest(other.fact.formula)].append(other)
         return dict(facts)
 
+    @property
+    def is_spoilt(self) -> bool:
+        """Whether a proof has used a fact that may not serve."""
+        return None in self.used.values()
+
     def for_search(self, kind: Kind, proved: bool) -> tuple[list[Claim], list[Claim]] | None:
         """The cited facts and the others; None while it is pending which those are.
 

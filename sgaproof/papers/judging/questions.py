@@ -31,12 +31,20 @@ class Question(NamedTuple):
     earlier: tuple[Fact, ...] = ()
     stored: tuple[str, ...] = ()  # the answers of earlier runs as JSON, which are verified first
     first: "Question | None" = None  # whose proof makes this one needless
+    brief: bool = False  # whether little would come of a proof, which then gets half the work
     unbroken: bool = False  # whether an earlier search has found no instance that breaks the goal
 
     @property
     def offered(self) -> list[str]:
         """The keys of its facts."""
         return [digest(fact.formula) for fact in (*self.cited, *self.earlier)]
+
+    def fails_like(self, failure: Entry) -> bool:
+        """Whether a search that failed had as much work and all these facts, or had no chance."""
+        as_long = self.brief or not failure.get("brief")
+        return bool(failure.get("hopeless")) or (
+            as_long and {*self.offered} <= {*failure["offered"]}
+        )
 
 
 def failed(error: BaseException) -> Entry:

@@ -84,6 +84,7 @@ def _diagnose(reading: Reading, question: Question) -> diagnosis.Diagnosis:
 
 
 def _proof(reading: Reading, question: Question, work: float) -> Entry | None:
+    work = work // 2 if question.brief else work
     result = _prove(reading, question, work, reading.setting, question.goal)
     return written(result.proof) if result else None
 

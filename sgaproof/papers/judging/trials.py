@@ -58,7 +58,7 @@ class Trial:
                 return PENDING
         elif not best.unproved:
             return best
-        elif (shortcut := self._failure(self._search("shortcut", proved=True))) is None:
+        elif (shortcut := self._failure(self._search("shortcut", best))) is None:
             return PENDING
         elif not shortcut.get("hopeless") or _inherits(best):
             return best
@@ -130,15 +130,15 @@ class Trial:
         """What a search has ended with; None until it has."""
         return self.evidence.outcome(self.claim, search) if isinstance(search, Question) else search
 
-    def _search(self, kind: Kind, proved: bool = False, accused: bool = False) -> Search:
-        """A search with the facts on offer, or only with those that are `proved`."""
+    def _search(self, kind: Kind, known: Finding | None = None, accused: bool = False) -> Search:
+        """A search with the facts on offer. To better a `known` proof, it takes the proved ones."""
 
         def still_stands(entry: Entry) -> bool:
             facts = {*entry["rests"]}.intersection(entry["offered"])
             return self.offer.support(sorted(facts)) is not None
 
         failures = list(filter(still_stands, self.evidence.failures(self.claim, kind, self.goal)))
-        if (facts := self.offer.for_search(kind, proved)) is None:
+        if (facts := self.offer.for_search(kind, proved=known is not None)) is None:
             return None
         if accused and failures:  # it can now follow only from something new that is open
             seen = {*failures[0]["offered"]}
@@ -146,12 +146,13 @@ class Trial:
             statuses = {self.findings[link].status for other in new for link in other.links}
             if statuses <= {"proved", "suspect", "pending"}:
                 return None if "pending" in statuses else failures[0]
+        # What follows holds already, and the theorem of a proof with a slip stays in doubt.
+        in_doubt = kind == "step" and concludes(self.claim.statement) and self.offer.is_spoilt
+        brief = in_doubt or (known is not None and known.status == "follows")
         cited, earlier = (tuple(other.fact for other in some) for some in facts)
-        question = Question(kind, self.claim.position, self.goal, cited, earlier)
-        for entry in failures:
-            if entry.get("hopeless") or {*question.offered} <= {*entry["offered"]}:
-                return entry
-        return question._replace(unbroken=any(entry.get("unbroken") for entry in failures))
+        question = Question(kind, self.claim.position, self.goal, cited, earlier, brief=brief)
+        unbroken = any(entry.get("unbroken") for entry in failures)
+        return next(filter(question.fails_like, failures), question._replace(unbroken=unbroken))
 
     # Proofs
 
