@@ -56,9 +56,8 @@ def beyond(cast: Cast, given: Said, claim: Said) -> Term | None:
 def _is_kept(cast: Cast, formula: Term) -> bool:
     """Whether it says that an iterate is in a set, onto which its update maps in any case."""
     point, X = membership_in(formula) or (formula, formula)
-    if (update := cast.updates.get(head(point))) is None:
+    if (update := cast.updates.get(head(point))) is None or (J := head(update.value)).op != "var":
         return False
-    J = head(update.value)
     named = (said.terms[1:] for said in cast.said_of(J, "projection"))
     sets = cast.maps[J].of if J in cast.maps else cast.of(J) * (cast.role(J) == "projection")
     return X in sets or any(X in onto for onto in named)

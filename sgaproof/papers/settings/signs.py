@@ -9,6 +9,7 @@ from sgaproof.kernel.terms import Term, subterms
 from sgaproof.papers.settings.cast import Cast
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.plan import Plan
+from sgaproof.papers.settings.recognition import points_in
 from sgaproof.proof.engine.iterates import head
 
 
@@ -45,6 +46,12 @@ def declare(P: Plan) -> None:
     for x in (x for x in cast.symbols if x.sort == REAL and not x.random and not cast.role(x)):
         if x in positive or x in natural:
             P.sign(0 < x if x in positive else 0 <= x)
+    for said in (said for said in cast.definitions.rest if points_in(*said.variables)):
+        size, bound = said.term.args if said.term.op == "le" else (said.term, said.term)
+        if bound.op == "mul" and _is_a_size(size) and _is_a_size(bound) and not said.conditions:
+            share = cast.definitions.expand(bound.args[0])  # as the 1 - alpha of a compressor
+            if share.op == "add" and all(x.sort == REAL and not x.random for x in share.variables):
+                P.sign(0 <= share)
     for divisor in _divisors(*cast.steps):
         with P.because(f"{P.translation.as_written(divisor)} > 0"):
             P.assume(0 < P.translation.term(divisor))
