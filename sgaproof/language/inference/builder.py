@@ -93,7 +93,6 @@ class Builder(Terms):
         if first is not None and last is not None and operator in ("sum", "prod"):
             terms, stop = bind("lambda", x, body), canonical(last + 1)
             if operator == "sum":
-                self.note_coordinates(tree, over)
                 return syntax.total(terms, first, stop)
             meaning = Over(x, body, TRUE).meaning()
             products = self.helper(title, meaning, (INT, (INT, REAL)), lambda P: _steps(P, terms))
@@ -120,23 +119,6 @@ class Builder(Terms):
         if last is None:
             self.notes[f"each {operator} is finite"] = None
         return self.helper(title, over.meaning(), sort, facts, opaque=last is None)
-
-    def note_coordinates(self, total: Token, over: Over) -> None:
-        """The squares of the partial derivatives add up to that of the gradient."""
-        name, body = total.parts[:2]
-        size, keys = over.last, self.lexicon.keys
-        if over.first is not as_term(1) or size is None or size.op != "var":
-            return
-        for key in (x.value for x in nodes(body) if x.kind == "use" and x.value.role == "partial"):
-            is_a_gradient = key.stem == Stem("grad") and (key.indices, key.arguments) == (1, 1)
-            if is_a_gradient and key.of in keys and self.lexicon.is_member(name.value):
-                i, x = fresh(INT), fresh(VECTOR)
-                entry = self.symbol(key)(i)(x)
-                square = (entry if entry.sort == REAL else syntax.norm(entry)) ** 2
-                squares = syntax.total(bind("lambda", i, square), as_term(1), size + 1)
-                whole = syntax.norm(syntax.grad(self.symbol(key.of))(x)) ** 2
-                self.facts[_for_all(x, TRUE, eq(squares, whole))] = None
-                self.notes[f"there are {size} coordinates"] = None
 
     def is_plain(self, integral: Token) -> bool:
         """Whether no name in an integrand may hide the variable, as z does after z = x + t y."""

@@ -154,7 +154,7 @@ def _least_value(names: Naming, tree: Token) -> Token | None:
         letter(item.value.parts[1]) for item in rest if item.bracket == "(" and not item.parts[1:]
     ]
     if below.value == "blank" and rest:  # as in inf f(x)
-        x = rest[0].value.parts[1] if len(at) == 1 and at[0] in usage.POINTS else below
+        x = rest[0].value.parts[1] if len(rest) == len(at) == 1 and at[0] in usage.POINTS else below
     if (len(rest), at) != ((0, []) if x.value == "blank" else (1, [letter(x) or None])):
         return None
     function, exponents = names.name(name)

@@ -223,12 +223,6 @@ def test_what_has_no_single_reading_is_refused(text, cause):
     assert cause in str(refusal.value)
 
 
-def test_the_partial_derivatives_make_up_the_gradient():
-    read = last(r"\sum_{i=1}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|")
-    assert str(*read.facts).endswith("for 1 <= k <= n) == norm(grad(f)(x))**2")
-    assert not last(r"\sum_{i=2}^n (\nabla_i f(x_k))^2  \le  \|\nabla f(x_k)\|").facts
-
-
 def test_a_pair_with_a_norm_of_its_own_is_not_taken_apart():
     with pytest.raises(InputError, match="may weigh"):
         last("!z  =  (x, y)", r"!\|z\|^2  =  \|x\|^2/a + \|y\|^2", r"\|x_k\|  \le  \|z_k\|")
