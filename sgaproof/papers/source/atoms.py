@@ -1,4 +1,4 @@
-"""The things at which mathematics could be cut, and how they are written out again."""
+"""The things at which mathematics could be cut: how they pair up, and how they are written out."""
 
 import re
 import unicodedata
@@ -15,6 +15,7 @@ from sgaproof.papers.source.tokens import Stream, Token, joined, tokenize
 
 BLANKS = ("space", "gap", "column")
 NOTES = ("label", "tag", "name", "doubt")  # they belong to a formula, and are no part of it
+_POINTS = {"em": 10, "ex": 4.3, "mu": 0.55, "mm": 2.85, "cm": 28.5, "in": 72}
 
 
 @dataclass(slots=True, eq=False)
@@ -61,6 +62,18 @@ def is_sum(atoms: Sequence[Atom]) -> bool:
         if index and not depth and not barred and atom.text in ("+", "-"):
             return True
     return False
+
+
+def is_wide(length: str) -> bool:
+    found = re.match(r"(-?\d*\.?\d+) ?(\w+)", length, re.ASCII)
+    return not found or float(found[1]) * _POINTS.get(found[2], 1) >= 8
+
+
+def ends_bound(operator: list[Atom], body: list[Atom]) -> bool:
+    r"""Whether the last term of `\sum_k {a_k - b_k}` has the index, and so is in the sum."""
+    index = re.search(r"\\sum(?:\^\{.*?\}|\^\w)? ?_ ?\{?([a-z])\b(?!.*\\sum)", latex(operator))
+    start = max(at for at, atom in enumerate(body) if atom.text in ("+", "-"))
+    return bool(index and index[1] in re.sub(r"\\[A-Za-z]+", "", latex(body[start:])))
 
 
 def pair_bars(atoms: list[Atom]) -> None:

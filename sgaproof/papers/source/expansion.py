@@ -1,7 +1,6 @@
 """The whole paper as one list of tokens: files are included, and macros defined and expanded."""
 
 import posixpath
-import re
 from collections.abc import Callable
 
 from sgaproof.errors import InputError, LimitError
@@ -171,42 +170,6 @@ class Expander(Meanings):
         shifted = (item if isinstance(item, str) else item + 2 for item in (*body, *after))
         sizes = Parameter("t", ("*",)), Parameter("d", ("[", "]"))
         self.define(call, name, Macro((*sizes, *inner), tuple(shifted)))
-
-    def loop(self, call: Token) -> None:
-        """A loop over a list with commas, as papers use to define a whole alphabet."""
-        if call.text == "\\forcsvlist":
-            variable, body = "\\@item", self.argument()
-            items = self.argument()
-            body += [call.saying(text) for text in ("{", variable, "}")]
-        else:
-            variable = self.name()
-            listed = self.until("\\do") if call.text == "\\@for" else self.until("in")
-            items = (listed or [])[2:] if call.text == "\\@for" else self.argument()
-            body = self.argument()
-        values = [value.strip() for value in written(self.expanded(items)).split(",")]
-        if len(values) == 3 and values[1] == "..." and len(values[0]) == len(values[2]) == 1:
-            values = [*map(chr, range(ord(values[0]), ord(values[2]) + 1))]
-        for value in reversed(values):
-            item = [call.saying(token.text) for token in tokenize(value, "")]
-            each = Macro((), tuple(0 if text == variable else text for text in texts(body)))
-            self.produce(call, each.expansion([item], call))
-
-    def overlay(self, call: Token) -> None:
-        """What the last slide of a frame shows. Another slide may show another formula."""
-        slides, shown = written(self.between("<", ">")), self.argument()
-        if call.text == "\\alt":
-            self.argument()
-        self.push(shown)
-        if not slides.endswith("-"):
-            self.push([call.saying(DOUBT + "it changes from slide to slide")])
-
-    def picture(self, call: Token) -> None:
-        """In a formula it may be a number in a circle, which names a term or a step."""
-        drawn = written(self.optional()) + written(self.argument())
-        if found := re.search(r"circle.*\{(\w+)\} ?;$", drawn):
-            self.push([call.saying(text) for text in ("\\textcircled", "{", found[1], "}")])
-        elif self.in_math and "overlay" not in drawn:
-            self.push([call.saying(DOUBT + "it holds a picture")])
 
     # Environments
 

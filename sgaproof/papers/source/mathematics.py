@@ -7,8 +7,10 @@ from sgaproof.papers.source.atoms import (
     NOTES,
     Atom,
     awaits_operand,
+    ends_bound,
     in_latex,
     is_sum,
+    is_wide,
     last_of,
     latex,
     pair_angles,
@@ -37,7 +39,6 @@ from sgaproof.papers.source.signs import (
 from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, joined, written
 
 _SIZE = re.compile(r"\\(?:(l)eft|(r)ight|(m)iddle|[bB]igg?([lrm]?))")
-_POINTS = {"em": 10, "ex": 4.3, "mu": 0.55, "mm": 2.85, "cm": 28.5, "in": 72}
 _DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNORECASE)
 _OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
 _NUMBER_OF_A_ROW = re.compile(r"\(\d+(\.\d+)*\) ?($|\\\\)")
@@ -70,18 +71,6 @@ def words(tokens: Sequence[Token] | None) -> str:
         else:
             out.append(printed(token, stream))
     return " ".join("".join(out).split())
-
-
-def _is_wide(length: str) -> bool:
-    found = re.match(r"(-?\d*\.?\d+) ?(\w+)", length, re.ASCII)
-    return not found or float(found[1]) * _POINTS.get(found[2], 1) >= 8
-
-
-def _ends_bound(operator: list[Atom], body: list[Atom]) -> bool:
-    r"""Whether the last term of `\sum_k {a_k - b_k}` has the index, and so is in the sum."""
-    index = re.search(r"\\sum(?:\^\{.*?\}|\^\w)? ?_ ?\{?([a-z])\b(?!.*\\sum)", latex(operator))
-    start = max(at for at, atom in enumerate(body) if atom.text in ("+", "-"))
-    return bool(index and index[1] in re.sub(r"\\[A-Za-z]+", "", latex(body[start:])))
 
 
 class _Mathematics(Stream):
@@ -217,7 +206,7 @@ class _Mathematics(Stream):
         elif clashes or written(tokens) == ",":  # as in {x^k}^T and 1{,}000
             self.add("term", f"{{{self.whole(found)}}}", token)
         elif awaits_operand(self.out) and is_sum(found):
-            if not _ends_bound(self.out[-6:], found):
+            if not ends_bound(self.out[-6:], found):
                 self.add("doubt", "braces, which print nothing, may stand for brackets", token)
             self.add("term", f"{{{self.whole(found)}}}", token)
         else:
@@ -335,7 +324,7 @@ class _Mathematics(Stream):
                 self.is_numbered = False
             case "\\hspace":
                 self.take("*")
-                self.add("gap" if _is_wide(self.name()) else "space", " ", token)
+                self.add("gap" if is_wide(self.name()) else "space", " ", token)
             case "\\intertext":
                 self.add("aside", " ", token).tokens = self.argument()
             case "\\label":
