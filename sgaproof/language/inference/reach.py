@@ -60,13 +60,20 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
         is_a_gap = alike and operator == "sum" and parts[at + 1].value == "-"
         doubtful = is_a_gap and not _is_a_share(parts[at])
         # Only the sum of the gaps f(x_t) - f(u) stays the same if a constant is added to f.
-        if doubtful and not any(x.below for x in nodes(parts[end]) if isinstance(x, Item)):
+        if doubtful and _is_one_cost(body, parts[end]):
             return end
     if doubtful:
         outer = f"({quoted(text, binder)}) {quoted(text, parts[at + 1], parts[end])}"
         longer = f"{text[binder.start : body.start].strip()} ({quoted(text, body, parts[end])})"
         raise ambiguous(binder, f"`{outer}`", f"`{longer}`")
     return end if later else at
+
+
+def _is_one_cost(summand: Token, last: Token) -> bool:
+    """Whether these are f(x_t) and f(u), and not a part such as f_i(x) and the whole."""
+    cost = next(x for x in nodes(summand) if x.kind == "name")
+    has_data = any(scripts.commas(x)[:1] in ([","], [";"]) for x in nodes(summand))
+    return not (cost.parts or has_data or any(x.below for x in nodes(last) if isinstance(x, Item)))
 
 
 def _is_a_share(summand: Token) -> bool:

@@ -54,9 +54,10 @@ def _is_a_factor(top: Token, first: Item, second: Item) -> bool:
 def _is_a_denominator(top: Token, items: Sequence[Item], bounds_a_step: bool) -> bool:
     first, *rest = items
     is_a_fraction = top.kind == "NUMBER" and _is_a_number(first)
-    if is_a_fraction:  # with a space, 1/2 L may be half of L
-        touches = first.end == rest[0].start and any(_name(x) in _CURVATURES for x in rest)
-        bounds_a_step = bounds_a_step and touches
+    if _is_a_number(first) and first.end < rest[0].start:  # with a space, a/2 L may be half of a L
+        return False
+    if is_a_fraction and not any(_name(x) in _CURVATURES for x in rest):
+        return False
     if bounds_a_step:
         roots = [x for x in rest if x.kind == "thing" and x.value.kind == "root"]
         plain = all(scripts.letter(x.value.parts[1]) in _COUNTS for x in roots)

@@ -191,6 +191,8 @@ def test_use_decides_between_readings(texts, expected):
     ("text", "cause"),
     [
         (r"a  \le  1/2L", "1/(2*L)"),
+        (r"a  \le  R^2/2 L", "ambiguous"),
+        (r"\sum_{i=1}^n f_i(x) - f(x^*)  \le  1", "ambiguous"),
         (r"\gamma  \le  1/2 L", "1/(2*L)"),
         (r"a  \le  R^2/2 \sum_{i=1}^n b_i", "ambiguous"),
         (r"\eta  =  R/L \sqrt{2/T}", "ambiguous"),
