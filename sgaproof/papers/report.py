@@ -7,13 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from sgaproof.papers.document import Document, Place
-from sgaproof.papers.verdicts import Step, Summary
+from sgaproof.papers.verdicts import WORST_FIRST, Step, Summary
 from sgaproof.screen import Screen, printable, verdict
 from sgaproof.statuses import HOLDS, exit_status
 
-WORST_FIRST = [
-    "refuted", "suspect", "conditional", "unknown", "unread", "follows", "proved", "definition",
-]  # fmt: skip
 INDENT = "    "
 
 
