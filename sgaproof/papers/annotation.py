@@ -12,13 +12,13 @@ from sgaproof.files import check_outputs, write_output
 from sgaproof.language import escape_latex
 from sgaproof.papers.document import Document, Place
 from sgaproof.papers.source.tokens import tokenize
-from sgaproof.papers.verdicts import Step, Summary
+from sgaproof.papers.verdicts import WORST_FIRST, Step, Summary
 
 # The colours of a box and of what it holds
 RED, AMBER, GREY = "{.78,.1,.1}{1,1,1}", "{1,.85,.5}{.35,.2,0}", "{.85,.85,.85}{.2,.2,.2}"
 GREEN, BLUE, PALE = "{.85,.95,.86}{0,.42,.15}", "{.85,.91,1}{0,.3,.7}", "{.95,.95,.95}{.4,.4,.4}"
 
-# The colours, the sign and the meaning of each status, worst first.
+# The colours, the sign and the meaning of each status.
 MARKS = {
     "refuted": (RED, r"\times", "an exact instance of the setting breaks it"),
     "suspect": (RED, "!", "an exact instance meets all that was read and breaks it"),
@@ -61,7 +61,7 @@ def annotate(
     """Write the copy, with the included files in their places. No source is ever replaced."""
     folder = document.main.parent
     check_outputs(out, inputs=[folder / file for file in document.files], force=force)
-    steps = sorted(steps, key=lambda step: list(MARKS).index(step.status))
+    steps = sorted(steps, key=lambda step: WORST_FIRST.index(step.status))
     found = [step for step in steps if step.status not in SETTLED]
     numbers = {id(step): str(number) for number, step in enumerate(found, 1)}
     edits: dict[str, list[Edit]] = defaultdict(list)
