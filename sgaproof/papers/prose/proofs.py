@@ -48,8 +48,13 @@ OPPOSITE = {"<": r"\ge", r"\ge": "<", ">": r"\le", r"\le": ">", "=": r"\ne", r"\
 ALL_STEPS = r"0(,.*[s.])?|\\mathbb\s*\{?N\}?.*"  # a range that leaves out none
 PART = (
     rf"\W*(?:\w+,? ){{0,4}}?(?:the ({ORDINAL}) (?:claim|part|statement|assertion|item)"
-    r"|the (second),|(?:part|item|claim|statement) \(?([a-d1-4]|i+)\b)"
+    r"|the (first|second),|(?:part|item|claim|statement) \(?([a-d1-4]|i+)\b)"
     r"|(?:(?:for|proof of|to prove) )?\(([a-d]|i+)\)(?! (?:follows|holds|is|uses))"
+)
+# A case that only words describe, as in "on a refresh step".
+OCCASION = (
+    r"^(in the [\w-]+ (regime|branch|phase)|on (an? [\w-]+ (step|round|iteration)|[\w-]+ (step|round"
+    r"|iteration)s)|for the (remaining|other) (indices|steps|rounds|iterations))\b"
 )
 IN_WORDS = r"^(assume|suppose|if|without loss|w\.?l|we (may|can))"
 LATE = (
@@ -99,7 +104,7 @@ class Proof:
         )
         homes = {given.statement.region for given in self.case} - {parse.sentence.region}
         other = other or any(home.kind == "item" for home in homes)
-        if other or has(CASE, text) or has(CASES_END, text):
+        if other or has(f"{CASE}|{OCCASION}", text) or has(CASES_END, text):
             self._close(doubt=False)
         headed = any(has(rf"^\W*case\b|{OTHERWISE}", g.statement.words) for g in self.case)
         if has(r"remains to (prove|show|verify|check|establish)", text) or (
@@ -119,6 +124,9 @@ class Proof:
         if cues and not spelled and (taken.claims or cues[0].mood != "if"):  # as in "suppose not"
             supposed = [self.ledger.unread(parse)]
             supposed[0].statement.local = has(r"^(assum|suppos|if)", cues[0].cue)
+        elif has(OCCASION, text) and not spelled:
+            supposed = [self.ledger.unread(parse)]
+            supposed[0].statement.local = True
         self._ranges(taken)
         scope.add(*supposed)
         afterwards = self._afterwards(parse, later)
@@ -130,6 +138,7 @@ class Proof:
         cased = any(has(f"{CASE}|{CASES_END}", each.line.text) for each in later[:NEAR])
         goes_on = any(has("^then", each.line.text) for each in later[:1])
         brief = bool(case) and any(stretch.mood == "if" for stretch in parse.moods)
+        brief = brief or has(OCCASION, text)
         if taken.claims and not goes_on:  # "taking k = 0 gives ..." is for that line alone
             scope.remove(
                 *(g for c, g in taken.givens if c.mood == "choose" and g.defines in self.indices)
@@ -170,7 +179,12 @@ class Proof:
         if number is not None and self.branches and -1 <= number < len(self.parts):
             self.scope.remove(*self.branches)
             self.scope.add(*self.parts[number].givens)
-        self.scope.add(*(g for g in self.branches if _taken_up(g, parse, self.branches)))
+        taken = {given for given in self.branches if _taken_up(given, parse, self.branches)}
+        own = {g for part in self.parts if taken.intersection(part.givens) for g in part.givens}
+        others = [g for g in self.branches if taken and g not in own and g in self.scope.givens]
+        self.scope.remove(*others)
+        self.scope.add(*(given for given in self.branches if given in taken))
+        self.scope.doubt(*others)
 
     def _settle(self, taken: Taken) -> list[Given]:
         """A hypothesis holds from where it stands. Returns those that open a case."""
