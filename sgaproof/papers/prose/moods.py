@@ -37,7 +37,7 @@ CUES = {
     r"|it is (?:well[- ])?(?:known|easy|clear)|by (?=§|⟪|\(⟪|\w+ity\b)",
     "assume": r"without loss of generality|w\.?l\.?o\.?g|we (?:may|can) (?:take|suppose)(?= the| §)"
     r"|assum(?:e|ing)|suppos(?:e|ing)|(?:is|are) (?:only |now |also )?(?:assumed"
-    r"|supposed|required)|fix|let(?!'s| us)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
+    r"|supposed|required)|fix|let(?!'s| us| me)|we (?:\w+ )?(?:require|impose|restrict|ask|allow)"
     r"|(?<!if )(?<!when )we (?:\w+ )?(?:work|operate|stay|remain|continue|are"
     r"|place ourselves)(?: now| here)? under"
     r"|given(?= an? | §| that| any)|(?:make|impose|need|adopt"

@@ -50,7 +50,14 @@ class Occurrence:
             self.mood = "assume"
         elif self.mood == "plain" and self.chain and self._is_sequel():
             self.mood = "claim"
+        elif (self.kind, self.mood) == ("proof", "choose") and self._is_on_an_iterate():
+            self.mood = "claim"  # the method has chosen it already
         self.supposed = self.mood in (*HYPOTHETICAL, "provided")
+
+    def _is_on_an_iterate(self) -> bool:
+        shown = sy.symbols(self.chain[0].left)[:1] if self.chain and self.chain[0].displayed else []
+        rules = (self.scope.definition(symbol.family) for symbol in shown)
+        return any(rule and rule.statement.role == "update" for rule in rules)
 
     def _is_sequel(self) -> bool:
         """Whether it only adds a property to what its assumption or definition has said."""
@@ -112,11 +119,14 @@ class Occurrence:
             return False  # a value has been chosen, and this is said of it
         if shown and ((self.kind, self.mood) == ("proof", "provided") or self._restates()):
             return False
+        ends = has(r"^§\W*$", self.text[self.clause.at :]) and not has("case", cue)
+        if shown and ends and (self.kind, self.mood) == ("proof", "if"):
+            return False  # as in "the claim follows if ...", which is then to be shown
         if has(r"\b((such|so|enough) that|satisfying)\b[^⟧]*$", self.before):
             return self.kind != "proof" or sy.is_bound(self.chain) or self._picks()
         if self.clause.subject:  # it is said in words
             return True
-        if sy.is_bound(self.chain) and not (shown and has("§", self.before)):
+        if sy.is_bound(self.chain) and not (shown and has("§|(, and|:) $", self.before)):
             return True
         if self.kind != "proof":
             listed = not shown and has(r"^§,? and\b|^§, §", self.text[self.clause.at :])
