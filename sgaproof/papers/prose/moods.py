@@ -16,7 +16,7 @@ PARAMETER = (
     r"(?:(?:an?|the|any|some|now|instead|constant|fixed|decreasing|diminishing|positive|step"
     r"|(?:step[- ]?)?(?:size|length)s?|learning|rates?|parameters?|momentum|weights?|batch|of|to|be"
     r"|as|choice|value|optimal|particular|specific|small|large|enough|integer|number"
-    r"|always)[:,]? )*"
+    r"|always|follows|so that|such that|satisfying|satisfy|according)[:,]? )*"
 )
 CUES = {
     "same": r"i\.e|that is,|namely|in the sense that|meaning that",

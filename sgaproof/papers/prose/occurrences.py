@@ -126,7 +126,8 @@ class Occurrence:
             return self.kind != "proof" or sy.is_bound(self.chain) or self._picks()
         if self.clause.subject:  # it is said in words
             return True
-        if sy.is_bound(self.chain) and not (shown and has("§|(, and|:) $", self.before)):
+        goes_on = has("§|(, and|:) $" if self.kind == "proof" else "§", self.before)
+        if sy.is_bound(self.chain) and not (shown and goes_on):
             return True
         if self.kind != "proof":
             listed = not shown and has(r"^§,? and\b|^§, §", self.text[self.clause.at :])

@@ -53,8 +53,8 @@ PART = (
 )
 # A case that only words describe, as in "on a refresh step".
 OCCASION = (
-    r"^(in the [\w-]+ (regime|branch|phase)|on (an? [\w-]+ (step|round|iteration)|[\w-]+ (step|round"
-    r"|iteration)s)|for the (remaining|other) (indices|steps|rounds|iterations))\b"
+    r"^(in the [\w-]+ (regime|branch|phase)|on (an? [\w-]+ (step|round|iteration)|[\w-]+ (step"
+    r"|round|iteration)s)|for the (remaining|other) (indices|steps|rounds|iterations))\b"
 )
 IN_WORDS = r"^(assume|suppose|if|without loss|w\.?l|we (may|can))"
 LATE = (

@@ -368,7 +368,7 @@ def _strange(line: Line, text: str, topic: Topic) -> Iterator[Found]:
     for said in pattern(CHOSEN).finditer(line.text):
         yield from (Found(said.end(1), None, name) for name in names_in(line.chain(said[1]), topic))
     for said in pattern(PREDICATE).finditer(text):
-        words = pattern(COMPLEMENTS).split(text[said.end() :])[0]
+        words = pattern(COMPLEMENTS).split(pattern("^§-").sub("", text[said.end() :]))[0]
         first, *others = pattern(",| and ").split(words)
         adjectives = [w for w in others if has(ADJECTIVE, w)]
         described = has(r"^(the|our)\b", words) and not has("condition|property|inequality", words)

@@ -98,6 +98,10 @@ class Terms:
         if found and formulas and mood_at(parse.moods, found.start()).mood == "notion":
             marks = found["subject"], found["constant"] or found["later"]
             subject, constant = (_name(parse, mark) for mark in marks)
+            at = found.start("constant" if found["constant"] else "later")
+            formulas += [
+                s for c, s in said if c.at == at and isinstance(s.says, Formula)
+            ]  # its range
             self.terms[found["term"].split(" (")[0].lower()] = Term(subject, constant, formulas)
 
 
@@ -110,7 +114,11 @@ def assumed(statement: Statement, at: Statement | None = None) -> Statement:
 
 
 def _name(parse: Parse, mark: str | None) -> str:
-    return sy.split(parse.line.chain(mark)[0].left, (":", r"\colon"))[0] if mark else ""
+    if not mark:
+        return ""
+    first = parse.line.chain(mark)[0]
+    side = first.left if sy.symbols(first.left) or not first.right else first.right  # as in 0 < c
+    return sy.split(side, (":", r"\colon"))[0]
 
 
 def _says_much(statement: Statement, role: str) -> bool:
