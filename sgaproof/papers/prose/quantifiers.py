@@ -50,6 +50,7 @@ CONFINED = (
     r"|(sub-?)?level set|(feasible|constraint|bounded|compact) set)\b(?! §)"
     r"|\b(all|every|any) feasible|§ (near|close to|around)\b|\balong the (iterates|trajectory)"
 )
+BALL = r"(?:\w ?: ?)?((?:\\\||\\lVert) ?([u-z])(?![\w^(]).*)"  # as in "for all |x| < R"
 HARMLESS = r"\b(a\.s|almost surely|with probability (one|1)|and|all|holds?|resp\w*)\b|[\W_]"
 
 
@@ -171,6 +172,9 @@ def _listed(
             chain[0].displayed or not (sy.is_bound(chain) or chain[0].relation == r"\in")
         ):
             break
+        elif every and not last and (ball := re.fullmatch(BALL, chain[0].left)):
+            conditions = (replace(chain[0], left=ball[1]), *chain[1:])
+            found.append(Quantifier((ball[2],), conditions, start, end))
         elif quantifier := ranging(chain, indices, every) or (
             kind in ("assumption", "definition") and every and not last and _parameter(chain)
         ):
