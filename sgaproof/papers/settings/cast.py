@@ -15,7 +15,15 @@ from sgaproof.kernel.terms import Term, subterms, variable
 from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.caveats import caveats_in
-from sgaproof.papers.settings.clock import Clock, ahead, lead_in, lower_bound, values_in, vanishes
+from sgaproof.papers.settings.clock import (
+    Clock,
+    ahead,
+    lead_in,
+    lower_bound,
+    outside,
+    values_in,
+    vanishes,
+)
 from sgaproof.papers.settings.definitions import Definitions, Equation, value_sort
 from sgaproof.papers.settings.said import Missed, Said, is_plain, symbol_of
 from sgaproof.proof.engine.iterates import head, indices
@@ -157,7 +165,7 @@ class Cast:
             return False
         if any(x in t.variables and t.args[1].op != "trivial" for t in self.means):
             laws = (t for t in self.assumed if any(p.op == "expect" for p in subterms(t)))
-            return not any(x is y for law in laws for y in outside_means(law))
+            return not any(x is y for law in laws for y in outside("expect", law))
         return value_sort(x) == VECTOR
 
     def _is_only_a_start(self, x: Term) -> bool:
@@ -365,11 +373,3 @@ def _is_on_the_index(said: Said, k: Term) -> bool:
     is_a_condition = term.op != "eq" or k in term.args[0].variables
     on_numbers = all(x.sort in SCALARS and not x.random for x in said.symbols)
     return is_a_condition and on_numbers and not (k in said.variables and said.conditions)
-
-
-def outside_means(term: Term) -> Iterator[Term]:
-    """The parts of a term that lie beneath no mean."""
-    if term.op != "expect":
-        yield term
-        for part in term.args:
-            yield from outside_means(part)

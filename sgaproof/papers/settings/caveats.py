@@ -27,8 +27,17 @@ CAVEATS = {
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",
     "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
+    r"|_[01](\$ has (the )?(law|distribution)| ?\\sim)"
     r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
 }
+APART = "independent members"
+MEMBERS = "(worker|client|node|machine|device|agent)s"
+INDEPENDENT = (
+    rf"{MEMBERS} (\w+ ){{1,4}}independent(ly)?([.,;]|$| of (each other|one another))"
+    rf"|independent(ly)? (across|between|among) (the |different )?{MEMBERS}"
+    r"|(call|application|use) of (a|the) compressor (uses|draws) (fresh|independent)"
+)
+HEDGED = r"\b(not|no|if|when|unless|will|would|section|theorem|later|often|usually|some|prior)\b"
 
 
 def spelled(sentence: Sentence) -> str:
@@ -39,6 +48,13 @@ def spelled(sentence: Sentence) -> str:
         return f"${' '.join(part for parts in sides for part in parts if part)}$"
 
     return re.sub(r"⟦(\d+)⟧", formulas, sentence.text)
+
+
+def caveats_of(sentence: Sentence) -> set[str]:
+    """The running text may also say, for the whole section, that the members draw apart."""
+    text, is_running = spelled(sentence), sentence.region.kind in ("section", "document")
+    is_stated = re.search(INDEPENDENT, text) and not re.search(HEDGED, text, re.IGNORECASE)
+    return caveats_in(text) | ({APART} if is_running and is_stated else set())
 
 
 def caveats_in(text: str) -> set[str]:

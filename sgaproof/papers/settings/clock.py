@@ -84,6 +84,14 @@ def upwards(term: Term, change: Callable[[Term], Term], wanted: Callable[[Term],
     return change(term) if wanted(term) else term
 
 
+def outside(op: str, term: Term) -> Iterator[Term]:
+    """The parts of a term that lie beneath no mean, or no sum."""
+    if term.op != op:
+        yield term
+        for part in term.args:
+            yield from outside(op, part)
+
+
 def values_in(sequences: Collection[Term], *terms: Term) -> Iterator[tuple[Term, Term]]:
     """Each sequence in some terms with its time. In a sum, that is the time of the first term."""
     for part in subterms(*terms):

@@ -11,6 +11,7 @@ from sgaproof.kernel.syntax import E, eq, finite, grad, norm
 from sgaproof.kernel.terms import Term, substitute, subterms
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import FRESH
+from sgaproof.papers.settings.caveats import APART
 from sgaproof.papers.settings.clock import ahead, moved, values_in
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
@@ -148,15 +149,18 @@ def _usual_law(P: Plan, draw: Term) -> list[tuple[str, Term]]:
 def _across_members(P: Plan, draw: Term) -> None:
     """The draws of different members are independent if the paper says so. Samples usually are."""
     cast, words = P.cast, f"the draws {draw} of different members are independent"
-    stated = None if "correlated" in cast.caveats else across_members(cast, draw)
-    is_said = stated or ("correlated" not in cast.caveats and has_iid_samples(cast))
-    if cast.role(draw) == "pick":  # whose declaration has it
-        return None if is_said else P.doubt(words, "independent")
-    if stated or (cast.role(draw) == "sample" and "correlated" not in cast.caveats):
-        with P.because(stated or words):
+    role, may_be = cast.role(draw), "correlated" not in cast.caveats
+    given = across_members(cast, draw)
+    is_said = may_be and bool(
+        given or APART in cast.caveats or (role in ("pick", "sample") and has_iid_samples(cast))
+    )
+    if role != "pick":  # whose declaration has it already
+        if not (is_said or (may_be and role == "sample")):
+            return
+        with P.because(given or words):
             P.call(Stage.FORMULAS, "independent", cast.twins[draw])
-            return None if is_said else P.doubt(words)
-    return None
+    if not is_said:
+        P.doubt(words, "independent")
 
 
 def _after_others(P: Plan, draw: Term, earlier: Term) -> None:

@@ -11,8 +11,8 @@ from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COMPARISONS, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E
 from sgaproof.kernel.terms import Term, rebuild, subterms, variable
-from sgaproof.papers.settings.cast import FRESH, Cast, outside_means
-from sgaproof.papers.settings.clock import ahead, lead_in, upwards, values_in
+from sgaproof.papers.settings.cast import FRESH, Cast
+from sgaproof.papers.settings.clock import ahead, lead_in, outside, upwards, values_in
 from sgaproof.papers.settings.said import Said
 from sgaproof.proof.engine.filtration import FILTRATION
 from sgaproof.proof.engine.iterates import head
@@ -193,7 +193,7 @@ class Fields:
         time, later = self._known_at(rebuild(formula, hidden)), self._known_at(*means)
         if time is None or later is None or ahead(time, self.k) is None or ahead(later, time) != 1:
             return formula
-        if any(part.op == "sum" and self._over_time(part) for part in outside_means(formula)):
+        if any(part.op == "sum" and self._over_time(part) for part in outside("expect", formula)):
             return formula
         past = FILTRATION(canonical(time))
         return upwards(formula, lambda mean: E(mean.args[0], past), lambda t: t.op == "expect")

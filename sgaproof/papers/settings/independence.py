@@ -18,7 +18,7 @@ IN_TIME = (
     r"(iteration|time|round|step|past|history|previous|earlier|everything(?! else)"
     r"|\$(x|\\mathcal\W*F))"
 )
-MEMBERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
+OTHERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 IID = r"i\.?i\.?d|independent(ly)?,? (and )?identically|independent copies"
 FOR_EACH = (
     r"\b([Ff]or|[Oo]n|[Aa]t) (each|every|any) (fixed )?(worker|client|node|machine|device|agent)"
@@ -39,14 +39,14 @@ def across_members(cast: Cast, draw: Term) -> Said | None:
     if found := next((s for s in replaced if draw in s.named or s.says("minibatch")), None):
         return found
     stated = cast.said_of(draw, *FRESH) or _unnamed(cast)
-    return next((said for said in stated if not _only_in_time(said.statement.words)), None)
+    return next((said for said in stated if not only_in_time(said.statement.words)), None)
 
 
 def has_iid_samples(cast: Cast) -> bool:
     """Whether a sentence with a given says so of the samples, in words alone."""
     sentences = [s.statement.words for s in cast.givens] + [m.statement.words for m in cast.missed]
     stated = (words for words in sentences if re.search(SAMPLES, words))
-    return any(not re.search(r"\bnot\b", words) and not _only_in_time(words) for words in stated)
+    return any(not re.search(r"\bnot\b", words) and not only_in_time(words) for words in stated)
 
 
 def strangers(cast: Cast, draw: Term) -> Iterator[Term]:
@@ -71,14 +71,14 @@ def _unnamed(cast: Cast) -> list[Said]:
     return [said for said in cast.givens if said.says(*FRESH) and not said.named]
 
 
-def _only_in_time(words: str) -> bool:
+def only_in_time(words: str) -> bool:
     """Whether "independent" is said of the steps alone, whoever it is that draws."""
     if re.search(FOR_EACH, words) and not re.search("ndependen|across", re.sub(IID, "", words)):
         return True
     if not (said := re.search(IN_TIME, words)):
         return False
     others = re.search(r"ndependen|mutual|i\.?i\.?d", re.sub(IN_TIME, "", words))
-    return not others and not re.search(MEMBERS, words[said.end() :])
+    return not others and not re.search(OTHERS, words[said.end() :])
 
 
 def _joins(cast: Cast, said: Said, first: Term, second: Term) -> bool:
@@ -97,7 +97,7 @@ def _joins(cast: Cast, said: Said, first: Term, second: Term) -> bool:
         others = names(of[2]) & {first, second}
         if others and not re.search(r"dots|-\s*1|<|previous|earlier|past", of[2]):
             return True
-    if re.search(ONE_BY_ONE, words) or _only_in_time(words):
+    if re.search(ONE_BY_ONE, words) or only_in_time(words):
         return False
     are_samples = cast.role(first) == cast.role(second) != "" and "sequences" not in words
     return are_samples or "independent" in re.sub(IID, "", words)

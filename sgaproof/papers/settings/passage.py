@@ -15,7 +15,7 @@ from sgaproof.papers.settings.coordinates import Coordinates
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.said import Missed, Said, latex_in
 from sgaproof.papers.settings.saying import said_by
-from sgaproof.papers.settings.selections import Batch, Output
+from sgaproof.papers.settings.selections import Batch, Compressors, Output
 from sgaproof.papers.statements import Statement
 
 
@@ -48,10 +48,17 @@ class Passage:
         return infer(self.everything, self.whole)
 
     @cached_property
-    def _rewritings(self) -> list[Epoch | Batch | Coordinates | Output]:
+    def _rewritings(self) -> list[Epoch | Batch | Compressors | Coordinates | Output]:
         read = (self._read(s, given=s.role != "claim") for s in self.everything)
         saids = [said for parts in read if isinstance(parts, list) for said in parts]
-        return [kind(self.V, saids) for kind in (Batch, Coordinates, Output, Epoch)]
+        V, caveats = self.V, self.caveats(self.everything)
+        return [
+            Batch(V, saids),
+            Compressors(V, saids, caveats),
+            Coordinates(V, saids),
+            Output(V, saids),
+            Epoch(V, saids),
+        ]
 
     def _read(self, statement: Statement, given: bool) -> list[Said] | str:
         if (statement, given) not in self._said:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -23,6 +24,7 @@ from sgaproof.proof.assumptions import Assumption
 from sgaproof.proof.engine.iterates import indices
 
 x, y = variable("_x", VECTOR), variable("_y", VECTOR)  # any two points
+REAL_NUMBERS = r"(?<!ive )\breal (numbers?|constants?)"
 WITH_A_GRADIENT = ("smooth", "descent", "differentiable", "twice differentiable", "PL")
 
 
@@ -116,7 +118,8 @@ class Plan:
     def _of_any_sign(self) -> set[Term]:
         """The numbers that are only said to be real, or not to be 0."""
         loose = (s for s in self.givens if s.term.op == "ne" or s.term is TRUE)
-        return {x for said in loose if not said.property for x in said.symbols} - {self.k}
+        real = (s for s in self.givens if re.search(REAL_NUMBERS, s.statement.words))
+        return {x for s in (*loose, *real) if not s.property for x in s.symbols} - {self.k}
 
     def ordered(self) -> list[Entry]:
         return sorted(dict.fromkeys(self.entries), key=lambda entry: entry.declaration.stage)

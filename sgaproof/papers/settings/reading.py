@@ -13,7 +13,7 @@ from sgaproof.kernel.signature import FIELD, INT, VECTOR
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
-from sgaproof.papers.settings.caveats import caveats_in, spelled
+from sgaproof.papers.settings.caveats import caveats_of
 from sgaproof.papers.settings.clock import tidy
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.horizons import beyond
@@ -34,7 +34,7 @@ class Settings:
         whole, self._passages = tuple(outline.statements), dict[Region, Passage]()
         caveats: dict[Region, set[str]] = {}
         for remark in outline.sentences:
-            caveats.setdefault(section_of(remark.region), set()).update(caveats_in(spelled(remark)))
+            caveats.setdefault(section_of(remark.region), set()).update(caveats_of(remark))
         for statement in whole:
             home = _home(statement.region)
             self._passages.setdefault(home, Passage(whole, caveats)).statements.append(statement)

@@ -71,6 +71,8 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [replace(whole, term=as_inequality(V, whole.term))]
     if "arg" in statement.says.right and any(t.op == "forall" for t in subterms(whole.term)):
         return [_solved(V, whole, V.term(statement.says.left))]
+    if fixed := _with_fixed_variables(whole):
+        return fixed
     whole = _for_all_values(whole)
     if turned := _turned_divergence(V, whole):
         return turned
@@ -94,6 +96,24 @@ def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:
         return read
     term, *conditions = (substitute(t, {j: V.index}) for t in (read.term, *read.conditions))
     return read._replace(term=term, conditions=tuple(conditions))
+
+
+def _with_fixed_variables(said: Said) -> list[Said]:
+    """In "for u in K, let L = f(u)", there is one u: L is not each f(u) at once."""
+    if said.statement.role != "definition" or said.term.op != "eq":
+        return []
+    left, right = (side.variables for side in said.term.args)
+    fixed = {x for x in said.variables if x.sort != INT and x in right - left}
+    limits = [c for c in said.conditions if not fixed.isdisjoint(c.variables)]
+    if head(said.term.args[0]).op != "var" or not (limits or any(x.sort != VECTOR for x in fixed)):
+        return []
+    said = replace(
+        said,
+        variables=tuple(x for x in said.variables if x not in fixed),
+        conditions=tuple(c for c in said.conditions if c not in limits),
+    )
+    is_at_hand = said.statement.region.kind in ("theorem", "proof")
+    return [said, *(Said(said.statement, limit) for limit in limits if is_at_hand)]
 
 
 def _for_all_values(said: Said) -> Said:

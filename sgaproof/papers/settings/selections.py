@@ -1,4 +1,4 @@
-"""What a method chooses, written out: a batch with replacement, and a random output."""
+"""What a method chooses, written out: a batch with replacement, compressors, an output."""
 
 from __future__ import annotations
 
@@ -11,14 +11,17 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import INT, VECTOR
 from sgaproof.kernel.syntax import TRIVIAL, E, total
-from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, variable
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.papers.notation import Symbol, Vocabulary
-from sgaproof.papers.settings.caveats import caveats_in
-from sgaproof.papers.settings.clock import upwards
+from sgaproof.papers.settings.cast import FRESH
+from sgaproof.papers.settings.caveats import APART, caveats_in
+from sgaproof.papers.settings.clock import outside, upwards
+from sgaproof.papers.settings.independence import only_in_time
 from sgaproof.papers.settings.recognition import Property
 from sgaproof.papers.settings.said import Said
-from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.iterates import head, indices
 from sgaproof.proof.engine.logic import replace as replace_terms
+from sgaproof.theories.declaring import MAP
 
 SLOT = variable("slot", INT)  # of a batch
 
@@ -72,12 +75,60 @@ class Batch:
         return total(bind("lambda", SLOT, value), as_term(1), canonical(self.size + 1))
 
 
+class Compressors:
+    """Workers that compress independently each have a compressor, though one letter names all."""
+
+    def __init__(self, V: Vocabulary, saids: Sequence[Said], caveats: set[str]) -> None:
+        self.V, self.own = V, dict[Term, Term]()
+        sentences = [said.statement.words for said in saids if said.says(*FRESH)]
+        is_shared = all(map(only_in_time, sentences)) and APART not in caveats
+        if is_shared or len({*V.members.values()}) != 1:
+            return
+        rules = [t for said in saids if said.statement.role != "assumption" for t in said.terms]
+        for symbol in [s for s in V.symbols.values() if s.role == "operator"]:
+            calls = [t for t in subterms(*rules) if t.sort == VECTOR and head(t) is symbol.term]
+            if symbol.sort == (INT, MAP) and calls and all(map(self._workers, calls)):
+                own = replace(symbol, sort=(INT, symbol.sort), indices=("time", "member"))
+                self.own[symbol.term], V.symbols[own.name] = own.term, own
+
+    def _workers(self, call: Term) -> set[Term]:
+        """The members of which a compressed vector speaks, but for those that it sums over."""
+        found = set[Term]()
+        for part in outside("sum", call.args[1]):
+            symbol = self.V.symbols.get(str(head(part))) if part.op == "call" else None
+            kinds = zip(symbol.indices, indices(part), strict=False) if symbol else ()
+            found |= {i for kind, i in kinds if kind == "member"}
+        return found
+
+    def of(self, said: Said) -> list[Said]:
+        if said.symbols.isdisjoint(self.own):
+            return [said]
+
+        def by_its_worker(call: Term) -> Term:
+            if len(workers := self._workers(call)) != 1:
+                return call
+            return self.own[head(call)](call.args[0].args[1], *workers, call.args[1])
+
+        def is_a_call(part: Term) -> bool:
+            return part.sort == VECTOR and head(part) in self.own
+
+        k, i = self.V.index, next(iter(self.V.members))
+        said = said.mapped(lambda term: upwards(term, by_its_worker, is_a_call))
+        said = said.changed({Q: bind("lambda", k, own(k, i)) for Q, own in self.own.items()})
+        return [replace(said, named=frozenset(self.own.get(x, x) for x in said.named))]
+
+
 class Output:
     """The mean of a value at an iterate that is chosen uniformly is the average of such means."""
 
     def __init__(self, V: Vocabulary, saids: Sequence[Said]) -> None:
         self.V, self.j = V, fresh(INT)
         self.values: dict[Term, Term] = {}  # of the symbols for that iterate, at the index j
+        self.equations = [
+            said.term.args
+            for said in saids
+            if said.term.op == "eq" and said.statement.role != "claim"
+        ]
         for said in (said for said in saids if said.says("uniform index") and not self.values):
             with suppress(InputError):
                 self.name, among = said.written
@@ -111,6 +162,12 @@ class Output:
         body, field = mean.args
         is_plain = field is TRIVIAL or str(head(field)) in {f"over_{head(x)}" for x in self.values}
         if not is_plain or (chosen := replace_terms(body, self.values)) is body:
+            return mean
+        # The names that stand for terms in that iterate
+        hidden = {head(x) for x in self.values}
+        for left, right in self.equations:
+            hidden |= {head(left)} if hidden.intersection(outside("expect", right)) else set()
+        if not hidden.isdisjoint(chosen.variables):
             return mean
         start, stop = self.ends
         return total(bind("lambda", self.j, E(chosen)), start, stop) / canonical(stop - start)

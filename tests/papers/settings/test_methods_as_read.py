@@ -758,6 +758,20 @@ METHODS = {
         [r"\mathbb{E}_k[x_{k+1}] = x_k - \nabla f(x_k)"],
         [r"x_{k+1} = x_k - \nabla f(x_k)"],
     ),
+    "one letter for the compressors of all workers": (
+        [
+            FINITE_SUM[0],
+            r"compressor(Q; \omega)",
+            "independent(Q)",
+            r"def: g^k = \frac1n \sum_{i=1}^n Q(\nabla f_i(x^k))",
+            r"step: x^{k+1} = x^k - \gamma g^k",
+        ],
+        [
+            r"\mathbb{E}_k \|g^k - \nabla f(x^k)\|^2 \le \frac{\omega}{n^2} \sum_{i=1}^n"
+            r" \|\nabla f_i(x^k)\|^2"
+        ],
+        [r"g^k = \nabla f(x^k)"],
+    ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
         [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],

@@ -330,6 +330,12 @@ def test_partial_derivatives_add_up_over_the_dimension_alone(size, holds):
     assert bool(reading.setting._scope.attempt(reading.goal, effort=2)) == holds
 
 
+def test_a_definition_is_not_for_all_values_of_what_its_name_does_not_show():
+    [reading] = readings([r"def: c = f(u) @ u ? u \in K", r"v \in K"], "c = f(v)")
+    assert reading.goal is reading.setting["f(u) == f(v)"]
+    assert not reading.setting._scope.attempt(reading.goal, effort=2)
+
+
 def test_a_method_that_looks_one_step_back_starts_from_0():
     step = r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1})"
     [reading] = readings([step, "def: e_k = x_k - u"], r"\|e_k\| \le \|e_0\|")
