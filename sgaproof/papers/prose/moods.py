@@ -123,6 +123,7 @@ def stretches(text: str, kind: str, opening: Mood = "plain") -> list[Stretch]:
         naming = cue.lastgroup in ("name", "choose", "where") or word == "let"
         kept = mood == last.mood and cue.lastgroup not in ("assume", "choose", "if")
         kept = kept and not has("^(defin|denot)", word)
+        kept = kept or (cue.lastgroup == "choose" and mood == last.mood == "plain")
         began = began if mood == last.mood else cue.start()
         naming = last.naming if cue.lastgroup == "same" else naming
         found.append(Stretch(cue.start(), mood, naming, last.cue if kept else word))
@@ -169,6 +170,11 @@ class Turn:
                 return self._if()
             case "choose" if word == "the choice" and self.kind == "proof" and self.before:
                 return "claim"  # it recalls one
+            case "choose" if has(
+                r"^[^⟦]*\b(so that|such that|satisfy|follows|according)", self.after
+            ):
+                recalls = self.kind == "proof" or has(r"\b(was|were|been) $", self.before)
+                return now if recalls or now in ("if", "notion") else "choose"
             case "choose":
                 return now if now in ("if", "notion") else "choose"
             case "name" if now in ("claim", "notion") and has("^(defin|denot|abbrev|introd)", word):

@@ -272,7 +272,11 @@ def _main_clause(text: str, clauses: list[Clause]) -> None:
         parted = has(r"[⟧⟫\w)\]](,( #+,?)?| #+,?|:) $", before) and not has(r"\bthen\b", after)
         listed = clause is not related[-1] and not first.displayed and sy.is_bound(clause.chain)
         awaited = any(c.mood == "claim" for c in related[index:]) and not first.displayed
-        sets = sy.is_recursion(first) or has(r"\b(that|defin\w+|set\w*|let|choos\w+)\W*$", before)
+        sets = sy.is_recursion(first) or has(
+            r"\b(that|defin\w+|set\w*|let|choos\w+"
+            r"|as follows)\W*$",
+            before,
+        )
         sets = sets or (
             index > 0 and not first.displayed and _sets(clause) and _sets(related[index - 1])
         )
