@@ -18,7 +18,7 @@ from sgaproof.proof.engine.logic import conjuncts
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
-CHEAP, THOROUGH = 300_000, 1_500_000  # in units of work
+CHEAP, THOROUGH = 350_000, 1_250_000  # in units of work
 PATIENCE = 30_000  # for a sign that is merely asked for, and may fail only at a boundary
 
 

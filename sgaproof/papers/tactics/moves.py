@@ -91,7 +91,7 @@ def _inductions(line: Line) -> Moves:
         yield INDUCTION, partial(recursions.by_induction, line, plainly, line.goal)
     if spans and line.has_quantities:
         yield INDUCTION, partial(recursions.with_its_last_term, line, plainly)
-        yield from ((INDUCTION, move) for move in recursions.unrolled(line, plainly))
+        yield from ((SEARCHING, move) for move in recursions.unrolled(line, plainly))
 
 
 def _at_any_time(line: Line) -> Moves:
@@ -117,7 +117,7 @@ def _all_moves(reason: str, line: Line) -> Moves:
         return
     yield COMBINING, partial(remainders.at_averages, line)
     yield SEARCHING, partial(remainders.by_certificate, line, first)
-    unrolls = spans and (decays or UNROLLING.search(reason) is not None)
+    unrolls = (spans and decays) or UNROLLING.search(reason) is not None
     yield from islice(inductions, unrolls and recursions.bounds_the_end(line))
     yield COMBINING, partial(line.by_combination, first, NEAREST)
     yield SEARCHING, partial(remainders.by_cases, line, partial(_by, _combinations))

@@ -31,7 +31,6 @@ from sgaproof.proof.engine.logic import conclusion, conjuncts
 from sgaproof.proof.engine.relevance import objects, symbols
 from sgaproof.proof.engine.scope import Facts, calls
 from sgaproof.proof.engine.sum_laws import sums_in
-from sgaproof.proof.engine.termwise import taken_at
 from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 from sgaproof.theories.functions.convex import Convex
@@ -77,7 +76,8 @@ class Line:
         pairs = ((a, b) for a, b in product(own, calls(self.goal)) if a.args[0] is b.args[0])
         places = (canonical(b.args[1] - a.args[1] + k) for a, b in pairs)
         for place in dict.fromkeys(x for x in places if x is not k and x.sort == INT):
-            yield from filter(None, [taken_at(scope, scope, fact, k, place)])
+            with suppress(ProofError):
+                yield scope.reuse(fact, {k: place}, effort=0)
 
     def _limits(self, formula: Term) -> bool:
         plain = on_numbers(formula) and formula.op in ARITHMETIC

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, islice
 
-from sgaproof.kernel.normal import canonical, gap, normal
+from sgaproof.kernel.normal import canonical, gap, normal, same
 from sgaproof.kernel.signature import COST, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up
 from sgaproof.kernel.terms import Term, make, subterms
@@ -15,13 +15,15 @@ from sgaproof.papers.tactics import written
 from sgaproof.papers.tactics.candidates import ZERO, averaged
 from sgaproof.papers.tactics.combination import combined, in_terms_of
 from sgaproof.papers.tactics.laws import values_in
-from sgaproof.papers.tactics.problem import AS_CITED, FAR, NEAREST, Line
+from sgaproof.papers.tactics.problem import AS_CITED, CITED, FAR, NEAREST, Line
 from sgaproof.papers.tactics.rewriting import FOLDED, UNFOLDED
 from sgaproof.papers.tactics.samples import on_numbers
+from sgaproof.papers.tactics.textbook import A, B
 from sgaproof.papers.tactics.written import ONE, Item, cancelled, total_of
 from sgaproof.proof.engine import gathering, integers
 from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
+from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import occurrences
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.searching import leaving_whole
@@ -51,8 +53,8 @@ def beneath(
         return
     forms, items = table.forms, cancelled(gap(goal))
 
-    def finished(lemma: Theorem) -> Theorem | None:
-        last = Line(line.S, goal, [lemma], line.signs)
+    def finished(fact: Theorem) -> Theorem | None:
+        last = Line(line.S, goal, [fact], line.signs)
         return last.by_combination(FOLDED, AS_CITED)
 
     def by_its_mean(inside: Term, field: Term) -> Theorem | None:
@@ -128,8 +130,8 @@ def by_the_engine(line: Line) -> Theorem | None:
         if len(items) < len({canonical(q) for _, q in written.items(gap(goal))}) and not on_numbers(
             goal
         ):
-            lemma = scope.show(_compared(goal.op, items), using)
-            return Line(line.S, goal, [lemma], line.signs).by_combination(FOLDED, AS_CITED)
+            rest = scope.show(_compared(goal.op, items), using)
+            return Line(line.S, goal, [rest], line.signs).by_combination(FOLDED, AS_CITED)
     return scope.show(goal, using)
 
 
@@ -162,8 +164,10 @@ def squared(goal: Term) -> Term | None:
 
 def by_squares(line: Line, prove: Prove, squares: Term) -> Theorem | None:
     """A goal from the same comparison of the `squares` of its sides."""
-    last = Line(line.S, line.goal, [prove(line.asking(squares))], line.signs)
-    return by_certificate(last, FOLDED)
+    fact, (low, high) = prove(line.asking(squares)), line.goal.args
+    if same(squares, low**2 <= high**2) and (sign := line.S._scope.attempt(0 <= high)):
+        return applied(lemma(0 <= B, A**2 <= B**2, A <= B), {A: low, B: high}, fact, sign)
+    return by_certificate(Line(line.S, line.goal, [fact], line.signs), FOLDED)
 
 
 def _blocks(term: Term) -> Iterator[Term]:
@@ -199,7 +203,7 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
     blocks += [E(x.args[0] ** 2, x.args[1]) for x in sizes if x.op == "expect"]
     basis = [*blocks, *(a * b for a, b in combinations_with_replacement(sizes, 2))]
     facts: dict[Term, Theorem] = {}
-    for c in sorted(line.candidates(table, NEAREST), key=lambda c: c.cost):
+    for c in sorted(line.candidates(table, NEAREST), key=lambda c: (c.cost != CITED, c.cost)):
         claim = in_terms_of(table, c, basis) if len(facts) < MAX_FACTS else None
         if claim is not None and (key := canonical(claim)) not in facts:
             facts |= {key: found} if (found := combined(table, claim, [c])) else {}

@@ -44,7 +44,7 @@ def signs(
     """Those on the vectors of a line and of some terms `beside` it; of the `used`, mere squares."""
     own, atoms = vectors_in(*stated), forms.atoms(*stated)
     plain, fields = [*own, *vectors_in(*beside)], fields_in(*stated, *beside)
-    summands = [v for whole in own for _, v in items(whole) if v is not whole]
+    summands = [v for whole in own or plain for _, v in items(whole) if v is not whole]
     paired = list({canonical(v): v for v in (*own, *summands)}.values())[:MAX_PAIRED]
     mixed = [v for a, b in combinations(paired, 2) for v in (a + b, a - b)]
     crossed = [t.args for t in subterms(*atoms) if t.op == "dot" and not t.loose]

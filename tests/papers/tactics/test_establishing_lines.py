@@ -6,12 +6,17 @@ import pytest
 
 import sgaproof as sga
 from sgaproof.kernel import saved
+from sgaproof.kernel.terms import bind, variable
 from sgaproof.papers.tactics import CHEAP, THOROUGH, establish
 from sgaproof.search import budget
 
 GRAD, GAP = "grad(f)(x(k))", "(f(x(k)) - f(x_star))"
 NOW, NEXT, START, END = (f"norm(x({i}) - x_star)**2" for i in ("k", "k + 1", "0", "T"))
 ONE_STEP = f"E[{NEXT} | past] <= (1 - gamma*mu)*{NOW} - gamma*{GAP} + gamma**2*sigma**2"
+AVERAGE, AVERAGE_NEXT, AVERAGE_START, AVERAGE_END = (
+    f"mean(x({time}, i) for i)" for time in ("k", "k + 1", "0", "T")
+)
+DIRECTION = "mean(g(k, i) for i)"
 
 
 def over_time(term, start=0):
@@ -80,10 +85,57 @@ def workers():
     return S
 
 
-def put(setting, goal, *earlier, work=THOROUGH):
+@cache
+def momentum():
+    S = sga.Setting("G > 0", "0 < beta < 1")
+    S.process("g"), S.update(S.process("m"), "beta*m(k) + (1 - beta)*g(k)")
+    S.assume("norm(g(k)) <= G"), S.assume("norm(m(0)) <= G")
+    return S
+
+
+@cache
+def reciprocals():
+    S = with_horizon("w > 0")
+    S.symbol("u", (sga.INT, sga.REAL))
+    S.assume("u(k) > 0")
+    return S
+
+
+@cache
+def local():
+    """Workers that average their iterates from time to time."""
+    S = with_horizon("gamma > 0", "L > 0")
+    i, _ = S.members("i", size="n"), S.assume(S.integer("H") >= 1)
+    S.cost("f", smooth="L"), S.process("g", over=i)
+    own, shared = "x(k, i) - gamma*g(k, i)", "mean(x(k, i) - gamma*g(k, i) for i)"
+    S.update(S.process("x", over=i), f"{shared} if mod(k + 1, H) == 0 else {own}")
+    return S
+
+
+@cache
+def unequal():
+    """Each member has a constant of its own."""
+    S = sga.Setting("M > 0")
+    i, _ = S.members("i", size="n"), S.symbol("L", (sga.INT, sga.REAL))
+    S.assume("0 < L(i)"), S.assume("L(i) <= M"), S.vector("a")
+    S.cost("f", mean_of=S.cost("f_i", over=i, smooth="L(i)", convex=True), minimiser="x_star")
+    return S
+
+
+@cache
+def along_a_line():
+    S = sga.Setting("L > 0")
+    f, a, e = S.cost("f"), S.vector("a"), S.vector("e")
+    t = variable("t", random=True)
+    bound = f(a + t * e) <= f(a) + t * S["dot(grad(f)(a), e)"] + S["L"] / 2 * t**2
+    S.assume(bind("forall", t, bound))
+    return S
+
+
+def put(setting, goal, *earlier, work=THOROUGH, cited=()):
     S = setting().branch()
-    facts = [S.assume(fact, automatic=False) for fact in earlier]
-    result = establish(S, S[goal], [], facts, work=work)
+    facts = ([S.assume(fact, automatic=False) for fact in some] for some in (cited, earlier))
+    result = establish(S, S[goal], *facts, work=work)
     assert result is None or (result.statement is S[goal] and not result.admitted)
     return result
 
@@ -195,6 +247,50 @@ LINES = [
     line(loopless, "E[v(k) | past] == grad(f)({}(k))", "x", "w", long=True),
     line(loopless, f"E[H(k + 1) | past] <= (1 - p)*H(k) + {{}}*p*L*{GAP}", "2", "1", long=True),
     line(workers, "E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/{}", "n", "n**2", long=True),
+    line(sequences, "sum(r**(2*j) for 0 <= j < k) <= {}/(1 - r**2)", "1", "1/2", long=True),
+    line(momentum, "norm(m(k)) <= {}*G", "1", "beta", long=True),
+    line(
+        decaying,
+        "norm(x(k) - x_star) <= {}*norm(x(0) - x_star)",
+        "1",
+        "1/2",
+        f"{NEXT} <= {NOW}",
+        long=True,
+    ),
+    line(decaying, f"{NOW} == norm(x(k) - P({{}}))**2", "x_star", "2*x_star", long=True),
+    line(reciprocals, "1/u(T) >= {}*w*T", "1", "2", "1/u(k + 1) - 1/u(k) >= w", long=True),
+    line(reciprocals, "u(T) <= 1/({}*w*T)", "1", "9", "u(k + 1) <= u(k) - w*u(k)**2", long=True),
+    line(local, f"{AVERAGE_NEXT} == {AVERAGE} {{}} gamma*{DIRECTION}", "-", "+", long=True),
+    line(
+        local,
+        f"f({AVERAGE_END}) <= f({AVERAGE_START}) - {{}}*gamma*T",
+        "1",
+        "2",
+        f"f({AVERAGE_NEXT}) <= f({AVERAGE}) - gamma",
+        long=True,
+    ),
+    line(
+        local,
+        "mean(norm(sum(g(j, i) for 0 <= j < k))**2 for i)"
+        " <= {}*mean(sum(norm(g(j, i))**2 for 0 <= j < k) for i)",
+        "k",
+        "1",
+        long=True,
+    ),
+    line(
+        unequal,
+        "mean(norm(grad(f_i(i))(a) - grad(f_i(i))(x_star))**2 for i) <= {}*M*(f(a) - f(x_star))",
+        "2",
+        "1",
+        long=True,
+    ),
+    line(
+        along_a_line,
+        "f(a - dot(grad(f)(a), e)/L*e) <= f(a) - dot(grad(f)(a), e)**2/({}*L)",
+        "2",
+        "1",
+        long=True,
+    ),
 ]
 
 
@@ -210,6 +306,16 @@ def test_a_line_rests_on_no_earlier_fact_that_it_can_do_without():
     goal = S[f"E[{NEXT} | past] <= {NOW} + gamma**2*sigma**2 - gamma*{GAP}"]
     rests = establish(S, goal, [used], [idle]).proof.hypotheses
     assert used.proof.hypotheses <= rests and not idle.proof.hypotheses <= rests
+
+
+@pytest.mark.long
+def test_a_cited_recursion_is_written_out_inside_a_function():
+    step, slope = f"{AVERAGE_NEXT} == {AVERAGE} - gamma*{DIRECTION}", f"grad(f)({AVERAGE})"
+    goal = f"f({AVERAGE_NEXT}) == f({AVERAGE} - gamma*{DIRECTION})"
+    assert put(local, goal, cited=[step], work=CHEAP)
+    descent = f"f({AVERAGE_NEXT}) <= f({AVERAGE}) - gamma*dot({slope}, {DIRECTION})"
+    assert put(local, f"{descent} + L*gamma**2/2*norm({DIRECTION})**2", cited=[step], work=CHEAP)
+    assert put(local, descent, cited=[step], work=CHEAP) is None
 
 
 def test_a_lemma_for_all_points_serves_at_the_iterate():
