@@ -270,6 +270,11 @@ def _at_projections(tree: Tree, formula: Term) -> Iterator[Term]:
                 yield demand
 
 
+def coefficient(symbol: Term, letter: str) -> Term:
+    """The unknown for a letter in a symbol's family. It is the same in every search."""
+    return variable(f"unknown{symbol.name.encode().hex()}x{letter}")
+
+
 class BadSample(InputError):
     """A family from an assumption cannot be read."""
 
@@ -299,13 +304,12 @@ class Ansatz:
     def _families(self, point: Point | None) -> dict[str, Any]:
         """The chosen families, with numbers or else with the names of unknowns."""
 
-        def coefficient(symbol: Term, found: re.Match[str]) -> str:
-            own = variable(f"unknown{symbol.name.encode().hex()}x{found[1]}")  # as in every search
-            x = self._unknowns.setdefault((symbol, found[1]), own)
+        def filled(symbol: Term, found: re.Match[str]) -> str:
+            x = self._unknowns.setdefault((symbol, found[1]), coefficient(symbol, found[1]))
             return f"({x.name if point is None else number(point[x])})"
 
         return self.choices.helpers | {
-            x.name: each_text(family, partial(families.COEFFICIENT.sub, partial(coefficient, x)))
+            x.name: each_text(family, partial(families.COEFFICIENT.sub, partial(filled, x)))
             for x, family in self.chosen.items()
             if family is not None and x not in (self.choices.k, PATH)
         }

@@ -11,6 +11,7 @@ from typing import Any
 
 from sgaproof.instances.model.meanings import signature
 from sgaproof.instances.model.reading import members_of
+from sgaproof.instances.search.ansatz import coefficient
 from sgaproof.instances.search.backtracking import Search
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
@@ -18,6 +19,7 @@ from sgaproof.kernel.syntax import FALSE
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.sets import SET
 from sgaproof.proof.one_of import one_of
+from sgaproof.semantics.coordinates import variables_of
 from sgaproof.theories.composite.convex import Regulariser
 from sgaproof.theories.composite.mirror import MirrorStep
 from sgaproof.theories.composite.oracles import LinearOracle
@@ -30,6 +32,7 @@ from sgaproof.theories.samples import BOWL, HUBER, ROTATION
 CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
 COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
 STEP = Fraction(1, 10)
+STEEP = Fraction(9, 2)  # above each constant, so that a bound on a cost is attained
 
 
 class Uneven(Search):
@@ -38,6 +41,8 @@ class Uneven(Search):
     def __init__(self, needs: Requirements, claim: Term = FALSE, **options: Any) -> None:
         self._constants, self._coefficients = cycle(CONSTANTS), cycle(COEFFICIENTS)
         self._taken: dict[Term, Fraction] = {}
+        fixed = (x for x in variables_of(needs.assumed) if not x.random)
+        self._costs = [f for f in fixed if f.sort in (COST, (INT, COST))]
         super().__init__(needs, claim, **options)
 
     def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
@@ -45,9 +50,14 @@ class Uneven(Search):
             return simplest
         if unknown.name == self.S._step:
             return STEP
+        if any(unknown is coefficient(f, "a") for f in self._costs):
+            return STEEP
         if unknown not in self._taken:
             values = self._constants if unknown.name in self.S._names else self._coefficients
-            self._taken[unknown] = simplest * next(values)
+            is_a_weight = not {unknown <= 1, unknown < 1}.isdisjoint(self.needs.assumed)
+            self._taken[unknown] = (
+                simplest / next(values) if is_a_weight else simplest * next(values)
+            )
         return self._taken[unknown]
 
 
@@ -99,7 +109,8 @@ class Telling(Uneven):
             yield from [f"{bowl} + $b*y1"] * (composite and flat)
             yield bowl
         elif x.sort == (INT, COST) and not x.random:
-            yield from (f"{bowl} + $b*y1/({k} + 1)", f"$b*y1/({k} + 1)")
+            # A bound on the regret is tight for linear losses that change their sign.
+            yield from (f"if({k} < 1, $a, -$a)*y1", f"{bowl} + $b*y1/({k} + 1)")
         elif sampled := SampledCost.find(S, x):
             yield one_of(*(f"(1 {s} 1/2)*{sampled.mean}(y) {s} $b*y1" for s in "-+"))
             if self._is_taken_twice(x):  # the same with a bounded variance, which is dearer

@@ -88,8 +88,10 @@ def _searches(wanted: _Wanted, kind: Kind) -> Iterator[tuple[Search, tuple[int, 
             yield Search(live, dimension=wider), LAST_RESORT
         if live.noises or live.nonzero:
             yield Search(bare, dimension=dimension), LAST_RESORT
-    elif (plain := _entry(wanted, PLAIN)) and not plain.families[PATH]:  # or else it takes seconds
-        yield kind.search(bare, dimension=dimension), kind.filling
+    elif plain := _entry(wanted, PLAIN):
+        along = plain.families[PATH]
+        if not (along and wanted.S._drawn):  # to follow each random path takes seconds
+            yield kind.search(bare, hints={PATH: along}, dimension=dimension), kind.filling
 
 
 def _families(search: Search) -> dict[Term, Any]:

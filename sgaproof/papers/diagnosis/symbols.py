@@ -10,11 +10,13 @@ from sgaproof.instances.search.noises import clauses, is_parameter
 from sgaproof.instances.search.requirements import Requirements
 from sgaproof.kernel.signature import COST, FIELD, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, as_term, subterms
+from sgaproof.language.sets import SET
 from sgaproof.papers.diagnosis.extremes import spelt_out
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.semantics.coordinates import conjuncts, variables_of
 from sgaproof.setting import Setting
 
+COMPARATORS = "u"  # in online learning, any sequence in the set
 FORMAL = ("known", "finite", "coarser", "differentiable", "twice_differentiable")
 
 
@@ -113,7 +115,7 @@ class Symbols:
     @cached_property
     def points(self) -> set[Term]:
         """The symbols at which some function is taken."""
-        calls = (t for t in subterms(*self.said) if t.op == "call")
+        calls = (t for t in subterms(*self.said, self.goal) if t.op == "call")
         return {called(t.args[1])[0] for t in calls if t.args[1].sort == VECTOR}
 
     @cached_property
@@ -170,6 +172,8 @@ class Symbols:
         def present(clause: Term) -> int:
             return sum(t.args[0] is x and self.k in t.variables for t in values(clause))
 
+        if x.name == COMPARATORS and any(y.sort == SET for c in self.about(x) for y in c.variables):
+            return True
         own, laws = [t for t in values(*terms) if t.args[0] is x], [*map(present, self.about(x))]
         is_input = any(x in r.body.variables for r in self.model.recursions.values())
         if own[1:] or (any(t.loose for t in own) and not is_input):

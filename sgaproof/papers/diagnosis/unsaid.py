@@ -245,7 +245,7 @@ def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     """Where further states begin, if that is not said: at zero, or with the iterate."""
     parts = subterms(*symbols.model.terms_needed(symbols.goal))
     values = (t.args for t in parts if t.op == "call" and t.args[0] in symbols.states)
-    early = {x for x, index in values if index is not symbols.k + 1}  # or else no start is needed
+    early = {x for x, index in values if offset(index, symbols.k) != 1}  # the others need no start
     free = [x for x in symbols.states if x not in symbols.model.meanings and x in early]
     given = {c.args[0] for c in symbols.said if c.op == "eq"}
     free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]

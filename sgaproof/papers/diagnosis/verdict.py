@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
-from itertools import chain, islice
+from functools import cache, partial
 from operator import add
 from typing import Literal
 
@@ -16,32 +15,26 @@ from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.syntax import ZERO, eq
 from sgaproof.kernel.terms import Term
-from sgaproof.papers.diagnosis import mends, unsaid, witnesses, wording
+from sgaproof.papers.diagnosis import unsaid, witnesses, wording
 from sgaproof.papers.diagnosis.constants import fails_scaled, fails_whatever
 from sgaproof.papers.diagnosis.gaps import (
-    Gap,
     Reach,
-    crux,
-    gaps,
     has_a_mean,
     has_rival_update,
     may_define,
 )
+from sgaproof.papers.diagnosis.inquiry import Inquiry, Prove
 from sgaproof.papers.diagnosis.mends import Edit
 from sgaproof.papers.diagnosis.pool import Pool
-from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
+from sgaproof.papers.diagnosis.symbols import relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings import Reading
 from sgaproof.proof.forms import on_parameters
-from sgaproof.search import budget
-from sgaproof.setting import Result, Setting
+from sgaproof.setting import Result
 
-Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 Mend = Callable[[], Edit | Term | None]  # it is sought when it is first asked for
 
-CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
-TRYING = 900_000  # work for those
 OPEN = "no proof was found, and no instance that breaks it"
 
 
@@ -75,10 +68,8 @@ def diagnose(
     If `brief`, no mend or need is sought. If it is known to be `unbroken`, no instance is.
     """
     try:
-        inquiry = _Inquiry(reading, goal, None if brief else prove)
-        return (
-            inquiry.unsettled() if unbroken else inquiry.verdict(brief and not on_parameters(goal))
-        )
+        step = _Verdict(reading, goal, None if brief else prove)
+        return step.unsettled() if unbroken else step.verdict(brief and not on_parameters(goal))
     except InputError as error:
         return Diagnosis("unknown", f"no proof was found, and no instance was sought: {error}")
 
@@ -93,47 +84,8 @@ def recheck(reading: Reading, goal: Term, stored: Stored) -> Diagnosis | None:
     return None
 
 
-class _Inquiry:
-    """One step, under its givens and the doubtful ones."""
-
-    def __init__(self, reading: Reading, goal: Term, prove: Prove | None) -> None:
-        self.own, self.stated, self.prove = reading, goal, prove
-        self.reading, self.goal = reading, goal
-        if reading.doubtful and (wider := reading.assuming(*reading.doubtful)).goal is not None:
-            self.reading, self.goal = wider, wider.goal if goal is reading.goal else goal
-        self.bare = Symbols(self.reading.setting, self.goal)
-        self.pool = Pool(self.reading.setting, self.goal)
-
-    @cached_property
-    def usual(self) -> Supposed:
-        return Supposed(self.reading.setting, {}).also(unsaid.conventions(self.bare))
-
-    @cached_property
-    def standard(self) -> Supposed:
-        wider = self.usual.also(unsaid.standard(self.bare))
-        possible = wider.setting is self.usual.setting or self.pool.is_possible(wider.setting)
-        return wider if possible else self.usual
-
-    @cached_property
-    def symbols(self) -> Symbols:
-        return self._symbols_of(self.goal)
-
-    def _symbols_of(self, goal: Term) -> Symbols:
-        return Symbols(self.standard.setting, goal, set[Term]().union(*self.usual.added.values()))
-
-    @cached_property
-    def gaps(self) -> list[Gap]:
-        return self._gaps(relation_of(self.goal))
-
-    @cached_property
-    def strict(self) -> Supposed:
-        """All that an instance must meet to accuse the step."""
-        strict = self.standard.also(unsaid.unambiguous(self.symbols))
-        return strict.also(unsaid.past_the_first(self.symbols))
-
-    @property
-    def reach(self) -> Reach:
-        return max((gap.reach for gap in self.gaps), default=Reach.NONE)
+class _Verdict(Inquiry):
+    """Whether the step may be accused."""
 
     def verdict(self, brief: bool) -> Diagnosis:
         if relation_of(self.goal).op not in ("eq", "le", "lt"):
@@ -155,12 +107,12 @@ class _Inquiry:
         excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
         is_equation = relation_of(self.goal).op == "eq"
         if resting := self._at_rest():
-            mend = cache(partial(self._mend, resting))
+            mend = cache(partial(self.mend, resting))
             if not (excuse := self._excuse(resting, mend)):
                 return self._accusation(resting, mend())
         elif self.reach < Reach.SYMBOL or (self.prove and (is_equation or self._is_algebra)):
             stubborn = self.pool.refutation(self.strict.setting, self.goal, bool(self.gaps))
-            mend = cache(partial(self._mend, stubborn))
+            mend = cache(partial(self.mend, stubborn))
             if not self.gaps:
                 excuse = self._excuse(stubborn, mend)
             elif stubborn and (despite := self._despite_the_gaps(stubborn, mend)):
@@ -170,10 +122,8 @@ class _Inquiry:
             failure = stubborn or failure
         # It may yet follow from an earlier step that fails with it, so no instance rules this out.
         found = self._conditional([self.usual]) if self.gaps else None
-        found = found or self._conditional(self._completions(failure), sifted=True)
+        found = found or self._conditional(self.completions(failure), sifted=True)
         return found or Diagnosis("unknown", excuse)
-
-    # Whether it may be accused
 
     def _not_seen(self, suppositions: Iterable[Supposition]) -> str:
         more = [wording.supposition(self.reading, one) for one in suppositions]
@@ -200,13 +150,6 @@ class _Inquiry:
                 last = wording.supposition(self.reading, choice[-1])
                 return f"it fails as read, but the paper leaves open whether {last}"
         return ""
-
-    def _gaps(self, relation: Term) -> list[Gap]:
-        """What was not read or not explained, and could bear on a relation; the gravest first."""
-        if self.reading is self.own and self.own.doubtful:
-            return [Gap(f"what {self.own.doubtful[0].place} says may be in force", Reach.DIRECT)]
-        left = self._symbols_of(with_relation(self.goal, crux(self.standard.setting, relation)))
-        return sorted(gaps(self.reading, left), key=lambda gap: -gap.reach)
 
     @property
     def _is_algebra(self) -> bool:
@@ -262,7 +205,7 @@ class _Inquiry:
         (a, b), (c, d) = relation_of(self.goal).args, relation_of(exact).args
         if ZERO[(a - b).sort] in map(canonical, (a, b)):
             return False  # which is just what it says
-        others = self._gaps(eq(a - b, c - d)) if mend.kind == "constant" else []
+        others = self.gaps_in(eq(a - b, c - d)) if mend.kind == "constant" else []
         direct = any(gap.reach >= Reach.SYMBOL or gap.constants for gap in others)
         return not direct and not has_rival_update(self.reading, self.symbols)
 
@@ -288,88 +231,8 @@ class _Inquiry:
             instance=witnesses.counterwitness(self.own.setting, self.stated, instance),
         )
 
-    # What would make it hold
-
-    def _soon_broken(self, S: Setting, goal: Term) -> bool:
-        """A false equation fails on almost any instance, and a false bound may need a search."""
-        if relation_of(goal).op == "eq" and any(self.pool.instances(S)):
-            return self.pool.at_hand(S, goal) is not None
-        return self.pool.refutation(S, goal, briefly=True) is not None
-
-    def _proved(
-        self, tries: Iterator[tuple[Setting, Term]], sifted: bool = True
-    ) -> tuple[int, Result] | None:
-        """The first of some goals that is proved. One that is soon refuted costs no proof."""
-
-        def first(prove: Prove) -> tuple[int, Result] | None:
-            numbered = enumerate(islice(tries, CANDIDATES))
-            unbroken = (one for one in numbered if not (sifted and self._soon_broken(*one[1])))
-            for number, (S, goal) in islice(unbroken, PROOFS):
-                if (proof := prove(S, goal)) is not None:
-                    return number, proof
-            return None
-
-        with suppress(budget.OutOfBudget):
-            return self.prove and budget.within(TRYING, partial(first, self.prove))
-        return None
-
-    def _mend(self, failure: Refutation | None) -> Edit | Term | None:
-        """A stricter step-size, or else one change to the step, with which it is proved."""
-        if self.prove is None or failure is None:
-            return None
-        if relation_of(self.goal).op == "eq":
-            return self._edit(failure, 1) or self._edit(failure, 0)
-        gains = self.symbols.gains if self.reach < Reach.SYMBOL else []
-        gains = [x for x in gains if not fails_scaled(failure, self.goal, x, 1 / unsaid.EXTREME)]
-        ceilings = [c for c in mends.ceilings(self.symbols, gains, failure) if c.op != "eq"]
-        branches = (self.usual.also([Supposition(c)]).setting for c in ceilings)
-        if found := self._proved((S, self.goal) for S in branches):
-            return ceilings[found[0]]
-        return self._edit(failure, int(not wording.is_turned(self.reading)))  # on the new side
-
-    def _edit(self, failure: Refutation, side: int) -> Edit | None:
-        others = [*self.pool.instances(self.usual.setting)]
-        plausible = mends.plausible(self.goal, side, failure, others)
-        worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
-        edits = list(islice(worded, CANDIDATES))
-        tries = ((self.usual.setting, edit.term) for edit in edits)
-        found = self._proved(tries, sifted=any(plausible[edit] for edit in edits[:1]))
-        return edits[found[0]] if found else None
-
-    def _completions(self, failure: Refutation) -> Iterator[Supposed]:
-        """Ever more that the paper may have left unsaid. It has said its bounds, if it has any."""
-        for supposed in (self.usual, self.standard):
-            yield supposed
-            yield supposed.also(unsaid.past_the_first(self.symbols))
-        loose = [x for x in self.symbols.gains if self.symbols.is_loose(x)]
-        ceilings = ([Supposition(c)] for c in mends.ceilings(self.symbols, loose, failure))
-        others = chain(unsaid.directions(self.bare), ceilings, unsaid.starts(self.symbols))
-        yield from map(self.standard.also, others)
-
     def _conditional(
         self, completions: Iterable[Supposed], sifted: bool = False
     ) -> Diagnosis | None:
-        tried: list[Supposed] = []
-
-        def tries() -> Iterator[tuple[Setting, Term]]:
-            seen = [self.own.setting._scope.declared.keys()]
-            for supposed in completions:
-                if (given := supposed.setting._scope.declared.keys()) not in seen:
-                    seen.append(given)
-                    tried.append(supposed)
-                    yield supposed.setting, self.goal
-
-        if (found := self._proved(tries(), sifted)) is None:
-            return None
-        number, proof = found
-        if not witnesses.consistent(S := tried[number].setting, self.pool.instances(S)):
-            return None
-        used = proof.proof.hypotheses
-        needs = [
-            f"{one.words or 'what is stated'} ({one.place})"
-            for one in self.own.doubtful
-            if self.reading is not self.own and one.place in self.reading.places(proof)
-        ]
-        added = (one for one, new in tried[number].added.items() if not used.isdisjoint(new))
-        needs += [wording.supposition(self.reading, one) for one in added]
-        return Diagnosis("conditional", needs=needs, proof=proof) if needs else None
+        found = self.needs(completions, sifted)
+        return found and Diagnosis("conditional", needs=found[0], proof=found[1])
