@@ -247,7 +247,7 @@ def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     values = (t.args for t in parts if t.op == "call" and t.args[0] in symbols.states)
     early = {x for x, index in values if offset(index, symbols.k) != 1}  # the others need no start
     free = [x for x in symbols.states if x not in symbols.model.meanings and x in early]
-    given = {c.args[0] for c in symbols.said if c.op == "eq"}
+    given = {t for c in symbols.said if c.op == "eq" for t in subterms(c)}
     free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]
     if free[1:]:
         first = free[0](0)
