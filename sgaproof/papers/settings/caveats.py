@@ -19,6 +19,8 @@ CAVEATS = {
     "nonconvex": r"(regulari[sz]er|penalty|closed|proper|semi-?continuous)[^.;$]{0,30}"
     r"(non-?|not (necessarily )?)convex|non-?convex (set|regulari|penalt|constraint)",
     "uniform": r"\buniform(?!ly (bounded|continuous))|\bat random|\brandomly",
+    "own law": r"(random(ly)?|sampled|drawn|picked|chosen|selected) (according to|in proportion"
+    r"|from (a|the|some) (?!uniform)(\w+ )?distribution)",
     "common start": r"(start|initiali|begin)[^.;]* (same|common)\b"
     r"|(same|common) (\w+ )?(start|init)|\b(all|each|every) \w+ (start|begin|(is|are) initiali)",
     "own coins": r"own coin|(each|every) (worker|client|node|device)[^.]* (flips|tosses)"

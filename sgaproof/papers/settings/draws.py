@@ -107,7 +107,8 @@ def _chances(P: Plan, pick: Term) -> Maybe:
         chance = P.translation.term(substitute(chance, {i: member}))
         return None if same(chance, 1 / cast.sizes[member]) else chance
     if not cast.said_of(pick, "uniform index"):
-        if cast.said_of(pick, "distributed") or cast.is_missed(pick) or not cast.has_usual_laws:
+        has_a_law = cast.said_of(pick, "distributed") or "own law" in cast.caveats
+        if has_a_law or cast.is_missed(pick) or not cast.has_usual_laws:
             raise InputError(f"the law of {pick} is not known")
         P.note(f"{pick} is uniform")
     return None

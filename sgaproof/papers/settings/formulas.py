@@ -105,6 +105,8 @@ def declare_formula(P: Plan, said: Said) -> None:
             declare_formula(P, rest.changed({head(g): head(choice)}))
         return
     variables = (*said.variables, *_points_for_all(P, said))
+    if any(_confines(other, said, variables) for other in P.givens):
+        raise InputError("the bound on the point beside it may tell where it holds")
     formula = P.translation.hypothesis(replace(said, variables=variables))
     is_on_numbers = all(value_sort(x) in SCALARS and not x.random for x in formula.variables)
     if said.statement.local:
@@ -114,6 +116,16 @@ def declare_formula(P: Plan, said: Said) -> None:
         if _plain_means(said.term) and not _plain_means(formula):
             P.note("its means are given the past")
             doubt_the_past(P, said)
+
+
+def _confines(bound: Said, said: Said, variables: tuple[Term, ...]) -> bool:
+    """As `|x| <= R` does, in the sentence of a formula for all x."""
+    if bound is said or bound.statement.words != said.statement.words or bound.conditions:
+        return False
+    is_plain_bound = bound.term.op in ("le", "lt") and all(
+        t.op != "call" for t in subterms(bound.term)
+    )
+    return is_plain_bound and not {*points_in(bound.term)}.isdisjoint(variables)
 
 
 def _plain_means(formula: Term) -> bool:
