@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sgaproof.errors import InputError
+from sgaproof.kernel.signature import INT, VECTOR
+from sgaproof.kernel.syntax import TRIVIAL, finite, known, norm
 from sgaproof.kernel.terms import Term, rebuild, subterms
 from sgaproof.papers.notation import Symbol, Vocabulary
-from sgaproof.papers.settings.clock import ahead
+from sgaproof.papers.settings.clock import ahead, outside
 from sgaproof.papers.settings.declaring import member_sort
 from sgaproof.papers.settings.said import Said
 from sgaproof.proof.engine.iterates import head, indices
@@ -58,19 +60,49 @@ class Epoch:
         return {n: lead for n, lead in found if lead is not None}
 
     def of(self, said: Said) -> list[Said]:
-        """Raises `InputError` if it speaks of other epochs."""
+        """Raises `InputError` if it speaks of the steps of other epochs."""
         if self.s is self.V.index:
             return [said]
         subjects = (self.V.symbols[x.name] for x in said.named)
         looped = [(s, s.indices.index("loop"), self.own) for s in subjects if "loop" in s.indices]
         said = replace(said, named=said.named.union(*(self._single(*x) for x in looped)))
         conditions = tuple(c for c in said.conditions if self.s not in c.variables)
-        found = replace(said, conditions=conditions).mapped(self._within)
+        try:
+            found = replace(said, conditions=conditions).mapped(self._within)
+        except InputError:
+            names = {x.name for x in said.symbols}
+            is_inner = (
+                x for x in names if x in self.V.symbols and "loop" in self.V.symbols[x].indices
+            )
+            if said.statement.role != "claim" or any(is_inner) or self.V.index in said.symbols:
+                raise
+            return [self._across(said)]
         if found.terms == said.terms:
             return [said]
+        starts = {x for x in found.symbols - said.symbols if not x.random and x.sort == VECTOR}
+        means = (t for t in subterms(found.term) if t.op == "expect" and t.args[1] is TRIVIAL)
+        averaged = {x for mean in means if not mean.args[0].random for x in mean.variables & starts}
+        if not averaged.isdisjoint(outside("expect", found.term)):
+            raise InputError("the start of the epoch is both averaged and taken as given")
         variables = tuple(x for x in said.variables if x is not self.s)
         notes = [NOTE] * self.s.name.islower()  # or else it is a horizon, as in weights p(t, T)
         return [replace(found, variables=variables, notes=(*said.notes, *notes))]
+
+    def _across(self, said: Said) -> Said:
+        """A claim on the outer sequences alone. Nothing is known of them but their moments."""
+        values, facts = {}, [*said.facts]
+        for x in sorted(said.symbols, key=str):
+            if x.name in self.outer:
+                symbol = replace(self.V.symbols[x.name], name=f"{x.name}_outer", indices=())
+                own = self.V.symbols.setdefault(symbol.name, replace(symbol, opaque=True))
+                values[x] = own.term
+                if x.random and x.sort == (INT, VECTOR):
+                    facts += [
+                        finite(norm(own.term(self.V.index)) ** 2),
+                        known(own.term(0), TRIVIAL),
+                    ]
+        notes = (*said.notes, "the first epoch starts from a point that is not random")
+        return replace(said.changed(values), facts=tuple(facts), notes=notes)
 
     def _within(self, term: Term) -> Term:
         def visit(call: Term, _: int) -> Term | None:

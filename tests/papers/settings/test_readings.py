@@ -336,6 +336,18 @@ def test_a_definition_is_not_for_all_values_of_what_its_name_does_not_show():
     assert not reading.setting._scope.attempt(reading.goal, effort=2)
 
 
+def test_across_epochs_only_the_moments_of_the_outer_iterates_are_known():
+    givens = [
+        r"def: y^r_0 = x^r",
+        r"step: y^r_{k+1} = y^r_k - g^r_k",
+        r"step: x^{r+1} = y^r_K",
+        r"\mathbb{E}_k[g^r_k] = \nabla f(y^r_k)",
+    ]
+    across, mixed = readings(givens, r"\mathbb{E} f(x^R) = f(x^R)", r"\mathbb{E} f(x^r) = f(x^r)")
+    assert across.unknown and not across.setting._scope.attempt(across.goal)
+    assert "both averaged and taken as given" in mixed.unread
+
+
 def test_a_method_that_looks_one_step_back_starts_from_0():
     step = r"step: x_k = x_{k-1} - \gamma \nabla f(x_{k-1})"
     [reading] = readings([step, "def: e_k = x_k - u"], r"\|e_k\| \le \|e_0\|")
