@@ -343,7 +343,9 @@ def test_across_epochs_only_the_moments_of_the_outer_iterates_are_known():
         r"step: x^{r+1} = y^r_K",
         r"\mathbb{E}_k[g^r_k] = \nabla f(y^r_k)",
     ]
-    across, mixed = readings(givens, r"\mathbb{E} f(x^R) = f(x^R)", r"\mathbb{E} f(x^r) = f(x^r)")
+    across, mixed = readings(
+        givens, r"\mathbb{E} f(x^{r+2}) = f(x^{r+2})", r"\mathbb{E} f(x^r) = f(x^r)"
+    )
     assert across.unknown and not across.setting._scope.attempt(across.goal)
     assert "both averaged and taken as given" in mixed.unread
 
