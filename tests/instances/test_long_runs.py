@@ -194,3 +194,14 @@ def test_a_process_may_start_from_another():
     example = S.example(s=SIGN, x=3)
     assert all(finding._always for finding in example.hypotheses)
     assert example.value("z(1)") == 9
+
+
+def test_a_draw_that_a_start_uses_is_its_mean():
+    S = sga.Setting()
+    S.noise("s", variance=4), S.process("x")
+    S.update(S.x, "x(k) + s(k)")
+    S.assume("x(0) == s(-1)")
+    fitting, other = (S.example(x=x, s=sga.one_of(-2, 2)) for x in (0, 2))
+    assert all(fitting.hypotheses)
+    assert not all(other.hypotheses)
+    assert fitting.value("E(norm(x(1))**2)") == 4

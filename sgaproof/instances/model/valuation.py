@@ -117,7 +117,10 @@ class Valuation(Space):
             if x not in self.stated.recursions and x.name.startswith(RUNNING)
         ]
         self._starting = False  # whether the start of a stored draw is being computed
-        self._draws_early = any(map(_is_before_the_start, subterms(*known)))
+        early = (t.args[0] for t in subterms(*known) if _is_before_the_start(t))
+        self._draws_early = any(
+            x not in model.recursions and signature(x.sort)[1] != INT for x in early
+        )
         held = [(x, back) for x, depth in depths(model, known).items() for back in range(depth)]
         # A process and how many steps ago, for each place in the state; and the same of the others.
         self.slots = [(x, back) for x, back in held if x.random]
@@ -279,15 +282,14 @@ class Valuation(Space):
             return tuple(self.evaluate(part, frame) for part in body)
         if isinstance(body, meanings.Revealed):
             return self._field(body, frame)
-        if self._draws_early and time_of(frame(body.indices[0])) < 0:
+        if self._draws_early and not self._starting and time_of(frame(body.indices[0])) < 0:
             return self._mean_of(body, frame)
         return self.chosen(body, self._choice(body, frame.bindings, frame.outcome), frame)
 
     def _mean_of(self, draw: Draw, frame: Frame) -> Value:
         """A start is not random, so a draw that is taken for it has no noise."""
         weights = [frame(weight) for weight in draw.weights if not weight.random]
-        whole = all(isinstance(one, Term) and one.sort == INT for one in draw.options)
-        if whole or len(weights) != len(draw.options):
+        if len(weights) != len(draw.options):
             raise Undecided("nothing is drawn before the start")
         shares = (scalars.times(w, scalars.reciprocal(scalars.add(weights))) for w in weights)
         values = (self.evaluate(option, frame) for option in draw.options)

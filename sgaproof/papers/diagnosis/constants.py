@@ -25,7 +25,7 @@ from sgaproof.semantics.frames import Frame
 def _with(failure: Refutation, changed: Mapping[Term, Meaning | None]) -> Tree:
     """The outcomes with other meanings. A constant that has none stays a symbol."""
     model = failure.instance.model
-    meanings = {x: one for x, one in (model.meanings | changed).items() if one is not None}
+    meanings = {x: one for x, one in {**model.meanings, **changed}.items() if one is not None}
     tree = Tree(replace(model, meanings=meanings), failure.instance.assumed)
     tree.is_sketch = True
     return tree

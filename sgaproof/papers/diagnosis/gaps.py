@@ -60,12 +60,11 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     moving = {x for x in timed if x.name in updated or x in symbols.points}
 
     def about(text: str, subjects: Collection[Term], least: Reach = Reach.NONE) -> Gap:
-        constants = {x for x in subjects if _is_constant(x)}
-        others = {*subjects, *(tied := _tied(symbols, constants))} - constants
-        others -= set(filter(_is_constant, tied))
+        bound = {*subjects} | _tied(symbols, {x for x in subjects if _is_constant(x)})
+        free = frozenset(x for x in bound if _is_constant(x))
+        others = bound - free
         direct = Reach.DIRECT if any(map(is_parameter, others & own)) else Reach.SYMBOL
         reach = direct if others & own else Reach.REMOTE if others else Reach.NONE
-        free = frozenset(filter(_is_constant, constants | tied))
         return Gap(text, max(reach, least), free, others <= moving and least < Reach.REMOTE)
 
     for missed in (one for one in reading.missed if _bears(one, reading, symbols)):
@@ -112,8 +111,9 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
         return [], Reach.DIRECT if says is not None or _is_unplain(missed) else least
     named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]
     named = [x for x in named if x.name in missed.constants or not _is_derived(x, symbols, missed)]
-    if len(missed.defines) > 1:  # its indices are not what it defines
-        named = [x for x in named if x.sort != INT]
+    if len(missed.defines) > 1:  # it defines no index, and an update no fixed point such as x_star
+        others = (INT, VECTOR) if statement.role == "update" else (INT,)
+        named = [x for x in named if not any(x.sort == sort for sort in others)]
     constants = [*filter(_is_constant, named)]
     formula = says if isinstance(says, Formula) else None
     if formula and re.search(A_MEAN, formula.left) and not has_a_mean(symbols):

@@ -3,11 +3,12 @@
 import json
 
 import pytest
+from short_papers import readings
 
 import sgaproof as sga
 from sgaproof.kernel.syntax import eq, implies
 from sgaproof.kernel.terms import bind, variable
-from sgaproof.papers.diagnosis import consistent, meets, witness
+from sgaproof.papers.diagnosis import consistent, fails, meets, witness
 
 SEQUENCE = sga.INT, sga.REAL
 
@@ -92,3 +93,13 @@ def test_a_minimum_over_a_range_is_computed_where_it_is_used():
     stored = witness(S, given, [S["norm(x(1)) == min_k(2) and min_k(2) < norm(x(0))"]])
     assert meets(S, given, stored, [S["min_k(1) == norm(x(0))"]])
     assert not meets(S, given, stored, [S["min_k(2) == norm(x(0))"]])
+
+
+@pytest.mark.long
+def test_a_coordinate_method_has_an_instance_in_the_plane():
+    givens = ["smooth(f; L)", r"uniform index(i_k; 1, \dots, n)", "integer(n)"]
+    givens.append(r"step: x_{k+1} = x_k - \frac1L \nabla_{i_k} f(x_k) e_{i_k}")
+    mean = r"\mathbb{E}_k[x_{k+1}] = x_k - \frac{1}{%s} \nabla f(x_k)"
+    true, false = readings(givens, mean % "n L", mean % "L")
+    assert witness(true.setting, true.setting._scope.declared)
+    assert [fails(one, one.goal) for one in (true, false)] == [False, True]

@@ -64,6 +64,21 @@ CASES = {
         [r"\|v_k\|^2 \le 4 \|x_k\|^2"],
         [r"2 \langle v_k, x_k \rangle \le \|v_k\|^2 + \frac12 \|x_k\|^2"],
     ),
+    "an update": (
+        [*GD[:2], "minimiser(x^*; f)"],
+        r"step: x_{k+1} = x_k - \nabla f(x_k) / L",
+        [r"f(x_{k+1}) \le f(x_k)"],
+        [r"f(x_{k+1}) + 3 L \le f(x_k) + L"],
+    ),
+    "a term that is gained": (
+        GD[:2],
+        r"step: x_{k+1} = x_k / 2",
+        [
+            r"\|x_{k+1}\|^2 + \|x_k\|^2 \le 2 \|x_k\|^2",
+            r"\langle x_{k+1}, 2 x_{k+1} - x_k \rangle = 0",
+        ],
+        [],
+    ),
     "a quality in words": (
         [*GD, "minimiser(x^*; f)"],
         "$f$ is well rounded",
