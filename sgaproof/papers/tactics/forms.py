@@ -16,22 +16,13 @@ from sgaproof.kernel.syntax import E, eq, ne, total
 from sgaproof.kernel.terms import Term, bind, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
-from sgaproof.papers.tactics.equations import (
-    congruent,
-    joined,
-)
+from sgaproof.papers.tactics.equations import congruent, joined
 from sgaproof.papers.tactics.fractions import Factored
 from sgaproof.papers.tactics.means import WithMeans
 from sgaproof.papers.tactics.rewriting import Rule, offset
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.engine import sum_laws
-from sgaproof.proof.engine.logic import (
-    at,
-    both_sides,
-    conjuncts,
-    follows,
-    reverse,
-)
+from sgaproof.proof.engine.logic import at, both_sides, conjuncts, follows, reverse
 from sgaproof.proof.engine.sum_linearity import expanded
 from sgaproof.proof.engine.sums import factors, ranges
 from sgaproof.proof.engine.sums.forms import Forms as SumForms

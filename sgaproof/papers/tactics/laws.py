@@ -66,6 +66,7 @@ class InPlay:
         self.terms = [*terms, *simple]
         self.values = frozenset().union(*map(values_in, simple))
         self.indices = frozenset[Term]().union(*(term.variables for term in terms))
+        self.written = {*map(canonical, calls(*self.terms))}
         self.picks = {t for t in calls(*simple) if t.sort == INT}
         self.slots: dict[Slot, dict[Term, None]] = {}
         points: dict[Term, None] = {}
@@ -99,15 +100,15 @@ class InPlay:
 
     def missing(self, wanted: Iterable[Term], families: Iterable[Term]) -> int:
         """How many values of functions some calls would bring in, and some x(k) of a family."""
-        simple = (canonical(self.forms.simple(call)) for call in wanted)
+        unwritten = (call for call in wanted if canonical(call) not in self.written)
+        simple = (canonical(self.forms.simple(call)) for call in unwritten)
         new = frozenset().union(*map(values_in, simple)) - self.values
         moving = (
             t
             for t in new
             if t.random or any(x.sort == VECTOR for x in t.variables - self.solutions)
         )
-        absent = {*map(canonical, families)} - {*map(canonical, calls(*self.terms))}
-        return sum(map(self._weight, moving)) + len(absent)
+        return sum(map(self._weight, moving)) + 2 * len({*map(canonical, families)} - self.written)
 
     def _weight(self, call: Term) -> int:
         """At an average a gradient cancels, and nothing is known of a draw at a later point."""

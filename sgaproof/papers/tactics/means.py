@@ -15,10 +15,7 @@ from sgaproof.kernel.signature import INT, REAL, SCALARS
 from sgaproof.kernel.syntax import TRIVIAL, E, add_up, coarser, eq, finite, total
 from sgaproof.kernel.terms import Term, as_term, make, substitute
 from sgaproof.kernel.theorem import Theorem
-from sgaproof.papers.tactics.equations import (
-    joined,
-    remembered,
-)
+from sgaproof.papers.tactics.equations import joined, remembered
 from sgaproof.papers.tactics.rewriting import Rewriting, Rule, offset
 from sgaproof.proof.engine import events, expectations, means, sum_laws
 from sgaproof.proof.engine.iterates import head, indices
@@ -29,6 +26,7 @@ from sgaproof.proof.engine.logic import (
     occurrences,
     replace,
     reverse,
+    rewrite,
 )
 from sgaproof.proof.engine.scope import calls
 from sgaproof.proof.engine.sum_laws import sums_in
@@ -77,7 +75,21 @@ class WithMeans(Rewriting):
             with trying("show {} at the present index", goal):
                 now = self._owner(k).finite(*canonical(substitute(goal, {times[0]: k})).args)
                 return rules.restate(goal, scope.reuse(now, {k: times[0]}, effort=0))
-        return remembered(self.S, goal, lambda: scope.show(goal, (), 1))
+        with suppress(ProofError):
+            return remembered(self.S, goal, lambda: scope.show(goal, (), 1))
+        return rules.restate(goal, self._as_a_mean(unit, field))
+
+    def _as_a_mean(self, unit: Term, field: Term) -> Theorem:
+        """What is given as the mean of a draw, such as a subgradient, has the draw's moments."""
+        if unit.op == "sum":
+            member, inner = self.member(*unit.args[1:])
+            termwise = inner.exists(member.term(unit), field)
+            return next(conjuncts(member.by(sum_laws.mean_of(unit, field), termwise)))
+        for mean, (_, rule) in list(self._rules.items()):
+            if mean.op == "expect" and rule and rule.value in calls(unit):
+                known = self.scope.show(replace(finite(unit, field), {rule.value: mean}), (), 1)
+                return rewrite(known, [rule.prove()])
+        raise ProofError(finite(unit, field))
 
     def _premises(self, spread: Term, units: Sequence[Term], field: Term) -> list[Theorem]:
         known = expectations.premises(self.scope, spread, field, moments=False)

@@ -119,7 +119,7 @@ def _all_moves(reason: str, line: Line) -> Moves:
     yield SEARCHING, partial(remainders.by_certificate, line, first)
     unrolls = (spans and decays) or UNROLLING.search(reason) is not None
     yield from islice(inductions, unrolls and recursions.bounds_the_end(line))
-    yield COMBINING, partial(line.by_combination, first, NEAREST)
+    yield INDUCTION, partial(line.by_combination, first, NEAREST)
     yield SEARCHING, partial(remainders.by_cases, line, partial(_by, _combinations))
     if (squares := remainders.squared(line.goal)) is not None:
         yield INDUCTION, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)

@@ -20,7 +20,7 @@ from sgaproof.papers.tactics.combination import Table, combined
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.laws import COMPARISONS, Candidate, Law
 from sgaproof.papers.tactics.parameters import sign_of_sum
-from sgaproof.papers.tactics.rewriting import FOLDED, UNFOLDED, Rule
+from sgaproof.papers.tactics.rewriting import FOLDED, UNFOLDED, Rule, is_ahead
 from sgaproof.papers.tactics.samples import Samples, on_numbers, sampled
 from sgaproof.papers.tactics.textbook import consequences, monotonicity
 from sgaproof.papers.tactics.written import cancelled
@@ -178,11 +178,12 @@ class Line:
         return self._tables[back]
 
     def _steps(self, about: list[Term]) -> dict[Term, Rule]:
-        """A cited recursion that the updates do not give, as of an average, is written out too."""
+        """The author's recursion that the updates do not give, as of an average, is a rule too."""
         forms = Forms(self.S, UNFOLDED, self.signs, about)
-        equations = (f for f in self.cited if f.statement.op == "eq")
-        on_vectors = (f for f in equations if f.statement.args[0].sort == VECTOR)
-        return dict(rule for equation in on_vectors for rule in forms.solved(equation))
+        equations = (f for f in (*self.cited, *self.related) if f.statement.op == "eq")
+        on_vectors = [f for f in equations if f.statement.args[0].sort == VECTOR]
+        ahead = [f for f in on_vectors if is_ahead(f.statement.args[0])][:MATCHES]
+        return dict(rule for equation in reversed(ahead) for rule in forms.solved(equation))
 
     def _samples(self, forms: Forms) -> Samples:
         stated = [self.goal, *(f.statement for f in (*self.cited, *self.related[:NEAR]))]

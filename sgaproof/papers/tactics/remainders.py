@@ -201,7 +201,11 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
     blocks = list({canonical(x): x for x in _blocks(gap(goal))}.values())
     sizes = list(filter(written.is_size, blocks))
     blocks += [E(x.args[0] ** 2, x.args[1]) for x in sizes if x.op == "expect"]
-    basis = [*blocks, *(a * b for a, b in combinations_with_replacement(sizes, 2))]
+    shared = {*_blocks(gap(goal))}.difference(_blocks(total_of(cancelled(gap(goal)))))
+    basis = [
+        *(x for x in blocks if x not in shared),
+        *(a * b for a, b in combinations_with_replacement(sizes, 2)),
+    ]
     facts: dict[Term, Theorem] = {}
     for c in sorted(line.candidates(table, NEAREST), key=lambda c: (c.cost != CITED, c.cost)):
         claim = in_terms_of(table, c, basis) if len(facts) < MAX_FACTS else None

@@ -17,23 +17,12 @@ from sgaproof.kernel.syntax import ZERO, E, dot, eq, norm
 from sgaproof.kernel.terms import Term, as_term, subterms, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions, powers
-from sgaproof.papers.tactics.equations import (
-    by_hypotheses,
-    congruent,
-    identical,
-    joined,
-)
+from sgaproof.papers.tactics.equations import by_hypotheses, congruent, identical, joined
 from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.iterates import Recursion, head, indices, recursion
 from sgaproof.proof.engine.lemmas import applied, lemma
-from sgaproof.proof.engine.logic import (
-    applications,
-    both_sides,
-    follows,
-    occurrences,
-    reverse,
-)
+from sgaproof.proof.engine.logic import applications, both_sides, follows, occurrences, reverse
 from sgaproof.proof.engine.scope import Facts
 from sgaproof.proof.engine.termwise import Member
 from sgaproof.proof.errors import trying
@@ -232,7 +221,7 @@ class Rewriting:
         """An equation of vectors, as a rule for the one among them that is a step ahead."""
         difference = gap(equation.statement)
         parts = self.polynomial(difference).split(lambda atom: atom.sort == VECTOR)
-        ahead = [x for (x,), c in parts.items() if _is_ahead(x) and not fractions.vanishes(c)]
+        ahead = [x for (x,), c in parts.items() if is_ahead(x) and not fractions.vanishes(c)]
         if len(ahead) == 1 and on_numbers(c := to_term(parts[*ahead,])):
             [x], inverse = ahead, fractions.factored(normal(1 / c)).term
             rest = Polynomial.sum(c * Polynomial.of(*m) for m, c in parts.items() if m != (x,))
@@ -323,7 +312,7 @@ def _product(monomial: Monomial, sort: Sort) -> Term:
     return to_term(Polynomial.of(*monomial), sort)
 
 
-def _is_ahead(vector: Term) -> bool:
+def is_ahead(vector: Term) -> bool:
     """Whether a vector is x(k + 1), or a sum of such."""
     states = (t for t in applications("call", vector) if t.args[0].op == "var")
     return any(t.args[1].sort == INT and offset(t.args[1]) == 1 for t in states)
