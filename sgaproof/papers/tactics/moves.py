@@ -22,7 +22,8 @@ from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError
 
 Moves = Iterator[tuple[float, Callable[[], Theorem | None]]]  # each with the work that it may take
-COMBINING, INDUCTION, SEARCHING, LAST, AT_A_GLANCE = 900_000, 700_000, 350_000, 160_000, 15_000
+# The work for one move, which is a little more than it was seen to need where it ends well.
+LONGEST, LONG, MIDDLING, SHORT, AT_A_GLANCE = 900_000, 700_000, 350_000, 160_000, 15_000
 UNROLLING = re.compile(r"induct|unroll|recurs|iterating|repeated", re.IGNORECASE)
 
 
@@ -57,53 +58,53 @@ def _depths(line: Line) -> tuple[int | None, int | None]:
 
 def _closest(line: Line, back: int | None) -> Moves:
     """An identity, and then a combination of the lines that the author plainly means."""
-    yield COMBINING, partial(line.by_combination, back, IDENTITY)
+    yield LONGEST, partial(line.by_combination, back, IDENTITY)
     if line.has_quantities:
-        yield COMBINING, partial(line.by_combination, back, AS_CITED)
+        yield LONGEST, partial(line.by_combination, back, AS_CITED)
         if line.matching:
-            yield COMBINING, partial(line.by_combination, back, MATCHING)
+            yield LONGEST, partial(line.by_combination, back, MATCHING)
 
 
 def _combinations(line: Line) -> Moves:
     first, second = _depths(line)
     yield from _closest(line, first)
     if line.has_quantities:
-        yield COMBINING, partial(line.by_combination, first, NEAREST)
-        yield COMBINING, partial(line.by_combination, second, AS_CITED)
+        yield LONGEST, partial(line.by_combination, first, NEAREST)
+        yield LONGEST, partial(line.by_combination, second, AS_CITED)
 
 
 def _searches(line: Line) -> Moves:
     """For a goal that is not linear in its quantities."""
     if (squares := remainders.squared(line.goal)) is not None:
-        yield SEARCHING, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
-    yield SEARCHING, partial(remainders.by_the_engine, line)
+        yield MIDDLING, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
+    yield MIDDLING, partial(remainders.by_the_engine, line)
 
 
 def _termwise(line: Line) -> Moves:
     yield from _combinations(line)
-    yield SEARCHING, partial(remainders.by_certificate, line, _depths(line)[0])
+    yield MIDDLING, partial(remainders.by_certificate, line, _depths(line)[0])
     yield from _searches(line)
 
 
 def _inductions(line: Line) -> Moves:
     plainly, spans = partial(_by, _combinations), recursions.spans(line)
     if spans or recursions.is_invariant(line):
-        yield INDUCTION, partial(recursions.by_induction, line, plainly, line.goal)
+        yield LONG, partial(recursions.by_induction, line, plainly, line.goal)
     if spans and line.has_quantities:
-        yield INDUCTION, partial(recursions.with_its_last_term, line, plainly)
-        yield from ((SEARCHING, move) for move in recursions.unrolled(line, plainly))
+        yield LONG, partial(recursions.with_its_last_term, line, plainly)
+        yield from ((MIDDLING, move) for move in recursions.unrolled(line, plainly))
 
 
 def _at_any_time(line: Line) -> Moves:
     yield from _combinations(line)
     yield from _inductions(line)
-    yield LAST, partial(line.by_combination, _depths(line)[0], EVERYTHING)
+    yield SHORT, partial(line.by_combination, _depths(line)[0], EVERYTHING)
 
 
 def _all_moves(reason: str, line: Line) -> Moves:
     """The likeliest for their cost come first. A move is tried once, early or late."""
     if line.goal.op not in ("le", "eq"):
-        yield COMBINING, partial(remainders.by_the_engine, line)
+        yield LONGEST, partial(remainders.by_the_engine, line)
         return
     (first, second), spans = _depths(line), recursions.spans(line)
     decays = any(t.op in ("power", "exp") for t in subterms(line.goal))
@@ -113,27 +114,25 @@ def _all_moves(reason: str, line: Line) -> Moves:
         yield from _closest(line, first)
     engine, inductions = partial(remainders.by_the_engine, line), _inductions(line)
     if not line.has_quantities:
-        yield from chain(inductions, [(COMBINING, engine)])
+        yield from chain(inductions, [(LONGEST, engine)])
         return
-    yield COMBINING, partial(remainders.at_averages, line)
-    yield SEARCHING, partial(remainders.by_certificate, line, first)
+    yield LONGEST, partial(remainders.at_averages, line)
+    yield MIDDLING, partial(remainders.by_certificate, line, first)
     unrolls = (spans and decays) or UNROLLING.search(reason) is not None
     yield from islice(inductions, unrolls and recursions.bounds_the_end(line))
-    yield INDUCTION, partial(line.by_combination, first, NEAREST)
-    yield SEARCHING, partial(remainders.by_cases, line, partial(_by, _combinations))
+    yield LONG, partial(line.by_combination, first, NEAREST)
+    yield MIDDLING, partial(remainders.by_cases, line, partial(_by, _combinations))
     if (squares := remainders.squared(line.goal)) is not None:
-        yield INDUCTION, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
+        yield LONG, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
     nonlinear = remainders.is_nonlinear(line)
     yield from islice(inductions, None if unrolls else spans and not nonlinear)
     inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
-    beneath = ((SEARCHING if nonlinear else LAST, move) for move in inside)
+    beneath = ((MIDDLING if nonlinear else SHORT, move) for move in inside)
     yield from beneath if nonlinear else ()
-    yield INDUCTION if nonlinear else AT_A_GLANCE, engine
-    yield INDUCTION, partial(line.by_combination, first, EVERYTHING)
-    yield (
-        SEARCHING,
-        partial(line.by_combination, second, NEAREST if second is FURTHER else MATCHING),
-    )
+    yield LONG if nonlinear else AT_A_GLANCE, engine
+    yield LONG, partial(line.by_combination, first, EVERYTHING)
+    level = NEAREST if second is FURTHER else MATCHING
+    yield MIDDLING, partial(line.by_combination, second, level)
     yield from inductions
     yield from beneath
-    yield from () if nonlinear else [(LAST, engine)]
+    yield from () if nonlinear else [(SHORT, engine)]

@@ -75,7 +75,8 @@ class Line:
         own = [t for t in calls(fact.statement) if k in t.args[1].variables]
         pairs = ((a, b) for a, b in product(own, calls(self.goal)) if a.args[0] is b.args[0])
         places = (canonical(b.args[1] - a.args[1] + k) for a, b in pairs)
-        for place in dict.fromkeys(x for x in places if x is not k and x.sort == INT):
+        others = (x for x in places if x is not k and x.sort == INT and not x.random)
+        for place in dict.fromkeys(others):
             with suppress(ProofError):
                 yield scope.reuse(fact, {k: place}, effort=0)
 
