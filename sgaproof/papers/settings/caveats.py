@@ -35,11 +35,15 @@ CAVEATS = {
 APART = "independent members"
 MEMBERS = "(worker|client|node|machine|device|agent)s"
 INDEPENDENT = (
-    rf"{MEMBERS} (\w+ ){{1,4}}independent(ly)?([.,;]|$| of (each other|one another))"
+    rf"{MEMBERS} (are|sample|draw|compress|quanti[sz]e|use|\w+ (their )?stochastic)"
+    r" (\w+ ){0,3}independent(ly)?([.,;]|$| of (each other|one another))"
     rf"|independent(ly)? (across|between|among) (the |different )?{MEMBERS}"
     r"|(call|application|use) of (a|the) compressor (uses|draws) (fresh|independent)"
 )
-HEDGED = r"\b(not|no|if|when|unless|will|would|section|theorem|later|often|usually|some|prior)\b"
+HEDGED = (
+    r"\b((can)?not|no|never|without|may|might|if|when|unless|will|would|section|theorem|later"
+    r"|often|usually|some|prior|earlier|previous|existing|analyses|works)\b"
+)
 
 
 def spelled(sentence: Sentence) -> str:
