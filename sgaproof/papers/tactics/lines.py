@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -19,6 +20,7 @@ from sgaproof.proof.errors import ProofError
 from sgaproof.search import budget
 
 CHEAP, THOROUGH = 350_000, 1_250_000  # in units of work
+DEFINING = 300_000  # to show that the denominators of a line are not 0, and that its means exist
 PATIENCE = 30_000  # for a sign that is merely asked for, and may fail only at a boundary
 
 
@@ -35,7 +37,8 @@ def establish(
     def prove() -> Result:
         line = Line(S, goal, _adopted(S, cited, goal), _adopted(S, earlier, goal))
         theorem = moves.prove(line, reason)
-        return S._record(rules.restate(goal, theorem), "as in the paper")
+        record = partial(S._record, rules.restate(goal, theorem), "as in the paper")
+        return budget.within(DEFINING, record)
 
     before, S._scope.patience = S._scope.patience, PATIENCE
     try:
