@@ -106,7 +106,8 @@ def _hedges(line: Line, clause: Clause, kind: str) -> list[str]:
     found.append(pattern(r"\beither\b.*\bor\b").search(text, start, end) if not claims else None)
     found.append(pattern(r"§ \(?(component|coordinate|entry)-?wise").match(text, clause.at))
     averaged = has(r"\\(mathbb\s*\{?E|sum|lim)|\bE\b", sy.latex_of(clause.chain))
-    if not averaged and not (claims and kind == "proof"):  # there it tells how a step was made
+    # Later in a sentence of a proof, it tells how a step was made.
+    if not averaged and (not (claims and kind == "proof") or has(r"^in expectation, §", text)):
         before = rf"{qu.ON_AVERAGE}(?=,? (we have |that )?$)"
         found.append(pattern(before).search(text, start, clause.at))
         found.append(pattern(rf"§ (holds )?{qu.ON_AVERAGE}").match(text, clause.at))

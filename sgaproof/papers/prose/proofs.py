@@ -218,6 +218,8 @@ class Proof:
             )
             self.ledger.settle(scope, [statement])
         fixed = [g for _, g in taken.givens if g.defines in self.indices]  # "let k = 0"
+        if has(r"^let § be such that", taken.parse.line.text):
+            fixed += [given for _, given in taken.givens if given.statement.local]
         return [g for g in (*(g for _, g in supposed), *fixed) if g in scope.givens]
 
     def _close(self, doubt: bool) -> None:

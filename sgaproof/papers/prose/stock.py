@@ -32,7 +32,9 @@ DENIAL = (
     r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
     r"|no longer |never |neither |nor )(an? )?$"
 )
-NORM = r" (?:(?:with \w+|on|over) § )*(?:with respect to|w\.r\.t\.?|in|under|for) (?:\w+ ){0,3}(§)"
+NORM = (
+    r" (?:(?:with \w+|on|over|by) § )*(?:with respect to|w\.r\.t\.?|in|under|for) (?:\w+ ){0,3}(§)"
+)
 # What a property becomes when it is said of a part of the subject, as in "its gradient is ...".
 PARTS = {
     ("gradient", "Lipschitz"): "smooth",
