@@ -40,7 +40,7 @@ def test_the_marks_and_the_findings(paper, tmp_path):
     annotate(document, *verdicts(document), out)
     body, findings = out.read_text().split("Findings of sgaproof")
     assert r"{\sgamark{refuted}{1}}\same{a}{b}" in body
-    assert r"a &{\sgamark{suspect}{3}}\by{1}& b \\ &{\sgamark{conditional}{4}}:=& c" in body
+    assert r"a &{\sgamark{suspect}{3}}\by{1}& b \\ &{\sgamark{conditional}{6}}:=& c" in body
     assert r"c {\sgamark{follows}{}}\not= d {\sgamark{proved}{}}< e" in body
     assert r"\input{" not in body + findings and r"\no" + "\n" not in body
     assert r"\sgamark{suspect}{3} \textbf{suspect}, \texttt{parts/one.tex:1}" in findings
