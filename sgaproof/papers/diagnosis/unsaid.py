@@ -242,7 +242,7 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[Choice]:
 
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
-    """Where further states begin, if that is not said: at zero, or with the iterate."""
+    """Where further states begin, if that is not said: at zero, the iterate or its gradient."""
     parts = subterms(*symbols.model.terms_needed(symbols.goal))
     values = (t.args for t in parts if t.op == "call" and t.args[0] in symbols.states)
     early = {x for x, index in values if offset(index, symbols.k) != 1}  # the others need no start
@@ -251,7 +251,8 @@ def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
     free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]
     if free[1:]:
         first = free[0](0)
-        for start in [first] if symbols.points.issuperset(free) else [ZERO[VECTOR], first]:
+        others = [ZERO[VECTOR], first, *(grad(f)(first) for f in symbols.costs[:1])]
+        for start in [first] if symbols.points.issuperset(free) else others:
             yield [Supposition(eq(x(0), first if x in symbols.points else start)) for x in free[1:]]
 
 
