@@ -9,9 +9,8 @@ from dataclasses import replace
 from sgaproof.kernel.normal import canonical
 from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.syntax import dot, eq, grad, norm, total
-from sgaproof.kernel.terms import Term, as_term, bind, subterms, variable
+from sgaproof.kernel.terms import Term, as_term, bind, substitute, variable
 from sgaproof.papers.notation import Symbol, Vocabulary
-from sgaproof.papers.settings.clock import ahead
 from sgaproof.papers.settings.said import Said
 from sgaproof.papers.settings.translation import for_all
 
@@ -55,18 +54,11 @@ class Coordinates:
         """Whether a number counts the coordinates, and not the workers or the summands."""
         return str(n) in self.dimensions if self.dimensions else not self.has_summands
 
-    def _is_wanted(self, fact: Term) -> bool:
-        """The notation takes each sum of squared partial derivatives to be over all of them."""
-        if fact.variables.isdisjoint(self.partials):
-            return True
-        stops = (part.args[2] for part in subterms(fact) if part.op == "sum")
-        sizes = (n for stop in stops for n in stop.variables if ahead(stop, n) == 1)
-        return fact.variables.isdisjoint(self.values) and any(map(self._is_the_dimension, sizes))
-
     def of(self, said: Said) -> list[Said]:
         if not (self.partials or self.laws):
             return [said]
-        said = replace(said.changed(self.values), facts=tuple(filter(self._is_wanted, said.facts)))
+        facts = tuple(substitute(fact, self.values, pathwise=True) for fact in said.facts)
+        said = replace(said.changed(self.values), facts=facts)
         if not self.laws or e not in said.symbols:
             return [said]
         notes = (*said.notes, "e is the standard basis")
