@@ -90,13 +90,16 @@ class InPlay:
         return list(found.values())[:MAX_POINTS]
 
     def are_far_apart(self, points: Sequence[Term]) -> bool:
-        """Whether they are two iterates such as x(0) and x(k), which no product here joins."""
-        if len(points) != 2 or any(x.op != "call" or x.args[1].sort != INT for x in points):
+        """Whether two points are of times such as 0 and k, and no product here joins them."""
+        if len(points) != 2 or sums_in(*points):
             return False
-        (x, i), (y, j) = (point.args for point in points)
-        far = x is y and x.op == "var" and normal(i - j).constant() is None
-        products = (t for t in subterms(*self.terms) if t.op in ("norm", "dot"))
-        return far and not any({*points} <= {*calls(t)} for t in products)
+        states = ([t for t in calls(x) if t.args[0].op == "var"] for x in points)
+        first, second = ({t for t in some if t.args[0].sort == (INT, VECTOR)} for some in states)
+        pairs = [(a, b) for a in first for b in second if a.args[0] is b.args[0]]
+        if not pairs or any(normal(a.args[1] - b.args[1]).constant() is not None for a, b in pairs):
+            return False
+        products = ({*calls(t)} for t in subterms(*self.terms) if t.op in ("norm", "dot"))
+        return not any(first & some and second & some for some in products)
 
     def missing(self, wanted: Iterable[Term], families: Iterable[Term]) -> int:
         """How many values of functions some calls would bring in, and some x(k) of a family."""
@@ -147,6 +150,8 @@ class Law:
         self.calls = [call for call in calls(*self.parts) if call.sort in LINEAR]
         self.families = [x for x in calls(*sums_in(*self.parts)) if x.sort == (INT, VECTOR)]
         self.places = [*dict.fromkeys(x for call in calls(*self.parts) for x in _arguments(call))]
+        named = (part.args[0] for part in self.parts if part.op == "eq")
+        self.defined = [x for x in named if x.op == "call" and on_numbers(x)]  # as a potential is
         self.symbols = theorem.statement.variables
         self.on_numbers = all(map(on_numbers, self.parts))
 
@@ -166,13 +171,14 @@ class Law:
                 play.distinct([*found, *(play.points if called else play.directions)])
             )
         elif var.sort == INT:
-            return list(dict.fromkeys(map(canonical, found or [var] * (var in play.indices))))
+            return list(dict.fromkeys(map(canonical, [*found, *{var} & play.indices])))
         return [x for x in found if var.random or not x.random]
 
     def instances(self, play: InPlay, allowed: int, plainly: bool = False) -> Iterator[Candidate]:
         """The instances that bring in no more than `allowed` new values.
 
-        One that is taken `plainly`, at an index that is a mere variable, may bring in any number.
+        One that is taken `plainly`, at an index that is a mere variable or to give the value of
+        a number in play, may bring in any number.
         """
         scope, choices = play.forms.scope, [self._choices(x, play) for x in self.variables]
         if any(x.sort == REAL and all(x is not y for _, y in self.places) for x in self.bound):
@@ -189,6 +195,7 @@ class Law:
             if any(_fails(scope, there(condition)) for condition in self.conditions):
                 continue
             plain = plainly and all(x.op == "var" and x.sort == INT for x in chosen)
+            plain |= plainly and any(canonical(there(x)) in play.written for x in self.defined)
             if plain or play.missing(map(there, self.calls), map(there, self.families)) <= allowed:
                 for part in map(there, self.parts):
                     yield Candidate(part, partial(self._prove, scope, values, part), self.cost)

@@ -125,7 +125,8 @@ def _all_moves(reason: str, line: Line) -> Moves:
     if (squares := remainders.squared(line.goal)) is not None:
         yield LONG, partial(remainders.by_squares, line, partial(_by, _at_any_time), squares)
     nonlinear = remainders.is_nonlinear(line)
-    yield from islice(inductions, None if unrolls else spans and not nonlinear)
+    likely = (spans or line.goal.op == "le") and not nonlinear
+    yield from islice(inductions, None if unrolls else likely)
     inside = remainders.beneath(line, partial(_by, _searches), partial(_by, _termwise))
     beneath = ((MIDDLING if nonlinear else SHORT, move) for move in inside)
     yield from beneath if nonlinear else ()
