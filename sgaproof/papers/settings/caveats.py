@@ -25,6 +25,10 @@ CAVEATS = {
     r"|(same|common) (\w+ )?(start|init)|\b(all|each|every) \w+ (start|begin|(is|are) initiali)",
     "own coins": r"own coin|(each|every) (worker|client|node|device)[^.]* (flips|tosses)"
     r"|independently (for|across|on|at) (each |every |the )?(worker|client|node|device|\$i)",
+    "adaptive losses": r"adaptive (adversar|environment)|(non-|not )oblivious"
+    r"|(adversary|environment|nature)[^.;]* after (seeing|observing)",
+    "own inner product": r"inner product[^.;$]*\$\\langle[^$]*=[^$]*"
+    r"(\^\{?(\\top|T)\}? ?[A-Z]|\\langle ?[A-Z]|, ?[A-Z])",
     "heavy tails": r"heavy.tail|infinite (variance|second)",
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",
@@ -33,6 +37,12 @@ CAVEATS = {
     r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
 }
 APART = "independent members"
+RANDOM = "random: "  # and a name, which words tie to the run of the method
+TIED = (
+    r"\$([^$=]+)\$,? (?:be |is |denotes? )?(?:the|an?) (?:(?:stopping|hitting|exit) time|output\b"
+    r"|(?:first|last) (?:iteration|time|index|step|round|\$\w\$) (?:at|for|in|such|when|that|with)"
+    r"|(?:best|largest|smallest|greatest|m..im\w+)\b[^.;$]*\b(?:iterates?|trajectory|run)\b)"
+)
 MEMBERS = "(worker|client|node|machine|device|agent)s"
 INDEPENDENT = (
     rf"{MEMBERS} (are|sample|draw|compress|quanti[sz]e|use|\w+ (their )?stochastic)"
@@ -60,7 +70,8 @@ def caveats_of(sentence: Sentence) -> set[str]:
     """The running text may also say, for the whole section, that the members draw apart."""
     text, is_running = spelled(sentence), sentence.region.kind in ("section", "document")
     is_stated = re.search(INDEPENDENT, text) and not re.search(HEDGED, text, re.IGNORECASE)
-    return caveats_in(text) | ({APART} if is_running and is_stated else set())
+    tied = {RANDOM + name for name in re.findall(TIED, text)}
+    return caveats_in(text) | tied | ({APART} if is_running and is_stated else set())
 
 
 def caveats_in(text: str) -> set[str]:

@@ -5,6 +5,7 @@ Each function here takes the arguments of a phrase, as terms of the setting.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from sgaproof.errors import InputError
@@ -35,6 +36,11 @@ from sgaproof.theories.operators.fields import Lipschitz, Monotone
 
 ZERO, ONE, APART = as_term(0), as_term(1), norm(x - y) ** 2
 
+ANOTHER_NORM = (
+    r"\b(respect to|w\.r\.t\.?|in) (the )?"
+    r"((dual|Euclidean) norm|(norm )?\$(\\ell|[^$]*\\cdot[^$]*)_\{?[2*])"
+)
+
 
 def declare(P: Plan, said: Said, name: str) -> None:
     found = P.arguments(said)
@@ -45,6 +51,9 @@ def declare(P: Plan, said: Said, name: str) -> None:
         raise InputError(f"nothing is known of what it is to be {name}")
     if None in found[: len(found) - ("concave" in name) if name in FORMULAS else 1]:
         raise InputError(f"it does not name all that is {name}")
+    is_in_any_norm = name in ("smooth", "strongly convex") and P.norms[0] is not None
+    if is_in_any_norm and re.search(ANOTHER_NORM, said.statement.words):
+        raise InputError("it is not clear in which norm this is meant")
     if name in FORMULAS:
         P.assume(FORMULAS[name](*found))
     else:

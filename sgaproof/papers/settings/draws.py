@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from sgaproof.errors import InputError
@@ -13,6 +14,7 @@ from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.cast import FRESH
 from sgaproof.papers.settings.caveats import APART
 from sgaproof.papers.settings.clock import ahead, moved, values_in
+from sgaproof.papers.settings.coordinates import RANGE
 from sgaproof.papers.settings.declaring import Stage
 from sgaproof.papers.settings.definitions import value_sort
 from sgaproof.papers.settings.independence import (
@@ -106,6 +108,11 @@ def _chances(P: Plan, pick: Term) -> Maybe:
         assert member is not None
         chance = P.translation.term(substitute(chance, {i: member}))
         return None if same(chance, 1 / cast.sizes[member]) else chance
+    size = None if member is None else cast.sizes.get(member)
+    for said in cast.said_of(pick, "uniform index"):
+        last = re.fullmatch(RANGE, said.written[1])
+        if last and size is not None and size.op == "var" and last[1] != size.name:
+            raise InputError(f"{pick} is drawn from {last[1]} members, and there are {size}")
     if not cast.said_of(pick, "uniform index"):
         has_a_law = cast.said_of(pick, "distributed") or "own law" in cast.caveats
         if has_a_law or cast.is_missed(pick) or not cast.has_usual_laws:

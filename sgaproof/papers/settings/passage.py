@@ -24,7 +24,7 @@ def section_of(region: Region) -> Region:
     return region if is_whole or region.parent is None else section_of(region.parent)
 
 
-def _is_written(name: str, latex: str, alone: bool = False) -> bool:
+def is_written(name: str, latex: str, alone: bool = False) -> bool:
     name, latex = (re.sub(r"[\s{}]", "", text) for text in (name, latex))
     return name == latex if alone else name in latex
 
@@ -96,6 +96,9 @@ class Passage:
         sections = {section_of(s.region) for s in (self.statements[0], *rules)}
         return {name for section in sections for name in self._caveats.get(section, ())}
 
+    def anywhere(self, caveat: str) -> bool:
+        return any(caveat in found for found in self._caveats.values())
+
     def missed(self, statement: Statement, cause: str) -> Missed:
         pieces = list(latex_in(statement))
         letters = {symbol.latex for latex in pieces for symbol in self.V.names(latex)}
@@ -105,11 +108,11 @@ class Passage:
             side = {"=": says.left, ":=": says.left, "=:": says.right}.get(says.relation, "")
             defined = frozenset(symbol.name for symbol in self.V.names(side))
             with suppress(InputError):  # `f^*` alone says nothing of f
-                if (one := self.V.symbol(side)).sort == REAL and _is_written(one.latex, side, True):
+                if (one := self.V.symbol(side)).sort == REAL and is_written(one.latex, side, True):
                     defined = frozenset([one.name])
         real = (s for s in self.V.symbols.values() if s.sort == REAL and not s.random)
         written = (
-            s.name for s in real if s.name in names and _is_written(s.latex, " ".join(pieces))
+            s.name for s in real if s.name in names and is_written(s.latex, " ".join(pieces))
         )
         cause = cause.splitlines()[0]
         return Missed(statement, cause, names if pieces else None, defined, frozenset(written))

@@ -18,6 +18,7 @@ from sgaproof.papers.settings.clock import tidy
 from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.horizons import beyond
 from sgaproof.papers.settings.passage import Passage, section_of
+from sgaproof.papers.settings.provisos import provisos
 from sgaproof.papers.settings.said import Missed, Said
 from sgaproof.papers.settings.scene import Scene
 from sgaproof.papers.settings.wording import sentence
@@ -162,6 +163,9 @@ class Reading:
         found = {
             words: "what the paper does not state" for h, words in scene.doubts if h in hypotheses
         }
+        assert self.goal is not None
+        for words in provisos(scene.passage, self.statement, self.goal):
+            found[words] = "what the paper's words put in doubt"
         used = {given for h in hypotheses for given in scene.sources.get(h, ())}
         for said in (said for said in scene.plan.givens if said.statement in used):
             if (index := beyond(scene.plan.cast, said, claim)) is not None:
