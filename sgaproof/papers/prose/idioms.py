@@ -16,6 +16,7 @@ from sgaproof.papers.statements import Phrase
 
 A, B, C = (f"(?P<{name}>§)" for name in "abc")
 IS = "(?:is|be|denotes?)"
+KIND_OF = r"(?:an? |two )?(?:(?:mixing|gossip|weight|square|real) )?"
 NOT_ABOVE = (
     r"(?:(?:that |which )?(?:never exceeds?|do(?:es)? not exceed)|not exceed(?:ing)?|(?:(?:is|are"
     r"|be) )?(?:at most|not? (?:larger|greater|bigger|more) than|(?:less|smaller) than or equal to"
@@ -80,8 +81,8 @@ IDIOMS: list[tuple[str, str, str]] = [
         for words in (
             rf"\b(?:all|any|every|two) SORT {A}",
             rf"\b(?:all|any|every|two) SORT § and {A}",
-            rf"{A}(?= and § be (?:two )?SORT)",
-            rf"{A} be (?:an? |two )?SORT",
+            rf"{A}(?= and § be {KIND_OF}SORT)",
+            rf"{A} be {KIND_OF}SORT",
         )
     ),
     (rf"{A} {IS} the {B}[- ]norm", "norm", "a b"),

@@ -24,7 +24,8 @@ PREFIX = (
     r"\b(quasi|pseudo|log|exp|local(ly)?|block|coordinate|\w+wise|essentially|relatively|almost"
     r"|approximate(ly)?|nearly|restricted|average|expected|mean-squared?|one-point|hypo"
     r"|geodesically|generalized|weakly|star|one-sided|asymptotically|strongly|semi|individually"
-    r"|(second|third|higher)-order|Bregman|common|shared|weighted|scaled|either|or|§(?=-))[- ]?$"
+    r"|(second|third|higher)-order|squared|Bregman|common|shared|weighted|scaled|either|or"
+    r"|§(?=-))[- ]?$"
 )
 SUFFIX = r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ])"
 PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
