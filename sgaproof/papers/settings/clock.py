@@ -25,7 +25,7 @@ from sgaproof.kernel.terms import (
 
 def ahead(index: Term, of: Term | int = 0) -> int | None:
     """By how much one integer exceeds another, if that is a plain number."""
-    lead = normal(index - of).constant() if index.sort == INT else None
+    lead = normal(index - of).constant() if index.sort == as_term(of).sort == INT else None
     return None if lead is None else int(lead)
 
 
