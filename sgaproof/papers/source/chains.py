@@ -90,6 +90,9 @@ class Cutter:
             near = not rest[0].parted_by("gap", "column", "comma") and not margins.EXPLAINS.match(
                 said
             )
+            if near and self.here and len(rest) == 1:
+                in_chain = self.relation_follows or self.opens_with_relation
+                near = not margins.is_comment(said, self.here[-1].body, in_chain)
             return self.qualify(rest) if near and self.here else self.explain(rest)
         if has_formula or (leads and len(rest) == 1 and "$" not in said):
             self.next.lead = f"{self.next.lead} {said}".strip()
@@ -132,7 +135,8 @@ class Cutter:
         elif comes_first and (text.endswith(":") or any(each.signs for each in rest[count:])):
             self.next.beside.append((0, text.removesuffix(":")))
         elif self.chains:
-            since = first.row if margins.CONDITIONAL.match(first.note) else 0
+            is_extent = first.kind != "words" or margins.QUALIFIES.match(first.note)
+            since = first.row if margins.CONDITIONAL.match(first.note) or not is_extent else 0
             for chain in (
                 self.here
                 or [each for each in self.chains[:-1] if not each.beside] + self.chains[-1:]

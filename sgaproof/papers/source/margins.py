@@ -24,6 +24,18 @@ LEADS = _opening(
     r"|let|set|choose|find|pick|sample|draw|compute|update|return"
 )
 EXPLAINS = re.compile(r"\W*(by|since|because|as|using|from|due|cf|see|recall)\b|[(\[⟪]", re.I)
+# Words that may limit the formula that they stand beside, and words that can only say why it holds.
+_LIMITING = re.compile(
+    rf"\b({_CONDITION}|{_EXTENT}|given|case|where|with\w*|near\w*|around|in|inside|outside|at|over"
+    r"|under|along|after|until|except|only|not?|or|some|most|large|small|enough|constants?|terms?"
+    r"|order|(ignor|neglect|approx|assum|suppos)\w*|\w+wise|\w+ly)\b|\$",
+    re.I,
+)
+_REASONING = re.compile(
+    r"inequality|lemma|theorem|definition|identity|convexity|smoothness|telescop|rearrang|expand"
+    r"|complet\w+ the square|jensen|young|cauchy",
+    re.I,
+)
 REMARK = re.compile(
     r"[(\[].*(\\text|⟪)|(\\dots)*\([\w*.]{1,6}\)$"
     r"|\(?\\(star|ast|dagger|because|(black)?square|Box|checkmark)"
@@ -95,6 +107,14 @@ def is_reason(rest: list[Piece], formula: Piece, in_chain: bool) -> bool:
     is_aligned = piece.signs and any(atom.kind == "column" for atom in piece.atoms)
     is_apart = piece.parted_by("gap", "column") and not (formula.closed and piece.signs)
     return in_chain and is_apart and not (is_scope or is_aligned)
+
+
+def is_comment(words: str, formula: Piece, in_chain: bool) -> bool:
+    """Whether words that end a row, with no gap before them, have no sign of a condition."""
+    if re.search(r"arg\W*(min|max)", latex(formula.sides()[-1])):  # no constant moves it
+        words = re.sub(r"(ignor|drop)\w+ (the )?constants?( terms?)?", "", words)
+    is_prose = in_chain and len(words.split()) > 2
+    return bool(is_prose or _REASONING.search(words)) and not _LIMITING.search(words)
 
 
 def extends(pieces: list[Piece], trails: bool) -> bool:
