@@ -268,7 +268,7 @@ def each_index(hypothesis: Term, k: Term) -> Term:
 
 def offset(term: Term, index: Term) -> int | None:
     """The constant c, if the term is index + c."""
-    c = normal(term - index).constant() if term.sort == INT else None
+    c = normal(term - index).constant() if term.sort == index.sort == INT else None
     return None if c is None else int(c)
 
 

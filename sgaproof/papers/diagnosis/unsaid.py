@@ -98,8 +98,8 @@ def conventions(symbols: Symbols) -> Iterator[Supposition]:
         if below is not None and below.variables and below.variables <= numbers:
             yield Supposition(0 < below if part.op == "div" else 0 <= below, True)
     for index in _earliest_indices(symbols):
-        n = next(iter(index.variables))
-        lag = offset(index, n)
+        n, *others = index.variables
+        lag = None if others else offset(index, n)
         yield Supposition(0 <= index if lag is None else -lag <= n, True)
     if k in goal.variables:
         yield from (Supposition(k < n, True) for n in symbols.horizons if n in goal.variables)
