@@ -48,6 +48,14 @@ ALTERED = (
     r"|delayed|stochastic) (variant|version) of (the|this|our) (method|algorithm|scheme|iteration)"
     r"|\bwe (now |also )?add (an? )?(momentum|noise|clipping|weight decay|restarts)\b"
 )
+MADE = (
+    r"\bwe\b[^.;]*\b(?:step|project|clip|averag|normali[sz])[^.;]* to (?:get|obtain|form|produce)"
+    r" (?:the (?:\w+ ){1,2})?(§)|(§) is (?:now|instead) (?:obtained|computed|found|formed)"
+)
+# Only some of an assumption is meant, and no number tells what.
+PARTLY = r"\b(parts?|items?|half|conditions?|inequality|bound|some|one) (of|in) (\w+ )?\(?$"
+ALL_OF = r"\b(the|all|both) (conditions|parts|items) (of|in) (\w+ )?\(?$"
+EXCEPTED = r"^\)?( holds?)?,? \(?(except|save|apart from|but for|other than)\b(?![^,.;]*⟪)"
 ALONE = r"\b(only|just|merely) (\w+ ){0,2}\(?⟪|⟫\)? (only|alone|is all)\b(?! (in|for|when|where))"
 
 
@@ -67,12 +75,17 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
         else:
             meant = _meant(ledger, mention, parse)
             either = has(r"^\)?,? or\b", text[mention.end :]) or has(OR, text[: mention.at])
+            partly = has(PARTLY, text[: mention.at]) and not has(ALL_OF, text[: mention.at])
+            partly = partly or has(EXCEPTED, text[mention.end :])
+            whole = getattr(mention.target, "kind", "") == "assumption"
+            either = either or (partly and whole and sum(g.restricts for g in meant) > 1)
             # "As in Theorem 1, but with c < 2" may replace what that says of c.
             varied = parse.keys if has(BUT, text[mention.end :]) else set()
             unsure = [g for g in meant if either or (g.limits | {g.defines}) & varied]
             unsure = [g for g in unsure if either or g.limits or g.choice]
             scope.remove(*unsure)
             scope.doubt(*unsure)
+            scope.explicit = scope.explicit or (either and whole)  # so citing it adds nothing
             invoked += [given for given in meant if given not in unsure]
     invoked = [given for given in invoked if given not in dropped]
     if kind == "theorem" and _dangles(ledger, parse):
@@ -94,9 +107,18 @@ def direct(ledger: Ledger, parse: Parse, scope: Scope, kind: str) -> list[Given]
     return invoked
 
 
+def alters(parse: Parse) -> bool:
+    """Whether words change the method, or tell how the next iterate comes about."""
+    made = (parse.line.chain(m[1] or m[2])[0] for m in pattern(MADE).finditer(parse.line.text))
+    is_next = any(not f.relation and sy.lone(f.left) and has(r"\+ ?1", f.left) for f in made)
+    return is_next or has(ALTERED, parse.line.text)
+
+
 def unsettle(ledger: Ledger, parse: Parse, scope: Scope) -> None:
     """Words have changed the method, so its formulas are no longer known to hold."""
-    steps = [given for given in scope.givens if given.statement.role == "update"]
+    earlier = (each["="] for each in ledger.memory.latest.values() if "=" in each)
+    held = dict.fromkeys([*scope.givens, *earlier])  # one of an earlier section would come back
+    steps = [given for given in held if given.statement.role == "update"]
     scope.drop(*steps)
     for step in steps:
         lost = ledger.unread(parse, *sy.pieces(step.statement))

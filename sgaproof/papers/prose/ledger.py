@@ -9,16 +9,17 @@ from dataclasses import dataclass, field
 
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.accounting import Account, may_assume, supposes
+from sgaproof.papers.prose.accounting import SPELLING, Account, may_assume, supposes
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
+from sgaproof.papers.prose.moduli import is_weaker
 from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.quantifiers import unreadable
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
-from sgaproof.papers.prose.terms import Said, Terms
+from sgaproof.papers.prose.terms import Said, Terms, spellings
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Statement
 
@@ -69,6 +70,7 @@ class Ledger:
         for _, given in taken.givens:
             self.describe(given, parse, context.scope)
         self._account(taken, context.kind)
+        self._compare(taken)
         company = [given for _, given in taken.givens]
         for given in company:
             given.company, given.reach = company, parse.reach
@@ -111,6 +113,17 @@ class Ledger:
             insort(taken.said, (clause, given.statement), key=lambda pair: pair[0].at)
             insort(taken.givens, (clause, given), key=lambda pair: pair[0].at)
             self._file(given.statement)
+
+    def _compare(self, taken: Taken) -> None:
+        """If a phrase and its formula differ in the modulus, only the weaker is sure."""
+        for says, named, formula, times in spellings(taken.parse, taken.said, SPELLING):
+            if times == 1 or not named.role == formula.role == "assumption":
+                continue
+            if is_weaker(says, times):
+                self.given[named].qualified = True
+            else:
+                words = f"i.e., with a modulus other than the usual one for {says.name}"
+                formula.conditions += (unreadable(words, formula.place),)
 
     def _named(self, parse: Parse, at: int) -> list[str]:
         """The terms in some words that were not read, or the step size if they speak of it."""

@@ -154,6 +154,7 @@ LIMITS = (
     r"|neighbou?rhood|vicinity|phase|stage|regime|cases?|event|odd|even|most|many|few|several|half"
     r"|in (?:its|the|each) (?:second |last )?(?:argument|variable|block)|(?:all|anything) but"
     r"|almost|at least|(?:for|in) (?:the|our) (?:\w+ )?(?:lower bound|example|experiment)s?"
+    r"|(?:at|in|for|on) (?:the (?:last|final)|one|some|a single) (?:iteration|step|round|epoch)"
     r"|often|typically|usually|initially|ultimately|asymptotically|approximately|roughly|nearly"
     r"|locally|heuristically|informally|morally|hypothetically|alternatively|perhaps|maybe|probably"
     rf"|{TIMES}"

@@ -92,6 +92,8 @@ STEP_FOLLOWS = (
     r"(?<!⟧), (?=§)|, (?=§\W*$)|\b(gives|yields|shows|leads|implies|results|one (has|gets|obtains)"
     r"|to (get|obtain))\b"
 )
+# In a proof, these are the theorem's. An induction hypothesis is the proof's own.
+RECALLED = r"^(?!.*induct).*\b(the|our|its) (\w+ )?(assumptions?|hypothes[ei]s)$"
 FACT = "⟪|inequality|fact|identity|bound|characteri[sz]ation|propert|lemma|estimate:"
 LEADS = (
     r"(^|\(\w{1,3}\) |[,;:] (and |but |while |so )?|\b(that|then|and|but|now|hence|thus|so),? )$"
@@ -159,6 +161,10 @@ class Turn:
                 return self._follow()
             case "assume" if word.startswith("instead") and self.kind != "text":
                 return now
+            case "assume" if self.kind == "proof" and has("required|we need$", word):
+                return "provided"  # it is yet to be shown
+            case "assume" if self.kind == "proof" and has(RECALLED, self.before + word):
+                return "claim"
             case "assume":
                 if has(
                     r"\b(since|as|because|recall(ing)?( that)?) (we|[^,]*⟧) (\w+ )?$",

@@ -45,6 +45,8 @@ COMPLEMENT = r"(\b(on|over|by|in|from|with|of|for) (\w+ ){0,3}|(?<=¤) )§(?!-)"
 DESCRIBED = r"(?: §)? of (?:(?!(?:of|on|over|in|at|by|for|with|to|and) )[\w¤-]+,? ){1,6}(§)(?!-)"
 MEAN = r"(\\mathbb\{E\}|E)[^[(]*$"
 OF = r"(?:(?<=⟧ )|(?<=set )|(?<=domain ))of(?= $)"  # as in "a set of diameter D"
+# What follows is only one operand of the subject.
+COMBINED = r"(§ (plus|minus|times|(composed|convolved) with)|(tion|uct) of § (with|to|by)) $"
 PROBLEM = r"objective|function|loss|cost|risk|problem"
 
 
@@ -134,7 +136,9 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     before = pattern(r"(?<=⟧)(, (for )?(\w+ )?§,| \([^()]*\))(?= $)").sub("", before)
     before = pattern(rf"(,? (which|that))?,? {ADVERBS}$").sub("", before)
     several = rf"§(?:(?:,? and|,) (?:the |each |all )?(?:{NOUN} )*§)*"
-    if said := pattern(rf"(?:\b{PART} of (?:\w+ ){{0,3}})?(?<!-)({several})$").search(before):
+    if said := pattern(rf"(?:\b{PART} (?:of|between) (?:\w+ ){{0,3}})?(?<!-)({several})$").search(
+        before
+    ):
         ahead = before[: said.start(2)]
         if (verb == "with" or relative) and has(r"\b(on|over|of) $", ahead):
             return Subject([*topic.subjects], "", owns)
@@ -150,7 +154,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
             else alike
         )
         chains = alike if has("^(are|be|have|denote|satisfy)$", verb) and alike else chains[-1:]
-        part = (said[1] or "").lower()
+        part = (said[1] or "it" * has(COMBINED, ahead)).lower()
         part = "" if has(r"^(each|all|both|any|sequence|family|\w*ness)$", part) else part
         return Subject([name for chain in chains for name in names_in(chain, topic)], part, owns)
     described = pattern(r"(§) (?:is|be) an? [\w¤, -]+$").search(before)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import Clause, Parse
+from sgaproof.papers.prose.moduli import SIDES, factor, scaled
 from sgaproof.papers.prose.moods import HYPOTHETICAL, mood_at
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Phrase, Statement
@@ -42,10 +46,12 @@ class Terms:
     def __init__(self) -> None:
         self.terms: dict[str, Term] = {}
         self.classes: dict[str, Term] = {}  # the same by a symbol, as in "C in B(alpha)"
+        self.factors: dict[str, Fraction] = {}  # of the modulus of each stock phrase
 
     def spell_out(self, parse: Parse, said: Said, kind: str) -> Said:
         """The statements of a sentence, with each such word replaced by its formulas."""
         self._learn(parse, said)
+        self._rescale(parse, said, kind)
         if alias := pattern(ALIAS).search(parse.line.text):
             written = parse.line.chain(alias["class"] or alias["short"])[0]
             last = [*self.terms.values()][-1:] * (kind != "assumption") or [Term("", "", [])]
@@ -79,6 +85,17 @@ class Terms:
                     said = [pair for pair in said if pair not in vague] + found
         return sorted(said, key=lambda pair: pair[0].at)
 
+    def _rescale(self, parse: Parse, said: Said, kind: str) -> None:
+        """A stock phrase has the modulus that the paper's own definition gives it."""
+        defines = kind == "definition" or has(r"\b(say|said|call|called)\b", parse.line.text)
+        found = spellings(parse, said, r"\b(if|when\w*|provided)\b") if defines else ()
+        for says, _, formula, times in reversed([*found]):
+            if formula.role == "notion":
+                self.factors[says.name] = times
+        for _, each in said:
+            if isinstance(each.says, Phrase) and self.factors.get(each.says.name, 1) != 1:
+                each.says = scaled(each.says, self.factors[each.says.name])
+
     def spans(self, parse: Parse) -> list[tuple[int, int]]:
         uses = (re.finditer(re.escape(w), parse.line.text, re.I) for w in [*self.terms][-KNOWN:])
         return [use.span() for found in uses for use in found]
@@ -103,6 +120,18 @@ class Terms:
                 s for c, s in said if c.at == at and isinstance(s.says, Formula)
             ]  # its range
             self.terms[found["term"].split(" (")[0].lower()] = Term(subject, constant, formulas)
+
+
+def spellings(
+    parse: Parse, said: Said, words: str
+) -> Iterator[tuple[Phrase, Statement, Statement, Fraction]]:
+    """Each phrase with a modulus, a formula for it after such words, and that formula's factor."""
+    for (first, named), (second, formula) in combinations(said, 2):
+        says, spelled = named.says, formula.says
+        if isinstance(says, Phrase) and says.name in SIDES and isinstance(spelled, Formula):
+            same = sy.keys(*says.arguments[:2]) <= sy.keys(*sy.pieces(formula))
+            if same and has(words, parse.line.text[first.at : second.at]):
+                yield says, named, formula, factor(says, spelled)
 
 
 def assumed(statement: Statement, at: Statement | None = None) -> Statement:

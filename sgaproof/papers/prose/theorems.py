@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
-from sgaproof.papers.prose.directives import ALTERED, PREMISES, direct, entitle, unsettle
+from sgaproof.papers.prose.directives import PREMISES, alters, direct, entitle, unsettle
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.moods import HYPOTHETICAL
 from sgaproof.papers.prose.named import guesses
@@ -34,6 +34,10 @@ ARBITRARY = (
     r"|real numbers?) §(,? and §|, §)*(?! (of iterates|generated|produced|defined|given|obtained"
     r"|that|satisf|such|with|as in|in\b))|§ be (an? )?arbitrary(?=\W*$| (\w+ )?(function|sequence"
     r"|real))"
+)
+VARIES = r"(decreas|diminish|decay|vanish|vary)ing|variable|adaptive"
+VARYING = (
+    rf"({VARIES}) (step|learning)|(step[- ]?size|learning rate)s? (be|are|is) (\w+ )?({VARIES})"
 )
 OFFERED = 20  # of the assumptions that theorems name, the latest that another may mean
 
@@ -140,8 +144,9 @@ class Theorems:
         self.complete(scope, parses + proof, (defined_in(proof) - context.seen) | general)
         for parse in parses:
             _free(parse, scope, common)
+        _vary(takens, scope, common, self.layout.indices)
         if not any(g.statement.role == "update" for g in common):
-            for parse in (p for p in parses if has(ALTERED, p.line.text)):
+            for parse in filter(alters, parses):
                 unsettle(ledger, parse, scope)
         ledger.settle(scope, [statement for taken in takens for statement in taken.statements])
         for part in (part for part in parts if part.givens):
@@ -222,6 +227,19 @@ def _free(parse: Parse, scope: Scope, own: list[Given]) -> None:
         about = [g for g in about if g.name not in said_anew]
         scope.remove(*about)
         scope.doubt(*about)
+
+
+def _vary(takens: list[Taken], scope: Scope, own: list[Given], indices: set[str]) -> None:
+    """A result for step sizes that vary is not for the constant ones of the text before it."""
+    timed = (g for g in own if g.limits and sy.keys(sy.pieces(g.statement)[1]) & indices)
+    varying = {key for given in timed for key in given.limits}
+    varying |= {key for g in own if g.name.endswith("creasing") for key in g.subjects}
+    worded = any(has(VARYING, taken.parse.line.text) for taken in takens)
+    for given in [g for g in scope.givens if g not in own and g.defines.endswith("_")]:
+        constant = not sy.keys(sy.pieces(given.statement)[1]) & indices
+        if constant and (given.defines in varying or (worded and sy.GREEK.match(given.defines))):
+            scope.remove(given)
+            scope.doubt(given)
 
 
 def _ensure_claim(region: Region, takens: list[Taken]) -> None:

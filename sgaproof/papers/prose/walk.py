@@ -5,15 +5,16 @@ from __future__ import annotations
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import PAPER, Clause, Parse
-from sgaproof.papers.prose.directives import ALTERED, direct, entitle, unsettle
+from sgaproof.papers.prose.directives import alters, direct, entitle, unsettle
 from sgaproof.papers.prose.ledger import Ledger, Taken
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.proofs import NEAR, Proof
 from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.stock import CLASSES
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.text import Text
 from sgaproof.papers.prose.theorems import Theorems, defined_in
-from sgaproof.papers.prose.wording import has
+from sgaproof.papers.prose.wording import has, pattern
 
 OPTIONAL = (
     r"\b(sometimes|occasionally|some of|one of|either|not all|optional\w*|will specify"
@@ -26,6 +27,7 @@ AS_BEFORE = (
     r"(of|from|as in|those of) the (previous|last|preceding) (sub)?section"
 )
 CONTINUED = r"continu|\bcont\b|\b(II+|[2-9])\W*$|end of"
+JOINTLY = r"\bof (\w+ )?(⟪[^⟫]*⟫|[\d.]+)((,? and |, | ?& ?| ?-+ ?)(\w+ )?(⟪[^⟫]*⟫|[\d.]+))*"
 LASTING = ("conditional expectation", "index")
 
 
@@ -72,6 +74,8 @@ class Walk:
                 scope.doubt(ledger.unread(parses[0]))  # the hypotheses of its theorem
             elif theorem and region.parent is theorem.parent:
                 scope.doubt(*(given for given in around.givens if given.order >= stated.order))
+            if theorem and stated:
+                self._jointly(region, theorem, scope)
             if stated:  # proofs may have come between the theorem and this one
                 used = set().union(*(parse.keys for parse in parses)) - stated.seen
                 scope.add(*ledger.memory.of_proofs(scope, used - defined_in(parses)))
@@ -82,6 +86,19 @@ class Walk:
         for given in own:  # a later proof may well use a plain point or a number for another
             given.choice = given.defines in {*"uvwxyz"} or given.keys == {given.defines}
         ledger.memory.keep(given for given in own if given.defines)
+
+    def _jointly(self, proof: Region, first: Region, scope: Scope) -> None:
+        """A proof of several theorems is sure only of what they all assume."""
+        listed = pattern(JOINTLY).search(proof.title)
+        for mention in self.layout.references.within(listed[0]) if listed else ():
+            if isinstance(other := mention.target, Region) and other.kind == "theorem":
+                stated = self.theorems.stated.get(other)
+                theirs = [*stated.scope.givens] if stated else []
+                shared = {given.text for given in theirs}
+                own = [*scope.givens] if stated else self.ledger.hypotheses[first]
+                own = [g for g in own if g.text not in shared and not g.declares]
+                scope.remove(*own)
+                scope.doubt(*own, *theirs)
 
     def _steps(
         self, region: Region, proof: Proof, parses: list[Parse], at: dict[Parse, int]
@@ -102,7 +119,10 @@ class Walk:
         entitle(self.ledger, region, scope, used)
         if not appended and not self.apart:
             self.left = [given for given in self.left if not given.keys & restricted]
-            scope.add(*(g for g in self.left if g.keys <= used and not scope.bars(g)))
+            kept = [g for g in self.left if g.keys <= used and not scope.bars(g)]
+            ended = [g for g in kept if _heads(g, g.statement.region) and not _heads(g, region)]
+            scope.add(*(given for given in kept if given not in ended))
+            scope.doubt(*ended)
         scope.add(*self.ledger.reserved.get(region, ()))
         if any(has(AS_BEFORE, parse.line.text) for parse in self.layout.within(region)):
             scope.add(*(given for given in self.ended if not scope.bars(given)))
@@ -111,7 +131,7 @@ class Walk:
         stated = (p for p in parses if self.layout.kinds[p.sentence.region] != "proof")
         if not any(sy.is_recursion(c.chain[0]) for p in stated for c in p.clauses if c.chain):
             own = (child for child in self.layout.children[region] if isinstance(child, Parse))
-            for parse in [p for p in own if p.aside and has(ALTERED, p.line.text)][:1]:
+            for parse in [p for p in own if p.aside and alters(p)][:1]:
                 unsettle(self.ledger, parse, scope)
         self.children(region, Context(outer.kind, scope))
         if not appended and outer.kind != "remark":
@@ -210,3 +230,10 @@ class Walk:
         parts = {region.parent, *self.layout.regions(region), *(g.statement.says for g in own)}
         phrases = {(given.name, sy.pieces(given.statement)[0]) for given in own if given.name}
         return not (parts & self.theorems.named or (phrases and phrases <= self.theorems.worded))
+
+
+def _heads(given: Given, region: Region | None) -> bool:
+    """Whether the title of a section, as "Convex problems", makes a property its own."""
+    while region and region.kind not in ("section", "frame"):
+        region = region.parent
+    return bool(region and given.sort in CLASSES and has(rf"\b{given.sort}\b", region.title))
