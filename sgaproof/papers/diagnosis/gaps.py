@@ -15,6 +15,7 @@ from sgaproof.kernel.syntax import ZERO
 from sgaproof.kernel.terms import Term, as_term, subterms
 from sgaproof.language import cancel
 from sgaproof.language.sets import SET
+from sgaproof.papers.diagnosis import ties
 from sgaproof.papers.diagnosis.symbols import Symbols, is_a_point, on_numbers, relation_of
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.settings import Missed, Reading
@@ -32,7 +33,16 @@ NOT_PLAIN = (
 IN_THE_LIMIT = r"[-+ ]*\\infty|\\lim.*"  # a side that says nothing of any one step
 A_MEAN = r"\\(mathbb|mathbf|mathsf|mathrm|operatorname)\{(E|Var)\}"
 EQUALS = "=", ":=", "=:", r"\gets", r"\equiv"
-COSTS = COST, (INT, COST)
+# Words that lead to a step and change what it says, with the steps that they can change.
+RECASTING = {
+    r"(omit|ignor|neglect|disregard)\w* (the |all )?(noise|error|higher|lower|const)": "any",
+    r"\bnow (stand|denot|mean)\w*|\bredefin\w+|\babus\w+ (of )?(the )?notation": "any",
+    r"\b(in|on) (expectation|average)\b|with high probability": "pathwise",
+    r"base case|(first|initial|last|final) (iteration|round)\b|the index (at|for) which": "indexed",
+    r"(from|to|by|of|on) both sides": "continued",
+    r"(exchang|swapp|interchang|switch)\w* (the roles of )?\$[^$]*\$ and \$[^$]*\$": "abbreviated",
+}
+SPECIAL_CASE = r"interpolat\w+|over-?param\w+|homogeneous|noise-?(less|free)|realizable"
 
 
 class Reach(IntEnum):
@@ -77,9 +87,14 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
         yield about(f"too little was found about {reading.text(x)}", [x])
     for x in filter(_is_a_shape, symbols.near):
         yield Gap(f"too little was found about {reading.text(x)}", Reach.DIRECT)
-    for x in _misattributed(symbols):
+    for x in ties.misattributed(symbols):
         text = f"what is said of {reading.text(x)} may be meant of another function"
         yield Gap(text, Reach.DIRECT)
+    for x, y in ties.missing(symbols):
+        text = f"nothing that was read ties {reading.text(x)} to {reading.text(y)}"
+        yield about(text, [x], Reach.NONE if _is_constant(x) else Reach.SYMBOL)
+    for words in _recastings(reading, symbols):
+        yield Gap(f'the words "{words}" may change its sense', Reach.DIRECT)
     for x in symbols.parameters:
         if symbols.is_loose(x) and _may_be_tuned(symbols, x):
             yield about(f"no value was found for {reading.text(x)}", [x])
@@ -108,7 +123,7 @@ def _subjects(missed: Missed, symbols: Symbols) -> tuple[list[Term], Reach]:
     # Words in a theorem or a proof are put there for its sake, and often name a special case.
     least = Reach.DIRECT if says is None and _is_in_an_argument(statement.region) else Reach.QUALITY
     if not missed.names:
-        return [], Reach.DIRECT if says is not None or _is_unplain(missed) else least
+        return [], Reach.DIRECT
     named = [x for x in symbols.near if x.name in (missed.defines or missed.names)]
     named = [x for x in named if x.name in missed.constants or not _is_derived(x, symbols, missed)]
     if len(missed.defines) > 1:  # it defines no index, and an update no fixed point such as x_star
@@ -161,17 +176,24 @@ def has_a_mean(symbols: Symbols) -> bool:
     return any(t.op == "expect" for t in subterms(*terms))
 
 
-def _misattributed(symbols: Symbols) -> Iterator[Term]:
-    """The points that are singled out only by a function of which nothing else is said."""
-
-    def costs(*terms: Term) -> set[Term]:
-        return {f for t in terms for f in t.variables if f.sort in COSTS}
-
-    for x in (x for x in symbols.needed if x.sort == VECTOR and costs(*symbols.needed)):
-        own = costs(*symbols.about(x))
-        stray = all(x in clause.variables for clause in symbols.said if own & clause.variables)
-        if own and stray and own.isdisjoint(symbols.needed):
-            yield x
+def _recastings(reading: Reading, symbols: Symbols) -> Iterator[str]:
+    """Words before a step, or in the title of a bare lemma, that no given stands for."""
+    step, relation = reading.statement, relation_of(symbols.goal)
+    if not isinstance(step.says, Formula):
+        return
+    theorem = step.region.proves or step.region
+    own = [given for given in step.givens if given.region in (step.region, theorem)]
+    kinds = {
+        "any": True,
+        "pathwise": relation.random and not has_a_mean(symbols),
+        "indexed": symbols.k in relation.variables and not any(given.local for given in own),
+        "continued": step.says.previous is not None and step.says.reason != "",
+        "abbreviated": any(given.role == "definition" for given in own),
+    }
+    places = [(words, step.reason) for words, kind in RECASTING.items() if kinds[kind]]
+    if theorem.kind == "theorem" and not own and not step.cites:
+        places.append((SPECIAL_CASE, theorem.title))
+    yield from (found[0] for one in places if (found := re.search(*one, re.IGNORECASE)))
 
 
 def _may_be_tuned(symbols: Symbols, x: Term) -> bool:

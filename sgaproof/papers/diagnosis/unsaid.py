@@ -253,7 +253,11 @@ def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
         first = free[0](0)
         others = [ZERO[VECTOR], first, *(grad(f)(first) for f in symbols.costs[:1])]
         for start in [first] if symbols.points.issuperset(free) else others:
-            yield [Supposition(eq(x(0), first if x in symbols.points else start)) for x in free[1:]]
+            yield [
+                Supposition(eq(x(n), first if x in symbols.points else start))
+                for x in free[1:]
+                for n in range(max(1, symbols.model.recursions[x].shift))
+            ]
 
 
 def directions(symbols: Symbols) -> Iterator[list[Supposition]]:

@@ -85,6 +85,7 @@ CASES = {
         [r"f(x_k) - f(x^*) \le \langle \nabla f(x_k), x_k - x^* \rangle"],
         [LOST_HALF],
     ),
+    "words that name no symbol": (GD, "the problem is tame", [LOST_HALF], []),
     "words that no plain instance meets": (
         SGD,
         "the oracle is exact",
@@ -108,10 +109,48 @@ def test_an_unread_given_excuses_only_the_steps_that_it_could_save(case, monkeyp
             raise InputError("not read")
         return read(passage, statement, given)
 
-    def is_accused(reading):
-        found = diagnose(reading, reading.goal, lambda S, goal: establish(S, goal, work=CHEAP))
-        return found.status == "suspect"
-
     monkeypatch.setattr(Passage, "said", said)
     readings = map(Settings(outline).at, claims)
-    assert [*map(is_accused, readings)] == [False] * len(true) + [True] * len(false)
+    assert accused(readings) == [False] * len(true) + [True] * len(false)
+
+
+SMOOTH = [r"\gamma > 0", "smooth(f; L)"]
+# Givens of which one was passed over in silence, a step that needs it, and a slip.
+UNTIED = {
+    "functions": (
+        [*SMOOTH, "smooth(h; L)", "convex(h)", "convex(f)"],
+        r"f(x) \le h(x)",
+        r"2 f(x) h(x) \le f(x)^2 + \frac12 h(x)^2",
+    ),
+    "constants": (
+        [r"0 < \beta", r"\beta < 1", r"0 < \theta", r"\theta < 1"],
+        r"\beta + \theta \le 1",
+        r"\beta + \theta \le \beta",
+    ),
+}
+
+
+def accused(readings):
+    def prove(S, goal):
+        return establish(S, goal, work=CHEAP)
+
+    return [diagnose(one, one.goal, prove).status == "suspect" for one in readings]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("case", UNTIED)
+def test_a_step_that_relates_what_nothing_ties_is_accused_only_of_a_slip(case):
+    givens, *claims = UNTIED[case]
+    outline = outline_of(givens, claims)
+    assert accused(map(Settings(outline).at, outline.statements[-2:])) == [False, True]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("words", "is_accused"),
+    [("The base case is", False), ("We omit the noise term", False), ("We drop a square", True)],
+)
+def test_words_that_recast_a_step_excuse_it(words, is_accused):
+    outline = outline_of(GD, [LOST_HALF])
+    outline.statements[-1].reason = words
+    assert accused([Settings(outline).at(outline.statements[-1])]) == [is_accused]
