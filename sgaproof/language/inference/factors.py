@@ -65,6 +65,8 @@ class Factors(Run):
         if not item.below and (given := self.names.given.get(stem)):
             return self.raised(self.resolve(given), item.above)
         if stem == Stem("e") and not item.below and self.is_exponential(item):
+            if not item.above:
+                self.names.guess(item, "for Euler's number")
             return self.raised(leaf("CONSTANT", "e", item), item.above)
         if not item.parts and self.waiting and (merged := _merged(item, self.waiting[0])):
             self.waiting.popleft()
@@ -92,6 +94,8 @@ class Factors(Run):
     def is_exponential(self, item: Item) -> bool:
         """Whether an e can be nothing but Euler's number, by its superscript or its company."""
         if not item.above:
+            if self.next_is("(") or self.seen("named", "e") or self.seen("elsewhere", "named", "e"):
+                return False
             functions = {x.value for x in scripts.nodes(self.names.whole) if x.kind == "FUNCTION"}
             normed = any(x.value == "‖" for x in scripts.nodes(self.names.whole))
             is_a_side = any(scripts.lone(x) is item for x in self.names.whole.parts[2:])

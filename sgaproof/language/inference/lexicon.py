@@ -37,6 +37,7 @@ class Lexicon(Counting):
         self.wider = wider  # of more formulas, whose names need not mean the same
         self.observed: set[usage.Seen] = set()
         self.trees: dict[Entry, Token | ReadError] = {}
+        self.guesses: dict[Entry, list[str]] = {}
         self.sorts = Sorts()
         self.keys: dict[Key, Symbol] = {}
         self.symbols: dict[str, Symbol] = {}
@@ -85,7 +86,7 @@ class Lexicon(Counting):
         return tree
 
     def resolved(self, entry: Entry) -> Token | ReadError:
-        tree = resolved(entry.text, self.seen, entry.for_all)
+        tree, self.guesses[entry] = resolved(entry.text, self.seen, entry.for_all)
         return node("typed", entry.kind, tree) if entry.kind and isinstance(tree, Token) else tree
 
     def keys_of(self, entry: Entry) -> set[Key]:

@@ -21,7 +21,7 @@ from sgaproof.language.inference.usage import (
     may_be_whole,
 )
 from sgaproof.language.names import FUNCTION_LETTERS, LETTER_NAMES
-from sgaproof.language.tokens import ReadError, Token
+from sgaproof.language.tokens import ReadError, Token, quoted
 
 CONSTANTS = (LETTER_NAMES | {"L"}) - FUNCTION_LETTERS | {"G"}  # customary for numbers
 _SIGN_WORDS = {"+": "plus", "-": "minus"}
@@ -68,6 +68,10 @@ class Naming(ABC):
         self.given = {Stem(name): x.parts[0] for x in given if (name := fixed_at(x))}
         self.bound = for_all  # the letters that a sum or a quantifier binds here
         self.point: Token | None = None  # where functions are taken that have no argument
+        self.guesses: list[str] = []  # what custom alone has settled
+
+    def guess(self, tree: Token, meaning: str) -> None:
+        self.guesses.append(f"`{quoted(self.text, tree)}` is taken {meaning}")
 
     @abstractmethod
     def resolve(self, tree: Token) -> Token: ...

@@ -6,7 +6,7 @@ from itertools import permutations
 from sgaproof.language.inference import scripts
 from sgaproof.language.inference.naming import Naming
 from sgaproof.language.inference.scripts import inside, leaf, lone, node
-from sgaproof.language.inference.usage import POINTS, named_halves
+from sgaproof.language.inference.usage import POINTS, is_point, named_halves
 from sgaproof.language.tokens import ReadError, Token
 
 
@@ -70,8 +70,18 @@ def product(names: Naming, group: Token) -> Token | None:
     return total if sides[1:] else node("root", "of a pair", leaf("ROOT", "sqrt", group), total)
 
 
+def _may_be_a_vector(tree: Token) -> bool:
+    letters = (x.letter.islower() and len(x.letter) == 1 for x in scripts.stems(tree))
+    return any(letters) or any(map(is_point, scripts.stems(tree)))
+
+
 def is_an_inner_product(pair: Token, whole: Token) -> bool:
     """Whether (a, b) stands where a number must: in an inequality, or beside a norm."""
+    sides = scripts.listed(pair.parts[1])
+    if not all(map(_may_be_a_vector, sides)):
+        return False
+    if all(map(lone, sides)) and not any(inside(x, "‖") for x in scripts.nodes(whole)):
+        return False  # (x, y) >= 0 may speak of each
     found, waiting = list[Token](), [whole]
     while waiting:
         found.append(part := waiting.pop())

@@ -56,17 +56,28 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
         doubtful = operator in ("sum", "prod") and has_free(names.whole, bound, reached)
     else:
         heads = [[x.letter for x in scripts.stems(y)[:1]] for y in (body, parts[end])]
-        alike = heads[0] == heads[1] and heads[0] in (["f"], ["F"], ["ell"])
-        is_a_gap = alike and operator == "sum" and parts[at + 1].value == "-"
-        doubtful = is_a_gap and not _is_a_share(parts[at])
+        is_a_gap = operator == "sum" and parts[at + 1].value == "-" and _is_a_value(parts[end])
+        is_a_gap = is_a_gap and not _is_a_share(parts[at])
+        doubtful = is_a_gap and heads[0] == heads[1]
+        span = node("", None, binder, parts[end])
         # Only the sum of the gaps f(x_t) - f(u) stays the same if a constant is added to f.
         if doubtful and _is_one_cost(body, parts[end]):
+            names.guess(span, "for the sum of the gaps")
             return end
+        if is_a_gap and heads[1][0] in usage.letters(body):
+            names.guess(span, "to subtract once, after the sum")
     if doubtful:
         outer = f"({quoted(text, binder)}) {quoted(text, parts[at + 1], parts[end])}"
         longer = f"{text[binder.start : body.start].strip()} ({quoted(text, body, parts[end])})"
         raise ambiguous(binder, f"`{outer}`", f"`{longer}`")
     return end if later else at
+
+
+def _is_a_value(tree: Token) -> bool:
+    """Whether a tree is f^* or f(u), with no factor such as the T of f^* T."""
+    cost, *rest = scripts.items_of(tree) or [None]
+    is_a_cost = cost is not None and cost.kind == "name" and cost.value.letter in ("f", "F", "ell")
+    return is_a_cost and [x.bracket for x in rest] in ([], ["("])
 
 
 def _is_one_cost(summand: Token, last: Token) -> bool:
@@ -82,7 +93,16 @@ def _is_a_share(summand: Token) -> bool:
     top = (
         first.value.parts[1] if first.kind == "thing" and first.value.kind == "fraction" else first
     )
-    return top.kind == "NUMBER" and top.value == 1
+    numbers = [x.value for x in nodes(first) if x.kind == "NUMBER"]
+    return top.kind == "NUMBER" and top.value == 1 and {*numbers} == {1} and _has_a_count(summand)
+
+
+def _has_a_count(summand: Token) -> bool:
+    """Whether the factor before a sum has a letter that counts."""
+    binder = last_binder(summand)
+    before = [x for x in nodes(summand) if binder and x.end <= binder.start]
+    names = (x.value.letter for x in before if x.kind == "name")
+    return any(x in usage.COUNTERS - {"L", "R"} for x in names)
 
 
 def _with_tail(tree: Token, tail: Sequence[Token]) -> Token:

@@ -22,6 +22,7 @@ from sgaproof.language.inference.symbols import Key
 from sgaproof.language.tokens import NO_TOKEN, ReadError, Token, quoted
 
 Answers = dict[usage.Seen, bool]
+Resolved = tuple[Token | ReadError, list[str]]  # a tree or why there is none, and the guesses in it
 _KEPT = {"signed", "fraction", "root", "indexed_root", "listing", "negation", "surely"}
 _KEPT |= {"parameter"}
 _KEPT |= {"conjunction", "disjunction", "implication"}
@@ -69,7 +70,7 @@ class Resolver(Naming):
         return relations.comparison(self, tree)
 
     def _product(self, tree: Token, *parts: Token) -> Token:
-        if settled := slashes.with_its_reach(tree, self.whole):
+        if settled := slashes.with_its_reach(self, tree):
             return self.resolve(settled)
         if parts[-2].value == "mod" and not parts[3:]:
             name = leaf("FUNCTION", "mod", parts[1])
@@ -152,26 +153,26 @@ class Resolver(Naming):
 
 
 @lru_cache(maxsize=1 << 15)
-def _readings(text: str, for_all: frozenset[str]) -> list[tuple[Answers, Token | ReadError]]:
+def _readings(text: str, for_all: frozenset[str]) -> list[tuple[Answers, Resolved]]:
     """The ways in which a text has been resolved, each with the observations that led to it."""
     return []
 
 
-def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> Token | ReadError:
-    """A text as a resolved tree, or why it is none. One given is read with many proofs."""
+def resolved(text: str, seen: Callable[..., bool], for_all: frozenset[str]) -> Resolved:
+    """One given is read with many proofs, so the answer is kept."""
     for answers, earlier in (readings := _readings(text, for_all)):
         if all(seen(*question) == answer for question, answer in answers.items()):
             return earlier
     answers = {}
     try:
         resolver = Resolver(text, lambda *x: answers.setdefault(x, seen(*x)), for_all)
-        tree: Token | ReadError = resolver.resolve(resolver.whole)
+        found: Resolved = resolver.resolve(resolver.whole), resolver.guesses
     except ReadError as fault:
-        tree = fault.with_traceback(None)
+        found = fault.with_traceback(None), []
     except RecursionError:
-        tree = scripts.too_deep(NO_TOKEN)
-    readings[:] = [(answers, tree), *readings[:3]]
-    return tree
+        found = scripts.too_deep(NO_TOKEN), []
+    readings[:] = [(answers, found), *readings[:3]]
+    return found
 
 
 def _is_a_batch(name: scripts.Item) -> bool:

@@ -7,42 +7,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sgaproof.language.inference import scripts
-from sgaproof.language.inference.scripts import Item, items_of, leaf, lone, nodes
+from sgaproof.language.inference.naming import Naming
+from sgaproof.language.inference.scripts import Item, items_of, leaf, lone, node, nodes
 from sgaproof.language.inference.usage import STEP_SIZES
 from sgaproof.language.names import FUNCTION_LETTERS
-from sgaproof.language.tokens import Token
+from sgaproof.language.tokens import Token, quoted
 
 _CURVATURES = {"L", "mu"}
 _COUNTS = {*"nNmMkKtT"}
 _WEIGHTS = {*_CURVATURES, *STEP_SIZES, "beta", "rho"}
 
 
-def with_its_reach(product: Token, whole: Token) -> Token | None:
+def with_its_reach(names: Naming, product: Token) -> Token | None:
     """The same product with a sign or a bracket that settles it, if custom does."""
     top, slash, bottom, *rest = product.parts
     items = items_of(bottom)
     log, count = [None, None, *items_of(top)][-2:]
     if slash.value == "/" and log and count and log.function == "log" and _name(count) in _COUNTS:
         again = count.value in scripts.stems(bottom)  # as in log T / T
-        return (
-            replace(product, parts=(scripts.bracketed(top), *product.parts[1:])) if again else None
-        )
+        if not again:
+            return None
+        return replace(product, parts=(scripts.bracketed(top), *product.parts[1:]))
     if slash.value != "/" or len(items) < 2 or items[0].function or items[1].bracket == "(":
         return None
     above = top.parts[1] if top.kind == "signed" else top
-    if _is_a_factor(above, *items[:2]):
+    bounds_a_step, quotient = _bounds_a_step(product, names.whole), node("", None, top, bottom)
+    if _is_a_factor(above, *items[:2]) and not bounds_a_step:
+        if not _is_a_direction(items[1]):
+            names.guess(quotient, f"to divide by {quoted(names.text, items[0])} alone")
         parts = [scripts.run(items[:1]), leaf("TIMES", "*", items[1]), scripts.run(items[1:])]
-    elif _is_a_denominator(above, items, _bounds_a_step(product, whole)):
+    elif _is_a_denominator(above, items, bounds_a_step):
+        names.guess(quotient, f"to divide by all of {quoted(names.text, bottom)}")
         parts = [scripts.bracketed(bottom)]
     else:
         return None
     return replace(product, parts=(top, slash, *parts, *rest))
 
 
+def _is_a_direction(item: Item) -> bool:
+    """Nothing is divided by a vector."""
+    return item.function == "grad" or (_name(item) == "g" and bool(item.below))
+
+
 def _is_a_factor(top: Token, first: Item, second: Item) -> bool:
     if _name(first) in FUNCTION_LETTERS - _WEIGHTS:
         return False
-    if second.function == "grad" or (_name(second) == "g" and second.below):
+    if _is_a_direction(second):
         return True
     if second.kind == "thing" and second.value.kind == "summation":
         return top.value == 1 and _name(first) in _COUNTS

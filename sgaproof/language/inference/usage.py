@@ -260,6 +260,7 @@ def _in_pair_map(left: Token, relation: Token, right: Token) -> Iterator[Seen]:
 
 
 def _in_comparison(name: Item, relation: Token, right: Token) -> Iterator[Seen]:
+    yield from [("named", "e")] * (name.value == Stem("e") and not name.parts)
     ends = inside(right, "(", "[")
     space = lone(right) if relation.value == "in" and not name.parts else None
     if space and space.value.letter == "R" and not space.parts:

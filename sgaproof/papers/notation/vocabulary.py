@@ -45,6 +45,7 @@ class Read(NamedTuple):
     conditions: tuple[Term, ...] = ()
     facts: tuple[Term, ...] = ()  # the definitions of its helper symbols
     notes: tuple[str, ...] = ()  # the conventions by which it was read
+    guesses: tuple[str, ...] = ()  # where it has another reading, and custom has decided
 
 
 class Vocabulary(Lexicon):
@@ -115,6 +116,7 @@ class Vocabulary(Lexicon):
         variables = tuple(self._reading(x, _term, names) for x in variables_of(for_all))
         facts: dict[Term, None] = {}
         notes: dict[str, None] = {}
+        guesses: list[str] = []
 
         def read_one(one: Formula, defines: bool = False) -> Term:
             if one.doubt or not one.relation:
@@ -131,12 +133,14 @@ class Vocabulary(Lexicon):
                 notes.update(builder.notes)
                 return term
 
-            return self._reading(entry_of(one, for_all, defines), elaborated, names, variables)
+            term = self._reading(entry := entry_of(one, for_all, defines), elaborated, names, variables)
+            guesses.extend(self.guesses[entry])
+            return term
 
         defines = statement is not None and statement.role in ("definition", "update")
         term = read_one(says, defines) if isinstance(says, Formula) else TRUE
         limits = tuple(x for x in map(read_one, conditions) if x is not TRUE)
-        return Read(term, variables, limits, tuple(facts), tuple(notes))
+        return Read(term, variables, limits, tuple(facts), (*notes, *guesses), tuple(guesses))
 
     def _reading(
         self,
