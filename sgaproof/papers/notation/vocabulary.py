@@ -133,7 +133,9 @@ class Vocabulary(Lexicon):
                 notes.update(builder.notes)
                 return term
 
-            term = self._reading(entry := entry_of(one, for_all, defines), elaborated, names, variables)
+            term = self._reading(
+                entry := entry_of(one, for_all, defines), elaborated, names, variables
+            )
             guesses.extend(self.guesses[entry])
             return term
 
