@@ -8,7 +8,7 @@ from sgaproof.kernel.terms import Term
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.judging.claims import Unreadable
 from sgaproof.papers.judging.findings import HOLDS, Finding, Findings
-from sgaproof.papers.judging.questions import DETAILS
+from sgaproof.papers.judging.questions import DETAILS, fault
 from sgaproof.papers.statements import Statement
 from sgaproof.papers.verdicts import WORST_FIRST, Status, Step, Summary
 
@@ -31,8 +31,8 @@ def step(findings: Findings, statement: Statement) -> Step:
     assert isinstance(formula, Formula)
     try:
         reading = findings.paper.reading(statement)
-    except Unreadable as fault:
-        return Step(formula, "unknown", message=f"it could not be judged ({fault})")
+    except Unreadable as error:
+        return Step(formula, "unknown", message=f"it could not be judged ({error})")
     if statement.role != "claim":
         if reading.unread:
             return Step(formula, "unread", message=reading.unread)
@@ -47,6 +47,15 @@ def step(findings: Findings, statement: Statement) -> Step:
 
 
 def summary(findings: Findings, theorem: Region) -> Summary:
+    try:
+        return _summary(findings, theorem)
+    except Exception as error:  # a fault is to cost one theorem, and not the run
+        if findings.paper.failure:
+            raise findings.paper.failure from None
+        return Summary(theorem, "unknown", message=f"it could not be judged ({fault(error)})")
+
+
+def _summary(findings: Findings, theorem: Region) -> Summary:
     paper = findings.paper
     steps = paper.steps(theorem)
     gaps = sorted({one.statement.place for one in steps if findings[one].status not in HOLDS})

@@ -192,6 +192,15 @@ def test_a_fault_costs_one_step(judged, monkeypatch):
     assert "too large" in found["two"].message
 
 
+def test_a_fault_in_the_givens_of_a_theorem_costs_only_its_summary(judged, monkeypatch):
+    def faulty(_):
+        raise InputError("no such term")
+
+    monkeypatch.setattr("sgaproof.papers.settings.Reading.missed", property(faulty))
+    found = judged(r"\begin{lemma} We have \[ a \le a + 1. \] \end{lemma}")
+    assert found.steps and "no such term" in found.theorems[0].message
+
+
 def test_one_line_can_be_judged_alone(judged):
     line = judged(DESCENT)["two"].formula.place.line
     found = judged(DESCENT, only=[f"main.tex:{line}"])
