@@ -77,17 +77,19 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         links = sy.relations(inner, first.place)
         if first.relation and not valued:
             links = [replace(f, displayed=False, previous=None) for f in chain]
-            links[0].left = inner
+            links[0].left = (sy.listed(inner) or [""])[-1]  # as in "min f(x), f(x) = ..."
         defines = bool(sy.named(links[0]))
         if not (
             (defines and valued)
             or links[0].relation == ":="
+            or len(sy.listed(inner)) > 1
             or has(POSING, line.text)
             or not line.text[0].isalpha()
         ):
             continue
         over = sy.relations(least["over"].removeprefix("{").removesuffix("}"), line.place)[0]
-        objective = re.sub(r"\([^()]*\)", "", links[0].left).strip()
+        least_of = sy.split(inner)[0] if first.relation and not valued else links[0].left
+        objective = re.sub(r"\([^()]*\)", "", least_of).strip()
         if sy.lone(objective) or not topic.objective:  # or else it is a side problem
             topic.pose(objective, over if over.right else None)
         if valued and not defines:

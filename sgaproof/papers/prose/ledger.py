@@ -19,6 +19,7 @@ from sgaproof.papers.prose.quantifiers import unreadable
 from sgaproof.papers.prose.references import Target
 from sgaproof.papers.prose.roles import statements
 from sgaproof.papers.prose.scope import Given, Memory, Scope
+from sgaproof.papers.prose.strays import Strays, possible
 from sgaproof.papers.prose.terms import Said, Terms, spellings
 from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Statement
@@ -46,7 +47,7 @@ class Taken:
 class Ledger:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.memory = Memory()
+        self.memory, self.strays = Memory(), Strays()
         self.taken: dict[Parse, Taken] = {}
         self.given: dict[Statement, Given] = {}
         self.of_formula: dict[Formula | str, Statement] = {}  # also by label
@@ -76,9 +77,21 @@ class Ledger:
             given.company, given.reach = company, parse.reach
         if context.kind in ("text", "assumption") and parse.aside:
             self.constants.update(*(given.constants for given in company))
+        if context.kind not in ("theorem", "proof"):
+            self._keep(taken, context.kind)
         context.fresh = parse.keys - context.seen
         context.seen |= parse.keys
         return taken
+
+    def _keep(self, taken: Taken, kind: str) -> None:
+        """Each clause may yet be meant as a given, wherever it is not in force."""
+        parse, claims = taken.parse, {clause for clause, _ in taken.claims}
+        read = [(clause, given) for clause, given in taken.givens if given.statement.says]
+        others = (clause for clause in parse.clauses if all(clause is not c for c, _ in read))
+        read += [(clause, self.enrol(s)) for clause in others for s in possible(clause, parse)]
+        for clause, given in read:
+            if not given.is_plain or (given.text[0] in sy.ORDERS):
+                self.strays.keep(given, clause, parse, kind, clause in claims)
 
     def _account(self, taken: Taken, kind: str) -> None:
         """Words that are left over make a given doubtful. If they are assumed, they are unread."""

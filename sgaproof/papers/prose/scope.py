@@ -287,7 +287,9 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     read = [g for g in scope.givens if g.statement.says]
     about = [g for g in read if key in g.subjects]
     # A bound on the norm of g_k does not say what g_k is.
-    telling = (g for g in read if g.restricts and not (given.defines and g.is_size))
+    telling = [g for g in read if g.restricts and not (given.defines and g.is_size)]
+    if given.statement.role == "update":  # nor does an oracle at x_k say how that moves
+        telling = [g for g in telling if not _is_only_evaluated(key, g)]
     explained = bool(scope.definition(key)) or any(key in g.keys for g in telling)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
@@ -299,7 +301,9 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
         if given.defines:
             method = free if given.statement.role == "update" else []
             # What is assumed of f does not undo f = sum of the f_i, where those are in use too.
-            parts = f"{key}_" in given.keys and (f"{key}_" in used or scope.mentions(f"{key}_"))
+            terms = [each for each in given.keys if each.endswith("_") and "_" not in key]
+            parts = any(each in used or scope.mentions(each) for each in terms)
+            parts = parts and (f"{key}_" in terms or given.text[1].endswith(")"))
             if parts and not scope.definition(key):
                 return [given]
             return [] if about or explained else [given, *method]
@@ -315,6 +319,14 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
             return [*same, *(g for g in rest if not scope.bars(g))]
         return [*same, *(g for g in free if not g.defines)]
     return []
+
+
+def _is_only_evaluated(key: str, given: Given) -> bool:
+    """Whether a sequence occurs in it only as the present point of a function or an oracle."""
+    latex = " ".join(sy.pieces(given.statement))
+    terms = {symbol for symbol in sy.symbols(latex) if symbol.key == key}
+    outside = re.sub(r"(?<=[\w}])\([^()]*\)|(\\mid|\\vert)[^\]]*", "", latex)
+    return len(terms) == 1 and key not in sy.keys(outside)
 
 
 def _may_hold(given: Given, scope: Scope, known: set[str]) -> bool:

@@ -83,6 +83,15 @@ def _closing(tokens: list[str], at: int) -> int:
     return len(tokens)
 
 
+def up_to_closing(latex: str) -> str:
+    """Up to the first bracket that it closes and has not opened."""
+    depth = 0
+    for token in TOKEN.finditer(latex):
+        if (depth := depth + _depth(token[0])) < 0:
+            return latex[: token.start()]
+    return latex
+
+
 def _symbol(tokens: list[str], at: int, depth: int = 0) -> tuple[Symbol | None, int]:
     """The symbol that starts at `at`, if one does, and where it ends."""
     token, end = tokens[at], at + 1

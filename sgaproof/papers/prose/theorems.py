@@ -100,6 +100,7 @@ class Theorems:
             elif given.statement.region.kind != "proof":
                 scope.doubt(given)
         ledger.memory.recall(scope, set().union(*(parse.keys for parse in parses)), own)
+        ledger.strays.doubt(scope, parses, own)
         for role, latex in guesses(parses, scope):
             place, region = parses[0].line.place, parses[0].sentence.region
             [says] = sy.relations(latex, place)

@@ -79,6 +79,7 @@ class Walk:
             if stated:  # proofs may have come between the theorem and this one
                 used = set().union(*(parse.keys for parse in parses)) - stated.seen
                 scope.add(*ledger.memory.of_proofs(scope, used - defined_in(parses)))
+                ledger.strays.doubt(scope, parses, defined_in(parses) - stated.seen)
             self.proofs[theorem] = Proof(ledger, scope, stated, region)
         proof = self.proofs[theorem]
         self._steps(region, proof, parses, {parse: at for at, parse in enumerate(parses)})
