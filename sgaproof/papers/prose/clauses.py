@@ -30,7 +30,7 @@ REACHES = (
     (SECTION, THIS + r"section\b"),
     (CHAPTER, THIS + r"(chapter|lecture|part)\b|\btoday\b"),
     (PAPER, r"\b(throughout|from now on|henceforth|hereafter|in what follows|in the sequel)\b"),
-    (PAPER, r"\bin (all|everything) that follows\b|\bfrom here on\b"),
+    (PAPER, r"\bin (all|everything) that follows\b|\bfrom here on\b|\beverywhere below\b"),
     (PAPER, r"\b(this|the|these) (whole |entire )?(paper|thesis|work|note|article)s?\b|\bstanding"),
 )
 
@@ -72,6 +72,7 @@ class Parse:
     denied: list[tuple[str, str]]  # the name of a phrase, and its subject
     indices: set[str]
     quantified: list[tuple[int, int]] = field(default_factory=list)  # the spans of "for all ..."
+    first: set[str] = field(default_factory=set)  # the symbols that no sentence before it has
 
     @cached_property
     def aside(self) -> int:

@@ -43,7 +43,7 @@ TOSSES = tuple(
     )
     for second in (rf"{SET}(?P<b>§) {OTHERWISE}", rf"{OTHERWISE},? {SET}(?P<b>§)")
 )
-POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal"
+POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal|train|learn|task|objective"
 
 
 def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
@@ -62,20 +62,26 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         named = sy.lone(names_in([first], topic)[0]) if is_map else sy.named(first)
         if named and not named.indices and not topic.objective:
             topic.pose(names_in(line.chain(posed[1]), topic)[0], None)
-    found = []
+    found, is_posed = [], False
     for at, chain in line.marks():
         first = chain[0]
-        valued = bool(sy.named(first))  # as in f^* := \min ...
+        if is_posed and first.relation == "=" and names_in(chain, topic) == [topic.objective]:
+            for clause in (c for c in clauses if c.says is chain and c.mood == "notion"):
+                clause.mood, clause.naming = "where", True
+        trails = first.relation == "=:" and first.right.endswith(")")  # as in \min ... =: f(x)
+        valued = bool(sy.named(first)) and not trails  # as in f^* := \min ...
         least = re.match(MINIMUM, first.right if valued else first.left, re.S)
         if (
             not least
-            or first.relation not in ("", "=", ":=", r"\in")
+            or not (trails or first.relation in ("", "=", ":=", r"\in"))
             or re.search(r"\\le|<", least["over"])
         ):
             continue
         inner = re.sub(r"^(\\\{|\[|\{)(.*?)(\\\}|\]|\})$", r"\2", least["of"].strip())
         links = sy.relations(inner, first.place)
-        if first.relation and not valued:
+        if trails:
+            links, inner = [Formula(first.right, ":=", inner, first.place, False)], first.right
+        elif first.relation and not valued:
             links = [replace(f, displayed=False, previous=None) for f in chain]
             links[0].left = (sy.listed(inner) or [""])[-1]  # as in "min f(x), f(x) = ..."
         defines = bool(sy.named(links[0]))
@@ -92,6 +98,7 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
         objective = re.sub(r"\([^()]*\)", "", least_of).strip()
         if sy.lone(objective) or not topic.objective:  # or else it is a side problem
             topic.pose(objective, over if over.right else None)
+        is_posed = True
         if valued and not defines:
             continue
         for clause in clauses:

@@ -45,6 +45,7 @@ class Layout:
         self.parses: list[Parse] = []
         self.kinds: dict[Region, str] = {}  # what decides roles there; "text" is running text
         self.proofs: dict[Region | None, list[Region]] = defaultdict(list)
+        self._seen: set[str] = set()
         self._own: Topic | None = None  # a theorem or a remark may be about another problem
         for sentence in document.sentences:
             self._place(sentence.region)
@@ -121,6 +122,8 @@ class Layout:
                 clause.says = clause.chain or None
                 clause.ranges.append(Quantifier((), (unreadable(lead.words, lead.line.place),)))
             clause.ranges += [q for q in (lead.ranges if lead else ()) if q.keys & clause.keys]
+        parsed.first = parsed.keys - self._seen
+        self._seen |= parsed.first
         self.children[region].append(parsed)
         self.parses.append(parsed)
 

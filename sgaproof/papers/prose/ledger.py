@@ -12,6 +12,7 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.accounting import SPELLING, Account, may_assume, supposes
 from sgaproof.papers.prose.clauses import Clause, Parse
 from sgaproof.papers.prose.layout import Layout
+from sgaproof.papers.prose.lexicon import IDLE
 from sgaproof.papers.prose.moduli import is_weaker
 from sgaproof.papers.prose.moods import mood_at
 from sgaproof.papers.prose.occurrences import Context
@@ -25,6 +26,9 @@ from sgaproof.papers.prose.wording import has, pattern
 from sgaproof.papers.statements import Statement
 
 CHOICE = r"step[- ]?(size|length)|learning rate|momentum|\b(choos|chose|choice|pick|select|tak[ei])"
+DESCRIBED = (
+    r"^(assume|suppose)( that)? § (is|are|has)\b(?!.*(⟪|\d\b(?!⟧)|generated|above|given by))"
+)
 
 
 @dataclass
@@ -87,7 +91,10 @@ class Ledger:
         """Each clause may yet be meant as a given, wherever it is not in force."""
         parse, claims = taken.parse, {clause for clause, _ in taken.claims}
         read = [(clause, given) for clause, given in taken.givens if given.statement.says]
-        others = (clause for clause in parse.clauses if all(clause is not c for c, _ in read))
+        heeded = [clause for clause, _ in read]
+        termed = any(not clause.says for clause in heeded)  # the paper's own formulas stand for it
+        others = [c for c in parse.clauses if all(c.at != other.at for other in heeded)]
+        others = [clause for clause in others if clause.chain or not termed]
         read += [(clause, self.enrol(s)) for clause in others for s in possible(clause, parse)]
         for clause, given in read:
             if not given.is_plain or (given.text[0] in sy.ORDERS):
@@ -100,6 +107,8 @@ class Ledger:
             return
         account = Account(parse, self._terms.spans(parse))
         left = [*account.unread([c for c, _ in taken.said], kind)]
+        if kind == "theorem" and not taken.givens and not left and not parse.denied:
+            left = [0] * (has(DESCRIBED, parse.line.text) and not has(IDLE, parse.line.text))
         for clause, given in taken.givens:
             said = given.statement
             if not said.says or given.is_plain or not all(f.relation for f in said.conditions):

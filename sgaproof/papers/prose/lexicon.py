@@ -114,6 +114,7 @@ PROPERTIES = (
     r"|affine|coercive|separable|analytic|self-concordant|polyhedral|gaussian"
     r"|normal(?:ly)?|sub-?gaussian|sparse|invertible|orthogonal|connected|homogeneous|legendre"
     r"|(?:doubly|row|column)[- ]stochastic|diagonal|isotropic|summable|semi-?algebraic"
+    r"|(?:small|larg)e(?:r|st)(?= (?:positive )?(?:root|solution|¤))"
 )
 # Plain words, which yet say something of a symbol that they are said of.
 TELLING = (

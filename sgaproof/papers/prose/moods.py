@@ -78,6 +78,8 @@ NOTION = (
     r"|\b(might (hope|expect|think|guess)|tempting|erroneous\w*|incorrectly|wrongly|mistakenly)\b"
     r"|^(\W*\w+\W+)?(show|prove|verify|check) that|\b(not|cannot|n't|fails? to"
     r"|never) (\w+ ){0,2}(hold|be true|true|valid)\b"
+    r"|\b(but|though|although|yet|which),? (here )?we (\w+ )?(do|will|shall|need) ?n[o']t"
+    r"( (do|assume|need|require))?( (so|it|this|that))?( here)?\W*$"
 )
 DISOWNED = (
     r"\b(not|cannot|n't|never|without|no longer|no need to) (\w+ ){0,2}?"
@@ -236,7 +238,8 @@ class Turn:
         now, word = self.now, self.word
         if word == "with" and has(r"\b(combin|together|along|compar)\w*\b[^,]*$", self.before):
             return now if self.supposing else "claim"
-        if self.supposing or now == "provided" or (now == "notion" and word != "where"):
+        resumes = word == "where" or (word == "with" and has(r"\bseek\b.* by .*⟧,? $", self.before))
+        if self.supposing or now == "provided" or (now == "notion" and not resumes):
             return now
         opens = has(LEADS, self.before) and not has(r"§|\b(is|are|remains?|conv\w+)\b", self.before)
         word = "for" if word == "after" else word

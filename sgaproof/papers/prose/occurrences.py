@@ -133,6 +133,7 @@ class Occurrence:
             listed = not shown and has(r"^§,? and\b|^§, §", self.text[self.clause.at :])
             return (
                 listed
+                or (not shown and has(r"^let (§, )+$", self.before))
                 or self._adds_constant()
                 or has(r"assum|suppos|requir|impos|allow|hypothes|need", cue)
                 or has(GOVERNING, self.before)

@@ -37,6 +37,9 @@ ANOTHER = (
 VARYING = r"^(with|using|adding|replacing|in the \w+ (case|setting))\b"
 ORACLE = r"\b(oracle|noises?|stochastic gradients?) (obeys?|satisf(y|ies)|is|are|has|have)\b"
 EXISTING = r"\ball \w+ (\w+ )?(are|is) measurable"
+MAKING = (
+    r"^[^⟪]*\b(gives|yields|leads to|results in|we (get|obtain))( (the|an?)( [\w-]+){1,3})?:? $"
+)
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
 PARAMETER = r"(size|length|rate|parameter|constant|from|from some|point|start\w*|ity|weight)s? $"
 
@@ -284,7 +287,9 @@ class Reading(Occurrence):
         if self.mood == "claim":
             if new and self._is_stage(symbol):
                 return given
-            spells = len(self.chain) == 1 and self.clause.cue == "so that" and bool(symbol.indices)
+            makes = symbol.key in self.parse.first and has(MAKING, self.before)
+            makes = makes or self.clause.cue == "so that"
+            spells = len(self.chain) == 1 and makes and bool(symbol.indices)
             introduces = given == "update" or (new and naming) or (spells and self.kind == "text")
             return given if introduces and not has(RESTATING, self.clause.cue) else "claim"
         naming = naming or (

@@ -28,6 +28,7 @@ SHAPES = {
     "convex": r"^\w\(.*\\ge\w\(.*(\\langle|\\top)",
     "strongly monotone": r"^\\langle\w\(.*\\ge.*(\\\||Vert)",
 }
+SOLUTIONS = ("minimiser", "solution", "zero", "fixed point")
 RECALLED = 8  # of the statements on one symbol, the latest that can come back
 
 
@@ -223,6 +224,10 @@ def _says_more(old: Given, new: Given) -> bool:
 def _replaces(new: Given, old: Given) -> bool:
     if old.defines and old.defines == new.defines:
         return True
+    if new.name in SOLUTIONS and old.subjects == new.subjects and old.name in ("", *SOLUTIONS):
+        is_anew = re.search(r"\b(now|instead|this section)\b", new.statement.words, re.I)
+        if is_anew and (old.name or old.defines):  # the point is that of another problem
+            return True
     if old.choice:
         return old.defines in new.subjects and not new.declares and not new.name
     if new.name == "random":  # as in "g is now a random vector"
@@ -267,6 +272,7 @@ class Memory:
         # A method in force needs all its lines, even those that a result does not mention.
         steps = (g.keys for g in scope.givens if g.statement.role == "update")
         todo, done = sorted(used.union(*steps)), set(own)
+        todo.sort(key=lambda key: not key[-1].isdigit())  # a start comes back after its method
         others: list[Given] = []
         while todo:
             if (key := todo.pop()) in done:
@@ -290,6 +296,9 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
     telling = [g for g in read if g.restricts and not (given.defines and g.is_size)]
     if given.statement.role == "update":  # nor does an oracle at x_k say how that moves
         telling = [g for g in telling if not _is_only_evaluated(key, g)]
+    method = (g.statement for g in read if g.statement.role == "update")
+    if re.search(r"_-?\d$", key) and any(s.region is given.statement.region for s in method):
+        telling = []  # nor does a bound on a start undo what its method has set
     explained = bool(scope.definition(key)) or any(key in g.keys for g in telling)
     free = [g for g in given.company if g.declares and not any(map(scope.about, g.subjects))]
     least = given.name in ("minimiser", "minimum value") or "arg" in given.text[2]
@@ -299,14 +308,14 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
         return []  # of another problem
     if given.declares and key in given.subjects:
         if given.defines:
-            method = free if given.statement.role == "update" else []
+            lines = free if given.statement.role == "update" else []
             # What is assumed of f does not undo f = sum of the f_i, where those are in use too.
             terms = [each for each in given.keys if each.endswith("_") and "_" not in key]
             parts = any(each in used or scope.mentions(each) for each in terms)
             parts = parts and (f"{key}_" in terms or given.text[1].endswith(")"))
             if parts and not scope.definition(key):
                 return [given]
-            return [] if about or explained else [given, *method]
+            return [] if about or explained else [given, *lines]
         sign = "0" in given.text[1:3] and not any(g.text[0] == given.text[0] for g in about)
         mates = all(g in given.company for g in about)
         maps = r"\to" in given.text[1] and all(g.name for g in about)

@@ -27,7 +27,11 @@ PREFIX = (
     r"|(second|third|higher)-order|squared|Bregman|common|shared|weighted|scaled|either|or"
     r"|§(?=-))[- ]?$"
 )
-SUFFIX = r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ])"
+SUFFIX = (
+    r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ]"
+    r"|by (parts|pieces|blocks?|coordinates?)|piece by piece)"
+)
+SUMMAND = r"\\sum.*?(\\?[a-zA-Z]+_\{?[ijm]\}?) ?\("
 PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
 DENIAL = (
     r"\b(non-?|not (necessarily |even |be |assumed to be |(attain|achieve|reach) (its )?)?"
@@ -276,6 +280,10 @@ class Property:
             return [""]
         if self.name in SIZED and self.before.endswith("⟧ and "):
             return [*topic.subjects]
+        summands = has(r"^[^.;:]{0,40}?\b(losses|functions|components|terms|costs)\b", self.after)
+        if self.name in CLASSES and summands and has(r"\b(sum|average|mean)\b.* of ", self.before):
+            sums = (re.search(SUMMAND, sy.latex_of(chain)) for chain in line.chains)
+            return [found[1] for found in sums if found][:1]
         assumes = has(r"\b(assum|suppos|add|requir|impos)\w* (only |also |now )?$", self.before)
         assumes = assumes or has(r"\bstrengthen \w+ to $", self.before)
         assumes = assumes or has(GENERIC, text[: self.start])
@@ -292,6 +300,8 @@ class Property:
             return None  # it makes the functions of the workers equal
         if kind in ("independent", "iid") and (part or not name) and has(MUTUAL, self.line.text):
             return phrase(kind, "")
+        if kind == "zero mean" and not name and has(r"\bthe noise (has|is) $", self.before):
+            kind = "unbiased"
         of_oracle = part.startswith("stochastic") or part == "oracle" or not name
         if of_oracle and (unnamed := PARTS.get((part, kind), kind)) in OF_ORACLE:
             return phrase(unnamed, "", *arguments[: unnamed != "unbiased"])
@@ -325,6 +335,10 @@ class Property:
 
     def _least(self, name: str, f: str, over: str, subject: Subject, kind: str) -> Phrase | None:
         topic = self.topic
+        if name and has(
+            r"^solution (of|to) (the|this) (variational ineq|VI)", self.word + self.after
+        ):
+            return phrase("solution", name)
         other = has(r"^ (of|to) (?!(the )?(§|⟪|\(⟪|problem|objective|function|this))", self.after)
         if other or not (name or subject.owns) or (subject.part and not subject.owns):
             return None

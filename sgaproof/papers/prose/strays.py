@@ -16,7 +16,7 @@ from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.clauses import PAPER, Clause, Parse
 from sgaproof.papers.prose.declarations import MINIMUM
 from sgaproof.papers.prose.moods import DISOWNED, NOTION
-from sgaproof.papers.prose.scope import STRONGER, Given, Scope
+from sgaproof.papers.prose.scope import SOLUTIONS, STRONGER, Given, Scope
 from sgaproof.papers.prose.wording import has
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -24,6 +24,7 @@ LATEST = 24  # of the statements on one symbol, those that are looked at
 POINT = re.compile(r"(\\\w+ )?([u-z]|\\theta)'?$")  # a letter that stands for any point
 NO_VALUE = r"(?<![a-z])(O|Omega|Theta)\}?\s*\(|\\lim|\\infty\s*$|\\cdot\s*[\])|\\]|\\[lc]?dots"
 VAGUE = ("", r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto", r"\lesssim", r"\to", r"\ne")
+ARGUED = r"⟪|^(by|since|because|using)\b|\brecall.* § is (firmly )?non-?expansive"
 INNER = r"(?<![_^]\{)(?<![\w\\])\\?[a-zA-Z]+(_\w)?\([^()]*\)\s*(:?=|\\coloneqq|\\triangleq)"
 
 
@@ -42,21 +43,27 @@ class Strays:
         said, text = given.statement, parse.line.text
         latex = " ".join(sy.pieces(said))
         limits = sy.keys(*re.findall(r"\\sum\s*_\s*\{[^{}]*\}\s*\^\s*(\{[^{}]*\}|\w)", latex))
-        ties = {key for key in given.keys - limits if not POINT.match(key)}
-        ties |= {given.defines} - {""}
+        # A start is tied to a result by its sequence.
+        ties = {key.rstrip("-01") for key in given.keys - limits if not POINT.match(key)}
+        ties |= {given.defines.rstrip("-01")} - {""}
         is_aside = kind == "remark" or clause.at >= parse.aside
-        is_case = is_aside or clause.mood in ("if", "provided", "notion")
-        is_instance = is_case and ties == {given.defines}  # as in "for c = 0 this is ..."
+        # As in "for c = 0 this is ...". A value that the paper settles on is remembered elsewhere.
+        is_instance = given.keys == {given.defines} and (is_aside or "_" not in given.defines)
         is_denied = clause.mood == "notion" and has(DISOWNED, text[: clause.at + 1])
         if given.is_example or is_instance or (is_denied and not given.defines):
             return
-        if is_claim and any(stretch.mood == "if" for stretch in parse.moods):
+        if is_claim and (has(ARGUED, text) or any(s.mood == "if" for s in parse.moods)):
             return  # what it follows from is kept
+        if clause.mood == "notion" and not parse.line.chains:
+            return  # as in "for convex problems the rate is known"
         at_a_point = any(map(POINT.match, given.keys)) and not (given.defines or given.name)
         is_general = said.for_all or any(formula.displayed for formula in clause.chain)
         if given.defines in parse.indices or (at_a_point and len(ties) == 1 and not is_general):
             return  # as in "a point with f'(x) = 0"
         explains = kind == "definition" or (clause.mood == "notion" and has(NOTION, text))
+        later = (c for c in parse.clauses if c.at > clause.at and c.chain)
+        if given.name and any(not sy.is_bound(c.chain) and c.keys >= ties for c in later):
+            return  # a formula spells it out
         stray = Stray(given, frozenset(ties), is_claim, explains and not given.defines)
         for key in ties:
             self._on[key].append(stray)
@@ -66,6 +73,7 @@ class Strays:
         used = set().union(*(parse.keys for parse in parses))
         held = [g for g in (*scope.givens, *scope.doubtful) if g.statement.says]
         known = used.union(*(g.keys for g in held if r"\to" not in g.text[1]))
+        known |= {key.rstrip("-01") for key in known}
         told = {key for g in held if g.restricts or g.defines for key in g.keys}
         here = {parse.sentence.region for parse in parses}
         found = {s for key in known - own for s in self._on.get(key, ())[-LATEST:]}
@@ -76,17 +84,17 @@ class Strays:
             if is_claim and given.statement.region in here:
                 continue  # it is an earlier step of the same argument
             is_needed = bool(ties & used - told) and given.restricts and len(ties) > 1
-            if (explains or _has_ended(given, scope)) and not is_needed:
+            if (explains or _is_confined(given)) and not is_needed:
                 continue
             if not any(_overrides(other, given) for other in held):
                 scope.doubt(given)
                 held.append(given)
 
 
-def _has_ended(given: Given, scope: Scope) -> bool:
-    """Whether the paper has said where it holds."""
+def _is_confined(given: Given) -> bool:
+    """Whether the paper says where it holds: in one section, or where its number is named."""
     is_numbered = _within(given.statement.region, "assumption")
-    return (is_numbered and scope.explicit) or (given.reach > PAPER and not given.declares)
+    return (is_numbered or given.reach > PAPER) and not given.declares
 
 
 def _within(region: Region | None, kind: str) -> bool:
@@ -98,6 +106,8 @@ def _overrides(held: Given, stray: Given) -> bool:
     if held.text == stray.text or (stray.defines and held.defines == stray.defines):
         return True
     same = bool(held.subjects & stray.subjects)
+    if same and held.name in SOLUTIONS and stray.name in SOLUTIONS:
+        return True
     if stray.sort:
         sorts = (stray.sort, *STRONGER.get(stray.sort, ()))
         alike = same if held.name and stray.name else held.keys & stray.keys

@@ -28,7 +28,7 @@ NOUN = (
     r"|stochastic|(?:sub)?gradients?|oracle|start\w*|initial\w*|iterates?|compress\w+|copies"
     r"|draws?|data|local|constraint|feasible|steps?|terms?|risks?|criterion|functionals?|energy"
     r"|parts?|fields?|schedules?|summands?|penalty|empirical|expected|population|aggregate"
-    r"|regressors?|observations?)"
+    r"|regressors?|observations?|gains?)"
 )
 FILLER = (
     r"(?:an?|the|some|and|but|also|both|all|each|every|non-?empty|real(?:-valued)?|unique(?:ly)?"
@@ -200,7 +200,9 @@ def of_adjective(line: Line, text: str, end: int, topic: Topic) -> list[str]:
     """The names that follow a property, as in "a closed convex set $C$"."""
     others = rf"(?:,? (?:¤+|{FILLER}(?= ¤)|(?:possibly )?non-?\w+,?))*"
     after = pattern(rf"{others}(?: {NOUN})*(?:,(?= §,))? (§)(?!-)").match(text, end)
-    if after and has(r"\bvariance $", line.text[end : after.start(1)]):
+    if after and has(
+        r"\b(variance|moment|at most|bounded)( by)? $", line.text[end : after.start(1)]
+    ):
         return []  # that is its size
     if not after or (", ⟦" in after[0] and line.chain(after[1])[0].relation):
         return []

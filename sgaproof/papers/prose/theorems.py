@@ -171,8 +171,13 @@ class Theorems:
         """A corollary that cites its theorem and states no assumptions is under the same."""
         mentions = self.layout.references.within(" ".join(map(_words, parses)))
         same = any(m.target is last for m in mentions) and not any(g.restricts for g in own)
+        anew = (c for p in parses for c in p.clauses if c.chain and c.cue not in ("", "for"))
+        lacking = set().union(*(p.keys for p in parses)) - {
+            symbol.key for c in anew if c.mood != "claim" and (symbol := sy.named(c.chain[0]))
+        }
         for given in self.ledger.hypotheses[last]:
-            if same and (given.restricts or self.ledger.is_numbered(given)):
+            named = given.declares and given.defines in lacking and not scope.about(given.defines)
+            if named or (same and (given.restricts or self.ledger.is_numbered(given))):
                 scope.add(given)
             elif not given.declares and not any(given.subjects & other.subjects for other in own):
                 scope.doubt(given)
@@ -193,7 +198,9 @@ class Theorems:
         """Whether it is a corollary of the last theorem, or a lemma on the way to its proof."""
         siblings = self.layout.children[region.parent]
         later = siblings[siblings.index(region) :]
-        return has("corollar", region.name) or any(p in later for p in self.layout.proofs[last])
+        proofs = self.layout.proofs[last]
+        is_owed = not proofs and has("lemma", region.name) and has("theorem", last.name)
+        return has("corollar", region.name) or is_owed or any(p in later for p in proofs)
 
     def _implied(self, parse: Parse) -> list[Given]:
         """What "under the same assumptions" means, and a method that is named by its caption."""

@@ -20,7 +20,13 @@ OPTIONAL = (
     r"\b(sometimes|occasionally|some of|one of|either|not all|optional\w*|will specify"
     r"|(when|where|if) (stated|needed|specified|indicated))\b"
 )
-STANDING = r"\b(add|throughout|whole|entire|always|standing|rest of|now on|in this (sub)?section)\b"
+STANDING = (
+    r"\b(add|throughout|everywhere|whole|entire|always|standing|rest of|now on"
+    r"|in this (sub)?section)\b"
+)
+EVERYWHERE = (
+    r"^(?=.*assum)(?!.*(section|chapter|lecture|⟦|⟪)).*\b(throughout|everywhere|whole paper)"
+)
 APART = r"\b(each|every) (section|chapter|theorem|result) (makes|states|has|lists) its own"
 AS_BEFORE = (
     r"(?<!drop the )(?<!up the )\b(assumptions|setting|set-?up|conditions) (and notation )?(are )?"
@@ -209,7 +215,8 @@ class Walk:
             return
         announced = f"{self.text.announced} {region.title}"
         for given in company if kind == "assumption" else ():
-            given.reach = PAPER if has("standing|throughout", region.title) else given.reach
+            is_standing = has("standing|throughout", region.title) or has(EVERYWHERE, announced)
+            given.reach = PAPER if is_standing else given.reach
             given.tacit = not has(STANDING, announced)
         self.text.add(outer.scope, company)
 

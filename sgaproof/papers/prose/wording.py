@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from sgaproof.papers.document import Formula, Place, Sentence
-from sgaproof.papers.prose.symbols import latex_of, listed, relations
+from sgaproof.papers.prose.symbols import latex_of, listed, lone, relations
 
 MATH = r"⟦\d+⟧"
 LABEL = r"(?<=⟪)[^⟫]*(?=⟫)"
 TAG = r"(?:\\[a-z]+\{)?\((?:\\[a-z]+\{)?([a-h]|[ivx]{1,4}|[AH]\d)\}?\)\}?"  # "(a)" set as a formula
+CLASS = r"\\text\w*\{ ?([a-z, -]*(?:convex|smooth)[a-z, -]*?) ?\}"  # under a brace
 _HIDE = {code: 0xE000 + code for code in range(128)}
 _REVEAL = {private: code for code, private in _HIDE.items()}
 
@@ -94,6 +95,9 @@ def line_of(sentence: Sentence) -> Line:
             if not chain[0].displayed and chain[0].left.startswith(r"\forall"):
                 lead, chain[0] = "for all", replace(chain[0], left=chain[0].left[7:].strip())
             words.append(f"{lead} {line.add(chain)}".strip())
+        for name, term in (pair for chain in chains for f in chain for pair in f.names):
+            if (said := pattern(CLASS).fullmatch(name.strip())) and lone(term.strip()):
+                words.append(line.add_words(f"where ${term.strip()}$ is {said[1]},"))
         return " ".join(words)
 
     text = hidden(pattern("§").sub(spread, sentence.text))
