@@ -1,6 +1,6 @@
 """The safety net: what a paper says outside its theorems never vanishes, whatever role it got.
 
-If it could be a given on the symbols of a result, and nothing in force overrides it, it is doubtful.
+If it could be a given on a result's symbols, and nothing in force overrides it, it is doubtful.
 """
 
 from __future__ import annotations
