@@ -103,6 +103,8 @@ class Expander(Meanings):
             return
         if isinstance(meaning, Macro) and commands.DRAWING & {*meaning.body}:
             meaning = commands.DRAWN.get(name, meaning)
+        if isinstance(meaning, Macro) and meaning.is_comment:
+            meaning = meaning._replace(body=())
         if self.groups and not is_global:
             self.groups[-1].setdefault(name, self.meanings.get(name))
         self.meanings[name] = meaning

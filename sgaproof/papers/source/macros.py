@@ -1,11 +1,13 @@
 """A macro: how it takes its arguments, and what it stands for."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sgaproof.papers.source.tokens import Stream, Token, tokenize, written
 
 ABSENT, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
+_COMMENT = re.compile(r"color\b.*(\[\W*(\\\w+\W+)?\w+\W*:\W*#\W*\]|\b(TODO|FIXME)\b\W*#)")
 
 
 class Parameter(NamedTuple):
@@ -43,6 +45,11 @@ class Macro(NamedTuple):
     parameters: tuple[Parameter, ...]
     body: tuple[str | int, ...]  # a number stands for an argument
     prefix: tuple[str, ...] = ()  # what \def wants before the first argument
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether it prints a note among the authors, as a coloured "[Ann: ...]" or "TODO: ..."."""
+        return bool(_COMMENT.search("".join(x if isinstance(x, str) else "#" for x in self.body)))
 
     def arguments(self, stream: Stream, call: Token) -> list[list[Token]]:
         for text in self.prefix:
