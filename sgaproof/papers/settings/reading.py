@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from sgaproof.errors import InputError, Rejected
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import by_order
-from sgaproof.kernel.signature import FIELD, INT, VECTOR
+from sgaproof.kernel.signature import FIELD, INT, SCALARS, VECTOR
 from sgaproof.kernel.terms import Term, substitute, variable
 from sgaproof.papers.document import Formula, Place, Region
 from sgaproof.papers.settings.building import Built
@@ -19,7 +19,7 @@ from sgaproof.papers.settings.extension import Paper, extended
 from sgaproof.papers.settings.horizons import beyond
 from sgaproof.papers.settings.passage import Passage, section_of
 from sgaproof.papers.settings.provisos import provisos
-from sgaproof.papers.settings.said import Missed, Said
+from sgaproof.papers.settings.said import Missed, Said, symbol_of
 from sgaproof.papers.settings.scene import Scene
 from sgaproof.papers.settings.wording import sentence
 from sgaproof.papers.statements import Outline, Statement
@@ -144,6 +144,24 @@ class Reading:
         found = {x for x in goal.variables if x.name not in known and x.sort != (INT, FIELD)}
         behind = {x for h in S._scope.declared for x in h.variables} | goal.variables
         return frozenset(found | self._goal[1] | {x for x in behind if x.name in scene.unknown})
+
+    @cached_property
+    def guesses(self) -> list[tuple[str, frozenset[Term] | None]]:
+        """What only custom has settled here or in a given; for a bound, with its constants."""
+        claim, passage, lost = self._claim(self.statement), self._scene.passage, self.missed
+        givens = (s for s in self._givens if all(s is not one.statement for one in lost))
+        saids = [said for s in givens for said in passage.said(s, given=True)]
+        found: list[tuple[str, frozenset[Term] | None]] = [(x, None) for x in claim.guesses]
+        # A formula that is one of a known class can hardly mean anything else.
+        for said in (said for said in saids if said.guesses and not said.property):
+            others = (x.symbols for x in (claim, *saids) if x is not said)
+            is_unused = said.term.op == "eq" and symbol_of(said.term.args[0]) not in set[
+                Term
+            ]().union(*others)
+            is_a_bound = said.term.op != "eq" and all(x.sort in SCALARS for x in said.symbols)
+            constants = said.symbols if is_a_bound else None
+            found += [(guess, constants) for guess in said.guesses if not is_unused]
+        return found
 
     def read(self, other: Statement) -> Term:
         """Another statement, as a goal here. Raises `InputError` if it cannot be read."""

@@ -49,6 +49,7 @@ class Said:
     argmin: Maybe = None  # the point, if it is an argmin that no map gives
     facts: tuple[Term, ...] = ()  # the definitions of the helper symbols in it
     notes: tuple[str, ...] = ()
+    guesses: tuple[str, ...] = ()  # where it has another reading, and custom has decided
     named: frozenset[Term] = frozenset()  # the subjects of a phrase
     # Each choice of subgradients in it, with its function. `every` has those that stand for any.
     choices: dict[Term, Term] = field(default_factory=dict)

@@ -65,7 +65,7 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     whole = Said(
         statement, read.term, None, (*(x for x in read.variables if x.op == "var"), *blanks)
     )
-    whole = replace(whole, facts=tuple(read.facts), notes=tuple(read.notes))
+    whole = replace(whole, facts=tuple(read.facts), notes=read.notes, guesses=read.guesses)
     whole = with_conditions(V, whole, [*conjuncts(read.conditions)], given)
     if not given:
         return [replace(whole, term=as_inequality(V, whole.term))]
