@@ -29,6 +29,7 @@ ORDERING = rf"^(?!output|return)(\w+ ){{0,2}}{CHANGE}(e|es|s)?\b(?! §\W*$)(?<!r
 NEXT_PART = (
     r"(?<=\.) (?=\((?:[a-d]|i+)\) [A-Z⟦])|(?<=are i\.i\.d\.) (?=[A-Z])(?!Gauss|Bern|Radem|Norm)"
 )
+OF_THE_METHOD = r"^(this|it|the)( (method|scheme|algorithm))? (has|converges|achieves|attains)\b"
 SETUP = (
     r"introduc|prelim|setting|set-?up|assumption|notation|problem|background|(system|^the"
     r"|^) ?model|definition|formulation|protocol|convention|basics|^the game|framework"
@@ -176,7 +177,10 @@ class Layout:
 
 def _premises(parses: list[Parse]) -> None:
     """What a theorem says before "Then" is assumed, unless it claims something there."""
-    then = next((i for i, parsed in enumerate(parses) if has(r"^then\b", parsed.line.text)), 0)
+    is_method = bool(parses) and has(r"^§( and §)*\W*$", parses[0].line.text)
+    is_method = is_method and any(map(_steps, parses[0].clauses))
+    opening = rf"^then\b|{OF_THE_METHOD}" if is_method else r"^then\b"
+    then = next((i for i, parsed in enumerate(parses) if has(opening, parsed.line.text)), 0)
     clauses = [clause for parsed in parses[:then] for clause in parsed.clauses]
     if all(clause.mood != "claim" for clause in clauses):
         for clause in clauses:

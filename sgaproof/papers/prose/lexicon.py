@@ -156,6 +156,7 @@ LIMITS = (
     r"|in (?:its|the|each) (?:second |last )?(?:argument|variable|block)|(?:all|anything) but"
     r"|almost|at least|(?:for|in) (?:the|our) (?:\w+ )?(?:lower bound|example|experiment)s?"
     r"|(?:at|in|for|on) (?:the (?:last|final)|one|some|a single) (?:iteration|step|round|epoch)"
+    r"|(?:on|in|over) (?:every|any|each|all) (?:¤|compact) (?:sub)?sets?"
     r"|often|typically|usually|initially|ultimately|asymptotically|approximately|roughly|nearly"
     r"|locally|heuristically|informally|morally|hypothetically|alternatively|perhaps|maybe|probably"
     rf"|{TIMES}"

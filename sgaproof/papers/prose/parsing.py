@@ -172,8 +172,6 @@ def _soften(clause: Clause, text: str, kind: str, topic: Topic, typed: set[str])
             clause.mood = "notion"
         if restricts and kind == "assumption" and has(SOMETIMES, text):
             clause.says = None
-        if restricts and has(rf"^[^.;]{{0,40}}?({qu.CONFINED})", text[clause.at :]):
-            clause.says = None
         if has("convex|concave", getattr(clause.says, "name", "")) and has(SADDLE, text):
             clause.says = None
         return
