@@ -40,6 +40,7 @@ HOLDS = r"\b(hold|satisf|suppos|assum|under|sense|as in|according)"
 FREES = r"\b(general|arbitrary|no longer|return\w* to|allow\w*|(drop|lift|relax|remov)\w*)\b"
 OR = r"[⟫\d]\)?,? or (\w+ )?\(?$"
 BUT = r"\b(but|except|instead|now|replac\w+)\b"
+EXTRA = r"(momentum|inertia|clipping|weight decay|restarts?|projections?|extrapolation)\b"
 # Words that change a method, with no formula for the change.
 ALTERED = (
     r"\b(gradients?|steps?|iterates?|updates?)\b[^.;⟦]{0,30}\b(is|are) (\w+ )?(replaced by|clipped"
@@ -47,6 +48,12 @@ ALTERED = (
     r"|\b(projected|clipped|accelerated|proximal|noisy|inexact|normali[sz]ed|restarted|momentum"
     r"|delayed|stochastic) (variant|version) of (the|this|our) (method|algorithm|scheme|iteration)"
     r"|\bwe (now |also )?add (an? )?(momentum|noise|clipping|weight decay|restarts)\b"
+    r"|(\bwe now|\bnow,? we|\bin this (sub)?section,? we) ((incorporate|introduce|include|inject"
+    rf"|add) (\w+ ){{0,2}}{EXTRA}|(replace|clip|normali[sz]e) (the|each) (\w+ )?"
+    r"(gradient|step|update)s?\b(?![- ]size))"
+    r"|\bwe (now )?(modify|augment|alter) (the|this|our) (method|algorithm|scheme|iteration|update)"
+    rf"|\bthe same (method|algorithm|scheme|iteration),? (but )?with (\w+ ){{0,2}}{EXTRA}"
+    rf"|\b(each|every) (\w+ )?(step|update) is (now )?followed by (\w+ ){{0,2}}{EXTRA}"
 )
 MADE = (
     r"\bwe\b[^.;]*\b(?:step|project|clip|averag|normali[sz])[^.;]* to (?:get|obtain|form|produce)"
@@ -111,7 +118,11 @@ def alters(parse: Parse) -> bool:
     """Whether words change the method, or tell how the next iterate comes about."""
     made = (parse.line.chain(m[1] or m[2])[0] for m in pattern(MADE).finditer(parse.line.text))
     is_next = any(not f.relation and sy.lone(f.left) and has(r"\+ ?1", f.left) for f in made)
-    return is_next or has(ALTERED, parse.line.text)
+    # With no new sequence and no "now", they only describe the method that there is.
+    stages = (sy.named(clause.chain[0]) for clause in parse.clauses if clause.chain)
+    is_new = any(s and s.indices and not sy.GREEK.match(s.name) for s in stages)
+    is_new = is_new or has(r"\b(now|instead)\b", parse.line.text)
+    return (is_next and is_new) or has(ALTERED, parse.line.text)
 
 
 def unsettle(ledger: Ledger, parse: Parse, scope: Scope) -> None:

@@ -34,6 +34,7 @@ AS_BEFORE = (
 )
 CONTINUED = r"continu|\bcont\b|\b(II+|[2-9])\W*$|end of"
 JOINTLY = r"\bof (\w+ )?(⟪[^⟫]*⟫|[\d.]+)((,? and |, | ?& ?| ?-+ ?)(\w+ )?(⟪[^⟫]*⟫|[\d.]+))*"
+ANALYSIS = r"proof|analysis|lemma|appendix|rates?\b|results?\b"
 LASTING = ("conditional expectation", "index")
 
 
@@ -128,6 +129,7 @@ class Walk:
             self.left = [given for given in self.left if not given.keys & restricted]
             kept = [g for g in self.left if g.keys <= used and not scope.bars(g)]
             ended = [g for g in kept if _heads(g, g.statement.region) and not _heads(g, region)]
+            ended = [] if has(ANALYSIS, region.title) else ended
             scope.add(*(given for given in kept if given not in ended))
             scope.doubt(*ended)
         scope.add(*self.ledger.reserved.get(region, ()))
@@ -137,7 +139,10 @@ class Walk:
         parses = list(self.layout.within(region))
         stated = (p for p in parses if self.layout.kinds[p.sentence.region] != "proof")
         if not any(sy.is_recursion(c.chain[0]) for p in stated for c in p.clauses if c.chain):
-            own = (child for child in self.layout.children[region] if isinstance(child, Parse))
+            children = self.layout.children[region]
+            results = [n for n, c in enumerate(children) if getattr(c, "kind", "") == "theorem"]
+            # Words after the last result only lead on to the next section.
+            own = (c for c in children[: max(results, default=None)] if isinstance(c, Parse))
             for parse in [p for p in own if p.aside and alters(p)][:1]:
                 unsettle(self.ledger, parse, scope)
         self.children(region, Context(outer.kind, scope))
