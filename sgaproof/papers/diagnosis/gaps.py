@@ -82,6 +82,9 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
         cited = any(one.place == missed.statement.place for one in reading.statement.cites)
         subjects, least = _subjects(missed, symbols)
         yield about(text, subjects, Reach.DIRECT if cited else least)
+    for guess, constants in reading.guesses:
+        if constants is None or not constants.isdisjoint(symbols.near):
+            yield about(guess, constants) if constants else Gap(guess, Reach.DIRECT)
     unknown = (x for x in symbols.needed if x in reading.unknown)
     for x in dict.fromkeys([*unknown, *symbols.undetermined()]):
         yield about(f"too little was found about {reading.text(x)}", [x])
