@@ -291,7 +291,7 @@ class Memory:
 def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Given]:
     """What comes back in force, for a symbol in use, with one of the statements on it."""
     read = [g for g in scope.givens if g.statement.says]
-    about = [g for g in read if key in g.subjects]
+    about = [g for g in read if key in g.subjects and g.name != "conditional expectation"]
     # A bound on the norm of g_k does not say what g_k is.
     telling = [g for g in read if g.restricts and not (given.defines and g.is_size)]
     if given.statement.role == "update":  # nor does an oracle at x_k say how that moves
@@ -331,11 +331,12 @@ def _recalled(given: Given, key: str, scope: Scope, used: set[str]) -> list[Give
 
 
 def _is_only_evaluated(key: str, given: Given) -> bool:
-    """Whether a sequence occurs in it only as the present point of a function or an oracle."""
+    """Whether it has one term of a sequence; in a theorem, only as the point of a function."""
     latex = " ".join(sy.pieces(given.statement))
     terms = {symbol for symbol in sy.symbols(latex) if symbol.key == key}
     outside = re.sub(r"(?<=[\w}])\([^()]*\)|(\\mid|\\vert)[^\]]*", "", latex)
-    return len(terms) == 1 and key not in sy.keys(outside)
+    is_free = given.statement.region.kind == "theorem" and key in sy.keys(outside)
+    return len(terms) == 1 and not is_free
 
 
 def _may_hold(given: Given, scope: Scope, known: set[str]) -> bool:

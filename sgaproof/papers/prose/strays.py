@@ -48,7 +48,8 @@ class Strays:
         ties |= {given.defines.rstrip("-01")} - {""}
         is_aside = kind == "remark" or clause.at >= parse.aside
         # As in "for c = 0 this is ...". A value that the paper settles on is remembered elsewhere.
-        is_instance = given.keys == {given.defines} and (is_aside or "_" not in given.defines)
+        is_value = all(key == given.defines or POINT.match(key) for key in given.keys)
+        is_instance = is_value and bool(given.defines) and (is_aside or "_" not in given.defines)
         is_denied = clause.mood == "notion" and has(DISOWNED, text[: clause.at + 1])
         if given.is_example or is_instance or (is_denied and not given.defines):
             return
@@ -78,7 +79,8 @@ class Strays:
         here = {parse.sentence.region for parse in parses}
         found = {s for key in known - own for s in self._on.get(key, ())[-LATEST:]}
         for given, ties, is_claim, explains in sorted(found, key=lambda s: -s.given.order):
-            lacks = given.defines in used - told and "_" not in given.defines
+            is_term = "_" in given.defines and not _is_function(given)
+            lacks = given.defines in used and (given.defines not in told or is_term)
             if ties & own or not (ties <= known or lacks) or scope.bars(given):
                 continue
             if is_claim and given.statement.region in here:
@@ -95,6 +97,10 @@ def _is_confined(given: Given) -> bool:
     """Whether the paper says where it holds: in one section, or where its number is named."""
     is_numbered = _within(given.statement.region, "assumption")
     return (is_numbered or given.reach > PAPER) and not given.declares
+
+
+def _is_function(given: Given) -> bool:
+    return bool(given.defines) and sy.pieces(given.statement)[0].endswith(")")
 
 
 def _within(region: Region | None, kind: str) -> bool:
@@ -114,11 +120,11 @@ def _overrides(held: Given, stray: Given) -> bool:
         return (held.sort in sorts and bool(alike)) or (same and held.defines.endswith("_"))
     if stray.restricts:
         return False
-    if stray.defines.endswith("_") and held.restricts:  # what g_k is assumed to be
-        symbols = (s for piece in sy.pieces(held.statement) for s in sy.symbols(piece))
-        return stray.defines == next((symbol.key for symbol in symbols if symbol.indices), "")
-    is_function = bool(stray.defines) and sy.pieces(stray.statement)[0].endswith(")")
-    return same and not is_function and not held.is_plain
+    if stray.defines.endswith("_") and not sy.GREEK.match(stray.defines.rstrip("_")):
+        terms = (s.key for s in sy.symbols(" ".join(sy.pieces(held.statement))) if s.indices)
+        return held.sort == "unbiased" and next(terms, "") == stray.defines  # it is any oracle
+    is_moved = stray.statement.role == "update"
+    return same and not (_is_function(stray) or is_moved or held.is_plain)
 
 
 def possible(clause: Clause, parse: Parse) -> Iterator[Statement]:

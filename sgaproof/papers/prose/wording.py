@@ -97,7 +97,8 @@ def line_of(sentence: Sentence) -> Line:
             words.append(f"{lead} {line.add(chain)}".strip())
         for name, term in (pair for chain in chains for f in chain for pair in f.names):
             if (said := pattern(CLASS).fullmatch(name.strip())) and lone(term.strip()):
-                words.append(line.add_words(f"where ${term.strip()}$ is {said[1]},"))
+                # It may only describe a typical problem, so it is no fact for what follows.
+                words.append(line.add_words(f"; typically ${term.strip()}$ is {said[1]}"))
         return " ".join(words)
 
     text = hidden(pattern("§").sub(spread, sentence.text))
