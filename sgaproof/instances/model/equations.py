@@ -94,7 +94,9 @@ def define(model: Model, hypotheses: Iterable[Term], states: Collection[Term] = 
     for left, right, bound in stated:
         if _is_chance(right):
             left, right = right, left
-        if called(left)[0] not in looping:
+        # An update such as m(k + 1) == g(k) does not define g.
+        is_known = (x := called(left)[0]) in model.recursions and model.recursions[x][1] is right
+        if x not in looping and not is_known:
             equations += (both := [Equation(left, right, bound), Equation(right, left, bound)])
             _ = any(_solve(model, *one, states) for one in both if not _is_chance(one.value))
     loops.write_out(model, [one for one in stated if called(one.side)[0] in looping])
