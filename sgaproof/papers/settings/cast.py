@@ -100,7 +100,7 @@ class Cast:
         return symbol.role if x.op == "var" and (symbol := self.V.symbols.get(x.name)) else ""
 
     def _indices(self, x: Term) -> tuple[str, ...]:
-        symbol = self.V.symbols.get(x.name)
+        symbol = self.V.symbols.get(x.name) if x.op == "var" else None
         return tuple(symbol.indices) if symbol and symbol.sort == x.sort else ()
 
     def of(self, x: Term) -> list[Term]:

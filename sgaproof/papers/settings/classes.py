@@ -44,9 +44,8 @@ ANOTHER_NORM = (
 
 def declare(P: Plan, said: Said, name: str) -> None:
     found = P.arguments(said)
-    maps = [F for F in P.cast.symbols if F.sort == MAP and not P.cast.role(F)]
-    if name in ("zero", "fixed point") and found[1] is None and len(maps) == 1:
-        found[1] = maps[0]
+    if name in ("zero", "fixed point") and found[1] is None:
+        found[1] = _map_meant(P, said)
     if name not in CLASSES | FORMULAS:
         raise InputError(f"nothing is known of what it is to be {name}")
     if None in found[: len(found) - ("concave" in name) if name in FORMULAS else 1]:
@@ -58,6 +57,18 @@ def declare(P: Plan, said: Said, name: str) -> None:
         P.assume(FORMULAS[name](*found))
     else:
         CLASSES[name](P, *found)
+
+
+def _map_meant(P: Plan, said: Said) -> Maybe:
+    """The one map of its sentence, or else the one that the givens have spoken of by then."""
+    V, words = P.cast.V, said.statement.words
+    named = {s.term for latex in re.findall(r"\$(.*?)\$", words) for s in V.names(latex)}
+    last = max((n for n, s in enumerate(P.givens) if s.statement.words == words), default=-1)
+    earlier = {F for s in P.givens[: last + 1] for F in s.symbols}
+    for symbols in (named, earlier):
+        if maps := [F for F in symbols if F.sort == MAP and not P.cast.role(F)]:
+            return maps[0] if len(maps) == 1 else None
+    return None
 
 
 def unnamed(P: Plan, f: Term, *names: str) -> None:

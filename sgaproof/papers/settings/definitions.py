@@ -15,7 +15,7 @@ from sgaproof.kernel.syntax import eq, if_else, sqrt
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
-from sgaproof.papers.settings.said import Said, is_plain
+from sgaproof.papers.settings.said import STARS, Said, is_plain
 from sgaproof.proof.engine.iterates import head, indices
 
 # A function that is written out can have these properties, but no others.
@@ -183,7 +183,8 @@ class Definitions:
         if lead is None or any(y.sort != INT for y in equation.parameters):
             return False
         if lead > 0:
-            is_vector = value_sort(x) == VECTOR and role == "update"
+            is_kept = role == "update" or x.name.endswith("_previous")
+            is_vector = value_sort(x) == VECTOR and is_kept
             return is_vector or x in self.behind(equation.uses, self.equations)
         present = [y for y, other in self.equations.items() if (other.lead or 0) <= 0]
         if x in self.behind(equation.uses, present):
@@ -200,7 +201,8 @@ class Definitions:
         through = self.equations.keys() - self.updates.keys()
         behind = self.behind(equation.uses, through)
         if x in behind:
-            if said.statement.role != "assumption":
+            is_a_fixed_point = x.sort == VECTOR and x.name.endswith(STARS)
+            if said.statement.role != "assumption" and not is_a_fixed_point:
                 self.refused.append((said, f"{x} is defined by itself"))
             return False
         others = [other for other in self.givens if other is not said and x in other.symbols]

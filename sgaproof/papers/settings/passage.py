@@ -12,6 +12,7 @@ from sgaproof.kernel.signature import REAL
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.notation import Vocabulary, infer
 from sgaproof.papers.settings.coordinates import Coordinates
+from sgaproof.papers.settings.delays import Delays
 from sgaproof.papers.settings.epochs import Epoch
 from sgaproof.papers.settings.said import Missed, Said, latex_in
 from sgaproof.papers.settings.saying import said_by
@@ -48,7 +49,7 @@ class Passage:
         return infer(self.everything, self.whole)
 
     @cached_property
-    def _rewritings(self) -> list[Epoch | Batch | Compressors | Coordinates | Output]:
+    def _rewritings(self) -> list[Epoch | Batch | Compressors | Coordinates | Output | Delays]:
         read = (self._read(s, given=s.role != "claim") for s in self.everything)
         saids = [said for parts in read if isinstance(parts, list) for said in parts]
         V, caveats = self.V, self.caveats(self.everything)
@@ -58,6 +59,7 @@ class Passage:
             Coordinates(V, saids),
             Output(V, saids),
             Epoch(V, saids),
+            Delays(V, saids),
         ]
 
     def _read(self, statement: Statement, given: bool) -> list[Said] | str:

@@ -32,6 +32,7 @@ from sgaproof.setting import Result, Setting
 from sgaproof.theories.declaring import MAP
 
 Extension = Callable[[Setting, "Scene"], Sequence[tuple[Term, Place]]]
+OF_A_CLASS = ("convex", "strongly convex", "smooth", "monotone", "strongly monotone")
 
 
 class Scene:
@@ -131,12 +132,14 @@ class Scene:
         return names
 
     def _described(self) -> Iterator[str]:
-        """The convex sets, and the functions of one letter on which a given is for all points."""
+        """The convex sets, and the functions of one letter of which a given speaks everywhere."""
         for said in self.plan.givens:
             if said.says("convex", "convex set") and said.terms and said.terms[0].sort == SET:
                 yield str(said.terms[0])
-            elif said.statement.role == "assumption" and points_in(*said.variables):
-                maps = (x for x in said.symbols if x.sort in (MAP, COST))
+            elif said.says(*OF_A_CLASS) or (
+                said.statement.role == "assumption" and points_in(*said.variables)
+            ):
+                maps = (x for x in said.symbols if value_sort(x) in (MAP, COST))
                 yield from (
                     x.name
                     for x in maps
