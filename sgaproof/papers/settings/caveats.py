@@ -29,6 +29,8 @@ CAVEATS = {
     r"|(adversary|environment|nature)[^.;]* after (seeing|observing)",
     "own inner product": r"inner product[^.;$]*\$\\langle[^$]*=[^$]*"
     r"(\^\{?(\\top|T)\}? ?[A-Z]|\\langle ?[A-Z]|, ?[A-Z])",
+    "fresh calls": r"(each|every) (call|application|use|invocation)\b[^.;]*(fresh|independent)"
+    r"|(second|another|independent|two),? (independent )?(call|compression|application)s?\b",
     "heavy tails": r"heavy.tail|infinite (variance|second)",
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",

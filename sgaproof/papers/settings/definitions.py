@@ -15,7 +15,7 @@ from sgaproof.kernel.syntax import eq, if_else, sqrt
 from sgaproof.kernel.terms import Term, bind, rebuild, substitute, subterms
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import ahead, moved, tidy, values_in
-from sgaproof.papers.settings.said import STARS, Said, is_plain
+from sgaproof.papers.settings.said import PREVIOUS, STARS, Said, is_plain
 from sgaproof.proof.engine.iterates import head, indices
 
 # A function that is written out can have these properties, but no others.
@@ -66,8 +66,9 @@ class Definitions:
                 place = new.said.statement.place
                 self.refused.append((old.said, f"{place} gives {new.symbol} another value"))
             self.equations[new.symbol] = old if old and old[2:] == new[2:] else new
-        mixed = list(self._mixes_loops())
-        self.refused += [(said, "it counts the steps of another loop") for said in mixed]
+        mixed = dict.fromkeys(self._mixes_loops(), "it counts the steps of another loop")
+        mixed |= dict.fromkeys(self._compresses_twice(), "a second call may draw afresh")
+        self.refused += mixed.items()
         self.equations = {x: e for x, e in self.equations.items() if e.said not in mixed}
         for x, equation in self.equations.items():
             if self._is_update(equation):
@@ -152,6 +153,17 @@ class Definitions:
             if lead == 1 and self.k not in value.variables and value.variables & {*self.timed}:
                 yield said
 
+    def _compresses_twice(self) -> Iterator[Said]:
+        """As u_k = Q(v_k) does after v_k = Q(g_k), for a setting has one Q in each step."""
+        operators = {s.term for s in self.V.symbols.values() if s.role == "operator" and s.random}
+        present = [x for x, equation in self.equations.items() if not equation.lead]
+        for said, _, _, _, value in self.equations.values() if operators else ():
+            calls = (t for t in subterms(value) if t.sort == VECTOR and head(t) in operators)
+            for call in (t for t in calls if t.op == "call"):
+                now = (x for x, at in values_in(present, call.args[1]) if at is self.k)
+                inner = self.behind([*now], present) | call.args[1].variables
+                yield from [said] * (head(call) in inner)
+
     def _in_time(self, said: Said, x: Term, time: Term, value: Term) -> tuple[int, Term] | None:
         """The lead, and the value in terms of the index. An average up to T is one up to k."""
         for j in (j for j in time.variables if (lead := ahead(time, j)) is not None):
@@ -183,7 +195,7 @@ class Definitions:
         if lead is None or any(y.sort != INT for y in equation.parameters):
             return False
         if lead > 0:
-            is_kept = role == "update" or x.name.endswith("_previous")
+            is_kept = role == "update" or x.name.endswith(PREVIOUS)
             is_vector = value_sort(x) == VECTOR and is_kept
             return is_vector or x in self.behind(equation.uses, self.equations)
         present = [y for y, other in self.equations.items() if (other.lead or 0) <= 0]

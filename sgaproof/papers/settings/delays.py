@@ -10,7 +10,7 @@ from sgaproof.kernel.syntax import eq
 from sgaproof.kernel.terms import Term, rebuild
 from sgaproof.papers.notation import Vocabulary
 from sgaproof.papers.settings.clock import ahead, tidy, values_in
-from sgaproof.papers.settings.said import Said
+from sgaproof.papers.settings.said import PREVIOUS, Said
 from sgaproof.proof.engine.iterates import head, indices
 
 
@@ -29,12 +29,14 @@ class Delays:
             late = (s for s in rules if -1 in self._leads(V, s.term.args[1], of=g))
             rule = next((said for said in late if not said.conditions), None)
             if g.sort == (INT, VECTOR) and is_started and not is_recursive and rule:
-                state = replace(symbol, name=f"{g}_previous", latex="", random=True)
+                state = replace(symbol, name=g.name + PREVIOUS, latex="", random=True)
                 self.kept[g] = V.symbols.setdefault(state.name, state).term, rule
 
     def _leads(self, V: Vocabulary, *terms: Term, of: Term | None = None) -> Iterator[int]:
         timed = {s.term for s in V.symbols.values() if s.indices[:1] == ("time",)}
-        leads = (ahead(time, self.k) for _, time in values_in(timed if of is None else [of], *terms))
+        leads = (
+            ahead(time, self.k) for _, time in values_in(timed if of is None else [of], *terms)
+        )
         return (lead for lead in leads if lead is not None)
 
     def of(self, said: Said) -> list[Said]:

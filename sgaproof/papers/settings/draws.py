@@ -21,6 +21,7 @@ from sgaproof.papers.settings.independence import (
     across_members,
     doubt_the_past,
     has_iid_samples,
+    shared_calls,
     strangers,
 )
 from sgaproof.papers.settings.plan import Plan, x
@@ -41,7 +42,7 @@ def declare(P: Plan) -> None:
         P.unknown.add(draw)
         is_unsaid = P.cast.role(draw) and not P.cast.said_of(draw, *FRESH)
         with P.because(f"{draw} is drawn afresh in each step" if is_unsaid else ""):
-            if _draw(P, draw):
+            if _draw(P, draw) and not _is_called_again(P, draw):
                 P.unknown.discard(draw)
             if P.cast.over(draw):
                 _across_members(P, draw)
@@ -99,6 +100,16 @@ def _draw(P: Plan, draw: Term) -> bool:
     phrases = (cast.definitions.expand(s.terms[0]) for s in P.givens if s.says(*LAWS) and s.terms)
     bounds = cast.assumed if role == "operator" else ()  # a compressor need have no mean
     return any(draw in t.variables for t in (*means, *phrases, *bounds))
+
+
+def _is_called_again(P: Plan, draw: Term) -> bool:
+    """A setting has one compressor in each step, where each call may draw its own."""
+    cast = P.cast
+    if cast.role(draw) != "operator":
+        return False
+    calls = {t for t in subterms(*cast.steps) if t.sort == VECTOR and head(t) is draw}
+    has_several = len({call for call in calls if not call.loose}) > 1 and not cast.over(draw)
+    return has_several or bool(shared_calls(cast))
 
 
 def _chances(P: Plan, pick: Term) -> Maybe:

@@ -46,10 +46,11 @@ def beyond(cast: Cast, given: Said, claim: Said) -> Term | None:
         late = late or any(is_late(t, max(leads.values())) for x, t in values if leads)
     elif free == leads and not free.keys().isdisjoint(cast.draws):
         # A bound on a draw alone is one on its mean too, and so on the gradient at the iterate.
-        slopes = (t for t in subterms(whole) if t.op == "call" and t.args[0].op == "grad")
-        for some in (values, list(_values(cast.timed, *(t for t in slopes if not t.loose)))):
-            is_a_rate = some is values and _counts(last, whole)
-            late = late or (bool(some) and all(is_late(t, 0) for _, t in some) and not is_a_rate)
+        ends = (t.args[0](t.args[2] - 1) for t in subterms(whole) if t.op == "sum" and not t.loose)
+        slopes = (t for t in subterms(whole, *ends) if t.op == "call" and t.args[0].op == "grad")
+        late = late or any(is_late(t, 0) for _, t in _values(cast.timed, *slopes))
+        is_a_rate = _counts(last, whole)
+        late = late or (bool(values) and all(is_late(t, 0) for _, t in values) and not is_a_rate)
     return tidy(last + 1) if late else None
 
 

@@ -8,20 +8,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.signature import VECTOR
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.papers.settings.cast import FRESH, Cast
 from sgaproof.papers.settings.plan import Plan
 from sgaproof.papers.settings.said import Said
+from sgaproof.proof.engine.iterates import head
 
 IN_TIME = (
-    r"independent\w* (across|over|between|of|from|in|at) ((the|all|each|every|different) )*"
-    r"(iteration|time|round|step|past|history|previous|earlier|everything(?! else)"
-    r"|\$(x|\\mathcal\W*F))"
+    r"independent\w* (across|over|between|of|from|in|at|for) "
+    r"((the|all|each|every|different|one|its) )*"
+    r"(iteration|time|round|step|epoch|past|history|previous|earlier|everything(?! else)"
+    r"|\$(x|\\mathcal\W*F|[kt]\$|[^$]*[kt] ?- ?1[^$]*\$))"
+    r"|(temporally|serially) independent|independent (coordinates|entries|components)"
 )
 OTHERS = r"worker|client|node|machine|device|agent|each other|one another|(across|over|and) \$i"
 IID = r"i\.?i\.?d|independent(ly)?,? (and )?identically|independent copies"
 FOR_EACH = (
-    r"\b([Ff]or|[Oo]n|[Aa]t) (each|every|any) (fixed )?(worker|client|node|machine|device|agent)"
+    r"\b([Ff]or|[Oo]n|[Aa]t) ((each|every|any) (fixed )?(worker|client|node|machine|device|agent)"
+    r"|((each|every|any|a) )?(fixed|given) (worker|client|node|machine|device|agent|\$[ijm]\$))"
 )
 SAMPLES = (
     rf"(samples|indices) are (\w+ )?({IID}|independent)|({IID}\.?|independent) (samples|indices)"
@@ -65,6 +70,16 @@ def doubt_the_past(P: Plan, said: Said) -> None:
         if stated and not any(re.search(IN_TIME, s.statement.words) for s in stated):
             for other in strangers(cast, draw):
                 P.doubt(f"{draw} is independent of {other}")
+
+
+def shared_calls(cast: Cast) -> list[set[Term]]:
+    """The symbols whose rules write the same call of a compressor, if each call may draw afresh."""
+    owners: dict[Term, set[Term]] = {}
+    for x, equation in cast.definitions.equations.items() if "fresh calls" in cast.caveats else ():
+        for call in (t for t in subterms(equation.value) if t.sort == VECTOR and t.op == "call"):
+            if cast.role(head(call)) == "operator":
+                owners.setdefault(call, set()).add(x)
+    return [symbols for symbols in owners.values() if len(symbols) > 1]
 
 
 def _unnamed(cast: Cast) -> list[Said]:

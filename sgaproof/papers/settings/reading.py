@@ -182,7 +182,7 @@ class Reading:
             words: "what the paper does not state" for h, words in scene.doubts if h in hypotheses
         }
         assert self.goal is not None
-        for words in provisos(scene.passage, self.statement, self.goal):
+        for words in provisos(scene.passage, scene.plan.cast, claim, self.goal):
             found[words] = "what the paper's words put in doubt"
         used = {given for h in hypotheses for given in scene.sources.get(h, ())}
         for said in (said for said in scene.plan.givens if said.statement in used):

@@ -21,6 +21,7 @@ from sgaproof.theories.declaring import MAP
 
 Maybe = Term | None
 MAPS = (MAP, (REAL, MAP), (VECTOR, COST))  # a projection, a proximal map and a divergence
+PREVIOUS = "_previous"  # the mark of a state that keeps a draw for one step
 STARS = ("_star", "_opt", "_ast", "_min")  # the marks of a solution
 
 

@@ -121,7 +121,9 @@ class Solutions:
                 return
             point = next(iter(self._starred()), variable("minimiser", VECTOR))
         if f is None and self.has_operators:
-            if not any(point in said.symbols for said in P.givens if not said.says(*POINTS)):
+            moving = {F for step in self.cast.steps for F in step.variables if F.sort == MAP}
+            stated = (s for s in P.givens if point in s.symbols and not s.says(*POINTS))
+            if not any(s.property or s.symbols & moving or not moving for s in stated):
                 self._equilibrium(point)
             return
         f = self._objective() if f is None else f

@@ -772,6 +772,24 @@ METHODS = {
         ],
         [r"g^k = \nabla f(x^k)"],
     ),
+    "a draw that is applied one step late": (
+        [
+            "def: g_{-1} = 0",
+            r"step: x_{k+1} = x_k - \gamma g_{k-1}",
+            r"\mathbb{E}_k[g_k] = \nabla f(x_k)",
+        ],
+        [r"\mathbb{E}_k[x_{k+1}] = x_{k+1}", "x_1 = x_0", r"x_2 = x_1 - \gamma g_0"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_k - \gamma \nabla f(x_k)", "x_2 = x_1"],
+    ),
+    "a fixed point of the first of two maps": (
+        [
+            r"def: x^* = T(x^*)",
+            "fixed point(x^*)",
+            r"step: x_{k+1} = T(x_k) - F(x_k)",
+        ],
+        [r"x_{k+1} - x^* = T(x_k) - T(x^*) - F(x_k)"],
+        ["F(x^*) = x^*"],
+    ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
         [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],
@@ -793,6 +811,9 @@ def test_true_steps_are_proved_and_false_ones_are_not(method):
 
 
 @pytest.mark.long
-def test_an_adaptive_step_has_an_instance():
-    givens, true, _ = METHODS["a step that adapts through a running sum"]
+@pytest.mark.parametrize(
+    "method", ["a step that adapts through a running sum", "a draw that is applied one step late"]
+)
+def test_a_method_has_an_instance(method):
+    givens, true, _ = METHODS[method]
     assert consistent(readings(givens, *true)[0].setting)

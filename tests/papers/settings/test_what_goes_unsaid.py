@@ -4,6 +4,7 @@ import pytest
 from short_papers import outline_of, readings
 
 from sgaproof.papers.settings import Settings
+from sgaproof.papers.settings.independence import only_in_time
 from sgaproof.papers.tactics import establish
 
 
@@ -44,6 +45,7 @@ UP_TO = r" ? k = 0, \dots, K-1"
 STEEP = [GD, r"strongly convex(f; \mu)", "minimiser(x^*; f)", r"\|\nabla f(x_k)\| \le G" + UP_TO]
 SHORT = [STEP, r"\|g_k\| \le G" + UP_TO]
 NOISY = [STEP, r"\mathbb{E}_k[g_k] = \nabla f(x_k)", r"\mathbb{E}_k \|g_k\|^2 \le G^2" + UP_TO]
+EPOCH = ["def: x_0^s = z^s", r"step: x_{k+1}^s = x_k^s - g_k^s", "step: z^{s+1} = x_m^s"]
 PHASE = [GD.replace("gamma", "gamma_k"), "integer(m)", r"\gamma_k = 1 ? k \le m"]
 
 
@@ -66,6 +68,8 @@ PHASE = [GD.replace("gamma", "gamma_k"), "integer(m)", r"\gamma_k = 1 ? k \le m"
         ),
         ([GD, r"\gamma \ne 0"], r"\gamma \ge 0", "gamma > 0"),
         ([GD], r"\gamma \ge 0", ""),
+        (EPOCH, r"\mathbb{E} \|z^s\|^2 = \|\mathbb{E} z^s\|^2", "start of the epoch"),
+        (EPOCH, r"\mathbb{E} \|x_0^s\|^2 = \mathbb{E} \|z^s\|^2", ""),
     ],
 )
 def test_a_proof_names_what_is_not_stated(givens, claim, needed):
@@ -90,6 +94,7 @@ def test_a_proof_names_what_is_not_stated(givens, claim, needed):
         (NOISY, r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 \le \gamma^2 G^2" + UP_TO, ""),
         ([r"step: x_{k+1} = \Pi_C(x_k - g_k)", r"x_k \in C" + UP_TO], r"x_K \in C", ""),
         ([STEP, r"x_k \in C" + UP_TO], r"x_K \in C", "x(K)"),
+        (NOISY, r"\frac1K \sum_{k=1}^K \mathbb{E} \|\nabla f(x_k)\|^2 \le G^2", "g(K)"),
         (PHASE, r"\gamma_k \le 1", "gamma"),
         (PHASE, r"\gamma_k \le 1 ? k \le m", ""),
     ],
@@ -98,6 +103,26 @@ def test_an_assumption_ends_at_its_horizon(givens, claim, needed):
     [reading] = readings(givens, claim)
     found = " ".join(reading.needs(reading.setting._scope.declared))
     assert needed in found if needed else not found
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "They are independent over $k$.",
+        "They are independent from one iteration to the next.",
+        "For fixed $i$, they are i.i.d.",
+        "It has independent coordinates.",
+        r"It is independent of $u_0^i, \dots, u_{k-1}^i$.",
+    ],
+)
+def test_independence_in_time_is_not_that_of_the_members(words):
+    assert only_in_time(words) and not only_in_time(words + " So too across independent workers.")
+
+
+def test_a_compressor_of_its_own_result_is_missed():
+    givens = [r"compressor(Q; \omega)", r"def: v_k = Q(x_k)", "step: x_{k+1} = x_k - Q(v_k)"]
+    [reading] = readings(givens, r"\mathbb{E}_k[x_{k+1}] = 0")
+    assert [one.cause for one in reading.missed] == ["a second call may draw afresh"]
 
 
 @pytest.mark.long
