@@ -69,6 +69,8 @@ class Fields:
         if name in NAMED.values():
             return FILTRATION(canonical(time - self.shifts[name]))
         kind, _, of = name.partition("_")
+        if kind == "given":  # nothing is known of it
+            return field
         if kind == "over" and self.cast.reuses_samples:
             raise InputError(
                 "a mean over one sample is not read if samples may depend on each other"
