@@ -280,7 +280,10 @@ def _finished(table: Table, goal: Term, plan: Sequence[tuple[Theorem, Factored]]
     simple, constant = forms.simple(rest), ZERO[sort]
     if goal.op != "eq":
         left = fractions.factored(normal(simple).split(table.is_quantity).get((), NOTHING))
-        if left.number:
+        if goal.op == "lt":
+            constant = left.term
+            uses.append((None, on_parameters(forms, 0 < constant)))
+        elif left.number:
             constant = left.term
             uses.append((None, sign(forms, table.samples, left)))
     law = joined(forms.proof(rest), identical(simple, constant, partial(on_parameters, forms)))

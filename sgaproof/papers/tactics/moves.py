@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical
+from sgaproof.kernel.signature import SCALARS
 from sgaproof.kernel.terms import subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import recursions, remainders
@@ -88,10 +89,13 @@ def _termwise(line: Line) -> Moves:
 
 def _inductions(line: Line) -> Moves:
     plainly, spans = partial(_by, _combinations), recursions.spans(line)
-    if spans or recursions.is_invariant(line):
+    for claim in islice(recursions.exchanged(line), spans and line.goal.op == "le"):
+        yield LONG, partial(recursions.through, line, plainly, claim)
+    if (spans and not recursions.compares_sums(line)) or recursions.is_invariant(line):
         yield LONG, partial(recursions.by_induction, line, plainly, line.goal)
     if spans and line.has_quantities:
         yield LONG, partial(recursions.with_its_last_term, line, plainly)
+    if spans and line.has_quantities and recursions.bounds_the_end(line):
         yield from ((MIDDLING, move) for move in recursions.unrolled(line, plainly))
 
 
@@ -104,6 +108,7 @@ def _at_any_time(line: Line) -> Moves:
 def _all_moves(reason: str, line: Line) -> Moves:
     """The likeliest for their cost come first. A move is tried once, early or late."""
     if line.goal.op not in ("le", "eq"):
+        yield from _combinations(line) if line.goal.op == "lt" and line.has_quantities else ()
         yield LONGEST, partial(remainders.by_the_engine, line)
         return
     (first, second), spans = _depths(line), recursions.spans(line)
@@ -114,7 +119,9 @@ def _all_moves(reason: str, line: Line) -> Moves:
         yield from _closest(line, first)
     engine, inductions = partial(remainders.by_the_engine, line), _inductions(line)
     if not line.has_quantities:
-        yield from chain(inductions, [(LONGEST, engine)])
+        # On mere constants, the identity has had the same search, unless a sample broke the goal.
+        constants = all(x.sort in SCALARS for x in line.goal.variables) and not sums_in(line.goal)
+        yield from chain(inductions, [(SHORT if constants else LONGEST, engine)])
         return
     yield LONGEST, partial(remainders.at_averages, line)
     yield MIDDLING, partial(remainders.by_certificate, line, first)

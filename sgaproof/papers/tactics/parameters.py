@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from sgaproof.kernel import rules
 from sgaproof.kernel.certificate import Certificate, Summand
@@ -16,10 +17,10 @@ from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics.equations import attempt, by_hypotheses
 from sgaproof.papers.tactics.forms import Forms
 from sgaproof.papers.tactics.fractions import Factored, factored
-from sgaproof.papers.tactics.powers import N, R, at_most_one
+from sgaproof.papers.tactics.powers import N, R, X, at_most_one, small_enough
 from sgaproof.papers.tactics.samples import Samples
 from sgaproof.proof.engine.lemmas import applied
-from sgaproof.proof.engine.logic import conjuncts, follows, replace, rewrite
+from sgaproof.proof.engine.logic import applications, conjuncts, follows, replace, rewrite
 from sgaproof.proof.engine.scope import Facts, Scope
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import ProofError, trying
@@ -27,6 +28,7 @@ from sgaproof.theories.functions.exponentials import power_below_exp
 from sgaproof.theories.sums import closed_forms
 
 WORK = 500_000  # for one claim
+MAX_LOGARITHMS = 2
 
 
 def on_parameters(forms: Forms, goal: Term) -> Theorem:
@@ -81,9 +83,11 @@ def sign_of_sum(forms: Forms, summed: Term) -> Iterator[Theorem]:
 
 
 def _on_powers(forms: Forms, *formulas: Term) -> Iterator[Theorem]:
-    """0 <= (1 - x)**n <= exp(-n*x), of which the second is wanted only beside an exp."""
+    """0 <= (1 - x)**n <= exp(-n*x), of which the second is wanted only beside an exp or log."""
     parts = [t for t in subterms(*formulas) if not t.loose]
     exponents = [t.args[0] for t in parts if t.op == "exp"]
+    logarithms = applications("log", *(f.statement for f in (*forms.scope.facts, *forms.signs)))
+    yield from _by_logarithms(forms, [-x for x in exponents], logarithms)
     for r, own in (t.args for t in parts if t.op == "power" and t.args[1].sort == INT):
         others = (canonical(factored(normal(x / (r - 1))).term) for x in exponents)
         for n in (own, canonical(own - 1)):
@@ -95,8 +99,20 @@ def _on_powers(forms: Forms, *formulas: Term) -> Iterator[Theorem]:
             with trying("bound the power {} of {}", n, r):
                 signs = [by_hypotheses(forms.scope, 0 <= x, forms.signs, 1) for x in (r, n)]
                 law = power_below_exp(forms.S, canonical(1 - r), n, [*map(forms.result, signs)])
-                bounds = list(conjuncts(law.proof))[: 1 + bool(exponents)]
+                bounds = list(conjuncts(law.proof))[: 1 + bool(exponents or logarithms)]
                 yield from (in_normal_form(forms, bound) for bound in bounds)
+                yield from _by_logarithms(forms, [(1 - r) * n], logarithms)
+
+
+def _by_logarithms(
+    forms: Forms, rates: Sequence[Term], logarithms: Sequence[Term]
+) -> Iterator[Theorem]:
+    """y*exp(-x) <= 1, where a hypothesis such as T >= log(y)/r makes x that large."""
+    for x, logarithm in product(rates, logarithms[:MAX_LOGARITHMS]):
+        [y] = logarithm.args
+        with trying("compare {} with {}", x, logarithm):
+            met = [by_hypotheses(forms.scope, h, forms.signs, 1) for h in (logarithm <= x, 0 < y)]
+            yield in_normal_form(forms, applied(small_enough(), {R: y, X: x}, *met))
 
 
 def _with_sums_whole(scope: Scope, goal: Term, facts: Facts, effort: int) -> Theorem:

@@ -6,7 +6,7 @@ from sgaproof.kernel import axioms, cited, rules
 from sgaproof.kernel.normal import by_order, canonical, normal, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import INT
-from sgaproof.kernel.syntax import eq, log, power
+from sgaproof.kernel.syntax import eq, exp, log, power
 from sgaproof.kernel.terms import Term, as_term, variable
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.proof.context import Context
@@ -18,6 +18,7 @@ from sgaproof.proof.engine.scope import Scope
 
 MAX_EXPONENT = 8
 R, M, N = variable("_r", random=True), variable("_m", INT), variable("_n", INT)
+X = variable("_x", random=True)
 
 
 def split(scope: Scope, outer: Scope, r: Term, n: Term, lower: bool) -> Iterator[Theorem]:
@@ -54,6 +55,17 @@ def at_most_one() -> Theorem:
     """R**N <= 1, if 0 <= R <= 1 and 0 <= N."""
     S = Context(0 <= R, R <= 1, index=N.name)
     return S.induct(power(R, N) <= 1).proof
+
+
+@once
+def small_enough() -> Theorem:
+    """R*exp(-X) <= 1, if 0 < R and log(R) <= X: so many steps bring an error down by R."""
+    positive, spare = rules.assume(0 < R), X - log(R)
+    _, value = conjuncts(rules.modus_ponens(axioms.real_power_means(R, X), positive))
+    laws = cited.exponential(spare, log(R)), cited.exponential(X, -X)
+    facts = [positive, value, rules.assume(log(R) <= X), *(x for f in laws for x in conjuncts(f))]
+    below = by_certificate(R <= exp(X), facts)
+    return by_certificate(R * exp(-X) <= 1, [below, positive, *conjuncts(laws[1])])
 
 
 @once

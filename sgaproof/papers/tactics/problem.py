@@ -208,7 +208,7 @@ class Line:
 
     def by_combination(self, back: int | None, level: int) -> Theorem | None:
         """The goal as a combination of the facts of some `level`."""
-        if self.goal.op not in ("le", "eq") or not (table := self.table(back)):
+        if self.goal.op not in COMPARISONS or not (table := self.table(back)):
             return None
         return combined(table, self.goal, self.candidates(table, level) if level else [])
 

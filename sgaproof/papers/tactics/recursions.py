@@ -11,11 +11,12 @@ from sgaproof.kernel import rules
 from sgaproof.kernel.normal import canonical, gap, normal, same
 from sgaproof.kernel.signature import INT, SCALARS
 from sgaproof.kernel.syntax import E, power, total
-from sgaproof.kernel.terms import Term, as_term, bind, subterms
+from sgaproof.kernel.terms import Term, as_term, bind, fresh, subterms
 from sgaproof.kernel.theorem import Theorem
 from sgaproof.papers.tactics import fractions
 from sgaproof.papers.tactics.problem import Line
 from sgaproof.papers.tactics.rewriting import FOLDED, offset
+from sgaproof.papers.tactics.samples import on_numbers
 from sgaproof.papers.tactics.written import ONE, cancelled, items, total_of
 from sgaproof.proof.engine import logic
 from sgaproof.proof.engine.iterates import head, indices
@@ -65,6 +66,18 @@ def bounds_the_end(line: Line) -> bool:
     return not summed and any(n in t.variables for t in calls(left))
 
 
+def compares_sums(line: Line) -> bool:
+    """Whether each side adds a plain sum over time, which induction would compare term by term."""
+    n = horizon(line)
+
+    def has_a_sum(side: Term) -> bool:
+        sums = (q for _, q in items(side, inside_means=True) if q.op == "sum" and not on_numbers(q))
+        return any(n in q.args[2].variables and n not in q.args[0].variables for q in sums)
+
+    nested = any(t.op == "sum" and t.loose and t.args[2].loose for t in subterms(line.goal))
+    return all(map(has_a_sum, line.goal.args)) and not nested
+
+
 def is_invariant(line: Line) -> bool:
     """Whether a goal is an equation on the present state, or a bound on it by no other."""
     k = line.S.index
@@ -92,7 +105,33 @@ def with_its_last_term(line: Line, prove: Prove) -> Theorem | None:
     if (end := logic.replace(start, at_the_end)) is start:
         return None
     claim = goal.args[0] + (E(end) if expectations_in(goal) else end) <= goal.args[1]
-    return (found := by_induction(line, prove, claim)) and prove(line.asking(goal, found))
+    return through(line, prove, claim)
+
+
+def exchanged(line: Line) -> Iterator[Term]:
+    """For each sum over k and j <= k of r**(k - j)*u(j), its bound by that of u(j)/(1 - r).
+
+    The bound keeps what is left of the last inner sum, without which no induction would give it.
+    """
+    k, j = fresh(INT), fresh(INT)
+    for outer in (s for s in sums_in(line.goal) if s.sort in SCALARS):
+        terms, _, stop = outer.args
+        for _, inner in (item for item in items(terms(k)) if item[1].op == "sum"):
+            term, lag = inner.args[0](j), normal(k + 1 - inner.args[2]).constant()
+            powers = (t for t in subterms(term) if t.op == "power")
+            rates = [t.args[0] for t in powers if normal(t.args[1] - k + j).constant() is not None]
+            if len(rates) == 1 and lag in (0, 1):
+                [r], lag = rates, int(lag or 0)
+                last = at(inner, k, stop - 1 + lag) * (ONE if lag else r)
+                first = total(bind("lambda", j, at(term, k, j + lag)), inner.args[1], stop)
+                whole = total(bind("lambda", k, inner), *outer.args[1:])
+                yield whole + last / (1 - r) <= first / (1 - r)
+
+
+def through(line: Line, prove: Prove, claim: Term, latest: int = LATEST_START) -> Theorem | None:
+    """A goal from another claim, which is shown by induction."""
+    found = by_induction(line, prove, claim, latest)
+    return found and prove(line.asking(line.goal, found))
 
 
 def by_induction(
@@ -140,16 +179,11 @@ class Solution(NamedTuple):
 
 def unrolled(line: Line, prove: Prove) -> Iterator[Callable[[], Theorem | None]]:
     """For the plainest recursions u(k + 1) <= r*u(k) + c(k), the goal by way of the solution."""
-
-    def through(solution: Solution) -> Theorem | None:
-        solved = by_induction(line, prove, solution.claim, solution.start)
-        return solved and prove(line.asking(line.goal, solved))
-
     n = horizon(line)
     facts = (*line.cited, *line.related[:LOOKED_AT], *(law.theorem for law in line.hypotheses))
     found = filter(None, (_solution(line, fact.statement, n) for fact in facts if n is not None))
     plainest = sorted(dict.fromkeys(found), key=attrgetter("distance"))[:MAX_RECURSIONS]
-    return (partial(through, solution) for solution in plainest)
+    return (partial(through, line, prove, claim, start) for claim, start, _ in plainest)
 
 
 def _solution(line: Line, formula: Term, n: Term) -> Solution | None:

@@ -25,10 +25,12 @@ from sgaproof.proof.engine.certificates import ARITHMETIC
 from sgaproof.proof.engine.iterates import head
 from sgaproof.proof.engine.lemmas import applied, lemma
 from sgaproof.proof.engine.logic import occurrences
+from sgaproof.proof.engine.means import expectations_in
 from sgaproof.proof.engine.scope import Facts, Scope, calls
 from sgaproof.proof.engine.searching import leaving_whole
 from sgaproof.proof.engine.sum_laws import sums_in
 from sgaproof.proof.errors import note, trying
+from sgaproof.theories.functions.jensen import of_products
 from sgaproof.theories.sums import convexity
 
 Prove = Callable[[Line], Theorem]
@@ -70,7 +72,8 @@ def beneath(
         return finished(member.summed(termwise(line.asking(each, S=inner.S))))
 
     fields = {canonical(q.args[1]) for _, q in items if q.op == "expect"}
-    if len(fields) == 1 and all(q.op == "expect" or forms.knows(q, *fields) for _, q in items):
+    others = [q for _, q in items if q.op != "expect"]
+    if len(fields) == 1 and all(forms.knows(q, *fields) and not expectations_in(q) for q in others):
         [field], past = fields, line.S.past
         inside = cancelled(add_up(c * (q.args[0] if q.op == "expect" else q) for c, q in items))
         drawn = field is TRIVIAL and not all(forms.knows(q, past) for _, q in inside)
@@ -212,10 +215,13 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
         if claim is not None and (key := canonical(claim)) not in facts:
             facts |= {key: found} if (found := combined(table, claim, [c])) else {}
     scope = line.S._scope
+    means = [x for x in expectations_in(goal) if x in blocks]
+    has_root = any(x.op == "root" and not on_numbers(x) for x in subterms(goal))
     assumed = list(scope.about([goal], ARITHMETIC))
     numbers = [f for f in assumed if on_numbers(f.statement)]
     given = [
         *facts.values(),
+        *(of_products(line.S, (), means, ()) if len(means) == 3 and has_root else ()),
         *_on_blocks(blocks, [*line.cited, *assumed, *line.related[:FAR]])[:MAX_FACTS],
         *gathering.related(scope, [*numbers, *line.signs], goal, *facts.values()),
     ]

@@ -71,7 +71,7 @@ def signs(
     distinct = {to_term(forms.polynomial(v), v.sort): v for v in costs}
     yield from (_square(v, costs[v]) for x, v in distinct.items() if normal(x).coefficients)
     yield from _of_atoms(forms, [*stated, *(mean.args[0] for mean in expectations_in(*stated))])
-    yield from _of_sums(forms, [v for v in own if v.op == "sum"])
+    yield from _of_sums(forms, own)
     if any(t.op == "norm" for t in subterms(*atoms)):
         yield from _of_lengths(forms, stated, beside)
 
@@ -82,21 +82,25 @@ def _square(v: Term, cost: float) -> Candidate:
     return Candidate(0 <= square(v), prove, cost)
 
 
-def _of_sums(forms: Forms, sums: Sequence[Term]) -> Iterator[Candidate]:
-    """Jensen's inequality, in a form that holds of an empty sum too."""
+def _of_sums(forms: Forms, vectors: Sequence[Term]) -> Iterator[Candidate]:
+    """Jensen's inequality where no variance gives it: with weights, or if a sum may be empty."""
 
-    def prove(claim: Term, member: Member, v: Term) -> Theorem:
-        for law in jensen(member, as_term(1), v):
+    def prove(claim: Term, member: Member, w: Term, v: Term) -> Theorem:
+        for law in jensen(member, w, v):
             return law
         raise ProofError(claim)
 
+    sums = (q for v in vectors for _, q in items(v) if q.op == "sum")
     for summed in (s for s in sums if not any(end.random for end in s.args[1:])):
         member, _ = forms.member(*summed.args[1:])
-        v = member.term(summed)
-        claim = square(member.total(1 * v)) <= member.total(as_term(1)) * member.total(
-            1 * square(v)
-        )
-        yield Candidate(claim, partial(prove, claim, member, v), MIXED)
+        (w, v), *others = items(term := member.term(summed))
+        if others or member.index not in w.variables:
+            w, v = as_term(1), term
+            if forms.scope.attempt(member.start < member.stop, effort=0) and not forms.parent:
+                continue
+        total = member.total
+        claim = square(total(w * v)) <= total(w) * total(w * square(v))
+        yield Candidate(claim, partial(prove, claim, member, w, v), MIXED)
 
 
 def _of_atoms(forms: Forms, terms: Sequence[Term]) -> Iterator[Candidate]:

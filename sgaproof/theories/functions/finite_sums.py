@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from sgaproof.errors import InputError
 from sgaproof.kernel import rules
@@ -16,9 +17,12 @@ from sgaproof.proof.context import Context, Result
 from sgaproof.proof.engine.members import family_of, sum_over
 from sgaproof.proof.engine.scope import Scope
 from sgaproof.proof.suggestions import Points
+from sgaproof.search import budget
 from sgaproof.theories.declaring import U, V
 from sgaproof.theories.functions.convex import Convex
 from sgaproof.theories.functions.smooth import Smooth
+
+WORK = 8_000_000  # to add up one inequality
 
 
 @dataclass(eq=False)
@@ -90,7 +94,20 @@ def _inherit(S: Context, whole: Assumption, part: Assumption) -> None:
 
     def added_up(claim: Term) -> Theorem:
         termwise = S._scope.instantiate(next(laws).proof, [U, V])
-        theorem = S._scope.show(open_binder(open_binder(claim, U), V), [termwise])
-        return rules.generalize(rules.generalize(theorem, V), U)
+        known = _proofs_of(claim, termwise.statement)
+        for theorem in known:
+            if theorem.hypotheses <= S._scope.declared.keys():
+                return theorem
+        with budget.uncharged():  # so that no step depends on which setting came first
+            job = partial(S._scope.show, open_binder(open_binder(claim, U), V), [termwise])
+            theorem = budget.within(WORK, job)
+        known.append(theorem := rules.generalize(rules.generalize(theorem, V), U))
+        return theorem
 
     derive(S, whole, added_up)
+
+
+@lru_cache(maxsize=1 << 8)
+def _proofs_of(claim: Term, termwise: Term) -> list[Theorem]:
+    """Those found so far. The settings of one paper mostly declare the same costs."""
+    return []

@@ -102,6 +102,13 @@ def reciprocals():
 
 
 @cache
+def enough_steps():
+    S = with_horizon("0 < r < 1", "e > 0", "C > 0")
+    S.assume("T >= log(2*C/e)/r")
+    return S
+
+
+@cache
 def local():
     """Workers that average their iterates from time to time."""
     S = with_horizon("gamma > 0", "L > 0")
@@ -248,6 +255,31 @@ LINES = [
     line(loopless, f"E[H(k + 1) | past] <= (1 - p)*H(k) + {{}}*p*L*{GAP}", "2", "1", long=True),
     line(workers, "E[norm(mean(s(k, i) for i))**2 | past] <= sigma**2/{}", "n", "n**2", long=True),
     line(sequences, "sum(r**(2*j) for 0 <= j < k) <= {}/(1 - r**2)", "1", "1/2", long=True),
+    line(sgd, f"E[{NEXT}] < E[{NOW}] + gamma**2*sigma**2 + {{}}*a", "1", "0", ONE_STEP, long=True),
+    line(
+        sgd,
+        "E[dot(g(k), x(k))] <= sqrt({}*E[norm(g(k))**2]*E[norm(x(k))**2])",
+        "1",
+        "1/2",
+        long=True,
+    ),
+    line(enough_steps, "(1 - r)**T*C <= e/{}", "2", "3", long=True),
+    line(
+        momentum,
+        "norm(sum(beta**j*g(j) for 0 <= j < k))**2"
+        " <= sum(beta**j*norm(g(j))**2 for 0 <= j < k)/(1 {} beta)",
+        "-",
+        "+",
+        long=True,
+    ),
+    line(
+        sgd,
+        over_time("sum((1 - gamma*mu)**(k - j)*E[norm(g(j))**2] for 0 <= j <= k)")
+        + f" <= {over_time('E[norm(g(k))**2]')}/({{}}*gamma*mu)",
+        "1",
+        "2",
+        long=True,
+    ),
     line(momentum, "norm(m(k)) <= {}*G", "1", "beta", long=True),
     line(
         decaying,
