@@ -117,11 +117,11 @@ def exchanged(line: Line) -> Iterator[Term]:
     for outer in (s for s in sums_in(line.goal) if s.sort in SCALARS):
         terms, _, stop = outer.args
         for _, inner in (item for item in items(terms(k)) if item[1].op == "sum"):
-            term, lag = inner.args[0](j), normal(k + 1 - inner.args[2]).constant()
+            term, short = inner.args[0](j), normal(k + 1 - inner.args[2]).constant()
             powers = (t for t in subterms(term) if t.op == "power")
             rates = [t.args[0] for t in powers if normal(t.args[1] - k + j).constant() is not None]
-            if len(rates) == 1 and lag in (0, 1):
-                [r], lag = rates, int(lag or 0)
+            if len(rates) == 1 and short in (0, 1):
+                [r], lag = rates, int(short == 1)
                 last = at(inner, k, stop - 1 + lag) * (ONE if lag else r)
                 first = total(bind("lambda", j, at(term, k, j + lag)), inner.args[1], stop)
                 whole = total(bind("lambda", k, inner), *outer.args[1:])

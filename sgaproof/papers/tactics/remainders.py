@@ -226,5 +226,6 @@ def by_certificate(line: Line, back: int | None) -> Theorem | None:
         *gathering.related(scope, [*numbers, *line.signs], goal, *facts.values()),
     ]
     whole = [x for x in blocks if not (x.op == "pow" and x.args[0] in blocks)]
-    keys = set(map(canonical, whole))
-    return leaving_whole([t for t in subterms(goal, *whole) if canonical(t) in keys], goal, given)
+    keys = {(x.op, canonical(x)) for x in whole}
+    spelt = [t for t in subterms(goal, *whole) if (t.op, canonical(t)) in keys]
+    return leaving_whole(spelt, goal, given)
