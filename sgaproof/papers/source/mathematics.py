@@ -294,7 +294,7 @@ class _Mathematics(Stream):
         remark = latex(atoms(self.argument())) if self.take("_") or self.take("^") else ""
         name = re.sub(r"^(:=|=:|=)|(:=|=:)$", "", remark).strip()
         name = with_terms_named(f"({name})" if is_a_label(name) else name)
-        if re.fullmatch(r"[(\\\w{}^,)]+", name) and not name.isdigit():
+        if re.fullmatch(r"[(\\\w{}^,)]+|\\text.*(convex|smooth).*", name) and not name.isdigit():
             self.add("name", name, token, latex(inside))
         apart = last is None or last.kind not in ("term", "close", "sign") or last.text in "+\\|"
         factor = self.peek() in ("(", "\\left", "\\cdot", "\\frac") or self.peek().isalnum()
