@@ -6,9 +6,13 @@ from sgaproof.papers.document import Sentence
 
 CAVEATS = {
     "dependent": r"Markov(ian| chain| process)|without replacement|permut|shuffl|cyclic"
-    r"|round.robin|(fixed|given|arbitrary) order|keep (it|them|\$[^$]*\$) fixed|autoregress",
+    r"|round.robin|(fixed|given|arbitrary) order|keep (it|them|\$[^$]*\$) fixed|autoregress"
+    r"|random walk|(ergodic|mixing) (process|chain|sampl)|neighbou?r \$i|not yet (been )?\w+ed\b"
+    r"|(sample|batch)[^.;]* (is|are) re-?used|decision.dependent|performative"
+    r"|(law|distribution) of [^.;]*depends on the (current|iterate|decision)",
     "biased": r"greed|Southwell|importance|proportional to|non-?uniform|\bbiased"
-    r"|asynchron|adversar\w+ (choo|chos|pick)",
+    r"|asynchron|adversar\w+ (choo|chos|pick)"
+    r"|(random|sampl|pick|draw)[^.;]* with (a )?(higher|larger|unequal) (weight|probabilit)",
     "correlated": r"(?<!un)correlated|(share|use)s? (the same|a common) (random|sample|seed)",
     "constrained": r"(\\min|minimi[sz]e\b).*(\bs\.t\b|subject to)"
     r"|\$\\min(\\limits)?_\{[xw] ?\\in ?(?!\\mathbb|(\\mathcal\W*)?[HER]\b)[\\A-Z]",
@@ -35,7 +39,7 @@ CAVEATS = {
     "any sign": r"(either|any|arbitrary) sign|(possibly|may be|can be) negative"
     r"|negative (momentum|step)|not necessarily positive",
     "random start": r"(initial \w+|start\w* \w+|_[01]\$) (\S+ ){0,2}(is|be) (drawn|sampled|random)"
-    r"|_[01](\$ has (the )?(law|distribution)| ?\\sim)"
+    r"|_[01](\$ has (the )?(law|distribution)| ?\\sim|\$ (is|be) the output of)"
     r"|random(ly)? (start|initiali)|initiali[sz]ed (at )?random",
 }
 APART = "independent members"
@@ -45,6 +49,8 @@ TIED = (
     r"|(?:first|last) (?:iteration|time|index|step|round|\$\w\$) (?:at|for|in|such|when|that|with)"
     r"|(?:best|largest|smallest|greatest|m..im\w+)\b[^.;$]*\b(?:iterates?|trajectory|run)\b)"
 )
+SEARCHED = "searched: "  # and a step-size, which then depends on the draw of its step
+BY_A_SEARCH = r"\$([^$=]+)\$ (?:\w+ ){1,2}(?:by|via|with|using) [^.;$]*(?:line.?search|backtrack)"
 MEMBERS = "(worker|client|node|machine|device|agent)s"
 INDEPENDENT = (
     rf"{MEMBERS} (are|sample|draw|compress|quanti[sz]e|use|\w+ (their )?stochastic)"
@@ -73,6 +79,7 @@ def caveats_of(sentence: Sentence) -> set[str]:
     text, is_running = spelled(sentence), sentence.region.kind in ("section", "document")
     is_stated = re.search(INDEPENDENT, text) and not re.search(HEDGED, text, re.IGNORECASE)
     tied = {RANDOM + name for name in re.findall(TIED, text)}
+    tied |= {SEARCHED + name for name in re.findall(BY_A_SEARCH, text)}
     return caveats_in(text) | tied | ({APART} if is_running and is_stated else set())
 
 

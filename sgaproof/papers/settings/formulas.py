@@ -104,6 +104,11 @@ def declare_formula(P: Plan, said: Said) -> None:
         for choice in (c for c, of in P.cast.choices.items() if head(of) is head(f)):
             declare_formula(P, rest.changed({head(g): head(choice)}))
         return
+    if said.term.op == "eq" and said.statement.role != "assumption" and not said.statement.local:
+        left, right = (side.variables for side in said.term.args)
+        is_a_rule = head(said.term.args[0]) in P.cast.timed
+        if is_a_rule and (own := (right & P.cast.V.members.keys()) - left - {*said.variables}):
+            raise InputError(f"it is not known which member {min(map(str, own))} is")
     variables = (*said.variables, *_points_for_all(P, said))
     if any(_confines(other, said, variables) for other in P.givens):
         raise InputError("the bound on the point beside it may tell where it holds")

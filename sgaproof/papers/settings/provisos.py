@@ -7,7 +7,7 @@ from sgaproof.kernel.signature import VECTOR
 from sgaproof.kernel.syntax import TRIVIAL
 from sgaproof.kernel.terms import Term, subterms
 from sgaproof.papers.settings.cast import Cast
-from sgaproof.papers.settings.caveats import RANDOM
+from sgaproof.papers.settings.caveats import RANDOM, SEARCHED
 from sgaproof.papers.settings.clock import ahead, values_in
 from sgaproof.papers.settings.epochs import NOTE
 from sgaproof.papers.settings.independence import shared_calls
@@ -31,6 +31,10 @@ def provisos(passage: Passage, cast: Cast, claim: Said, goal: Term) -> Iterator[
             is_in_hindsight = "adaptive losses" in caveats and symbol.name.endswith("_star")
             if (is_tied or is_in_hindsight) and not symbol.random and symbol.term in goal.variables:
                 yield f"{symbol.name} is not random"
+        for name in (name for name in caveats if name.startswith(SEARCHED)):
+            for symbol in passage.V.names(name.removeprefix(SEARCHED)):
+                if symbol.term in cast.timed and symbol.name in map(str, goal.variables):
+                    yield f"{symbol.name} does not depend on the draw of its step"
     text = " ".join(latex_in(statement))
     has_both = re.search(r"\^\{?(\\top|T)", text) and re.search(r"\\(\||lVert|langle)", text)
     if has_both and passage.anywhere("own inner product"):

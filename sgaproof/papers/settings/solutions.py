@@ -121,9 +121,7 @@ class Solutions:
                 return
             point = next(iter(self._starred()), variable("minimiser", VECTOR))
         if f is None and self.has_operators:
-            moving = {F for step in self.cast.steps for F in step.variables if F.sort == MAP}
-            stated = (s for s in P.givens if point in s.symbols and not s.says(*POINTS))
-            if not any(s.property or s.symbols & moving or not moving for s in stated):
+            if not any(self._describes(said, point) for said in P.givens):
                 self._equilibrium(point)
             return
         f = self._objective() if f is None else f
@@ -144,6 +142,15 @@ class Solutions:
             self._least_at(self.term(point), self.term(substitute(whole.value, at)), over)
         self._least_at(self.term(point), self.term(f(x)), over)
 
+    def _describes(self, said: Said, point: Term) -> bool:
+        """Whether a given may say what a point solves, as a bound on its distance does not."""
+        if point not in said.symbols or said.says(*POINTS):
+            return False
+        is_a_name = said.statement.role == "definition" and said.term.op == "eq"
+        if is_a_name and head(said.term.args[0]).sort != MAP and said.term.args[0] is not point:
+            return False
+        return bool(said.property) or any(F.sort == MAP for F in said.symbols)
+
     def _may_be_a_part(self, f: Term) -> bool:
         proximal = (made.of for made in self.cast.maps.values() if made.role == "prox")
         return "composite" in self.cast.caveats or any(f not in of for of in proximal)
@@ -160,7 +167,8 @@ class Solutions:
             or (F := operators.pop()).sort != MAP
         ):
             raise InputError(f"it does not say what {point} solves")
-        words = " ".join(said.statement.words for said in self._saying(*POINTS))
+        own = (s for s in P.givens if s.says(*POINTS) or point in s.symbols)
+        words = " ".join(said.statement.words for said in own)
         is_stated = re.search(r"variational ineq|\bVIP?\b", words) and "Minty" not in words
         laws = [eq(F(point), 0)]
         for X in sets:

@@ -4,6 +4,7 @@ import pytest
 from short_papers import outline_of, readings
 
 from sgaproof.papers.settings import Settings
+from sgaproof.papers.settings.caveats import caveats_in
 from sgaproof.papers.settings.independence import only_in_time
 from sgaproof.papers.tactics import establish
 
@@ -117,6 +118,32 @@ def test_an_assumption_ends_at_its_horizon(givens, claim, needed):
 )
 def test_independence_in_time_is_not_that_of_the_members(words):
     assert only_in_time(words) and not only_in_time(words + " So too across independent workers.")
+
+
+@pytest.mark.parametrize(
+    ("words", "caveats"),
+    [
+        ("The index follows a random walk on the graph.", {"dependent"}),
+        ("The same batch is reused for several steps.", {"dependent"}),
+        ("The samples come from a geometrically mixing process.", {"dependent"}),
+        ("We sample with a higher weight on the steep losses.", {"biased"}),
+        ("Here $x_0$ is the output of the last stage.", {"random start"}),
+        ("The ergodic average converges for any mixing matrix.", set()),
+    ],
+)
+def test_words_speak_against_a_convention(words, caveats):
+    assert caveats_in(words) == caveats
+
+
+def test_a_rule_with_some_member_is_not_one_for_each():
+    givens = [MEAN, r"def: g_k = \nabla f_j(x_k)", STEP]
+    [reading] = readings(givens, r"g_k = \nabla f(x_k)")
+    assert [one.cause for one in reading.missed] == ["it is not known which member j is"]
+
+
+def test_a_bound_on_the_start_leaves_a_solution_what_it_is():
+    givens = ["monotone(F)", "solution(x^*)", r"\|x_0 - x^*\| \le R", "step: x_{k+1} = F(x_k)"]
+    assert needs(givens, "F(x^*) = 0") == "F(x_star) == 0"
 
 
 def test_a_compressor_of_its_own_result_is_missed():
