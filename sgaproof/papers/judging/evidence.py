@@ -162,6 +162,7 @@ def _as_read(claim: Claim) -> list[object]:
         reading.as_read,
         claim.displayed,
         sorted(x.name for x in reading.unknown),
+        [guess for guess, _ in reading.guesses],
         [given.words for given in _left_out(claim)],
         len(reading.missed),
         [places.index(place) for place in places],
