@@ -48,7 +48,7 @@ named_set: NAME (NAME | group)*
 ?adjacent: primary (primary | PRIME | POWER SIGN* primary | UNDER group)*
 ?primary: atom | weighted | FUNCTION | STEP | fraction | root | indexed_root | summation
 ?atom: NUMBER | NAME | CONSTANT | group
-group: OPEN listing CLOSE
+?group: OPEN listing CLOSE -> group | GROUP
 weighted: group WEIGHT group
 fraction: FRACTION atom atom
 root: ROOT atom
@@ -58,7 +58,7 @@ summation: SUM UNDER group (POWER atom)? product
 %declare COMMA IF WHERE ELSE FOR IMPLIES OR AND NOT QUANTIFIER EVERY COLON SORT ALSO SURELY
 %declare PROPERTY PREDICATE GIVEN IS MEASURABLE CONVERGES AS TO RELATION LIMIT UNDER IN SIGN
 %declare TIMES POWER PRIME NUMBER NAME CONSTANT FUNCTION OPEN CLOSE FRACTION ROOT INDEXED_ROOT
-%declare SUM STEP WEIGHT LIKELY
+%declare SUM STEP WEIGHT LIKELY GROUP
 """
 
 
@@ -75,21 +75,36 @@ def _parser() -> "Lark":
     return Lark(GRAMMAR, start="listing", parser="lalr", lexer="basic", transformer=builders)
 
 
+def _with_short_groups(tokens: list[Token]) -> list[Token]:
+    """Most brackets hold one name or number, and each would pass through all the grammar."""
+    found: list[Token] = []
+    for token in tokens:
+        found.append(token)
+        closes = token.kind == "CLOSE" and len(found) > 3 and found[-4].kind != "IN"
+        if closes and found[-3].kind == "OPEN" and found[-2].kind in ("NAME", "NUMBER"):
+            found[-3:] = [_node("GROUP")(found[-3:])]
+    return found
+
+
 def syntax_tree(tokens: list[Token]) -> Token:
     """The tree, whose nodes have the names of the grammar's rules as their kinds."""
     from lark import UnexpectedToken
 
     state: Any = _parser().parse_interactive().parser_state  # it takes our tokens as they are
     previous = NO_TOKEN
+    tokens = _with_short_groups(tokens)
     try:
         for token, following in zip(tokens, [*tokens[1:], previous], strict=False):
-            if token.kind == "ROOT" and following.value == "[":
+            if token.kind == "ROOT" and (following.parts or [following])[0].value == "[":
                 token = replace(token, kind="INDEXED_ROOT")
             state.feed_token(token)
             previous = token
+            if token.kind == "GROUP":
+                token.kind, previous = "group", token.parts[-1]
         token = Token("$END", None, previous.end, previous.end)
         tree: Token = state.feed_token(token, is_end=True)
     except UnexpectedToken:
+        token = token.parts[0] if token.kind == "GROUP" else token
         if previous.kind not in CLAUSE_ENDS:
             raise ReadError("expected a number, a name or a bracket here", token) from None
         raise ReadError("this cannot follow what stands before it", token) from None

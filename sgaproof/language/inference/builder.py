@@ -7,10 +7,11 @@ from typing import NamedTuple
 from sgaproof.errors import InputError
 from sgaproof.kernel import syntax
 from sgaproof.kernel.normal import by_order, canonical
-from sgaproof.kernel.signature import INT, OPERATOR, REAL, VECTOR, Sort
+from sgaproof.kernel.signature import FIELD, INT, OPERATOR, REAL, VECTOR, Sort
 from sgaproof.kernel.syntax import TRUE, eq, implies
 from sgaproof.kernel.terms import Term, as_term, bind, fresh, substitute, subterms, variable
 from sgaproof.language.elaborator.nodes import alike
+from sgaproof.language.inference import orders
 from sgaproof.language.inference.counting import counts
 from sgaproof.language.inference.integrals import integral
 from sgaproof.language.inference.lexicon import Lexicon
@@ -148,7 +149,8 @@ class Builder(Terms):
         if (kind, closed) not in lexicon.helpers:
             whole = reduce(lambda value, x: (x.sort, value), reversed(arguments), sort)
             name, latex = lexicon.new_name(Key(Stem(title)), meaning=closed), rf"\mathrm{{{kind}}}"
-            symbol = Symbol(name, latex, whole, meaning.random, role="helper", opaque=opaque)
+            random = meaning.random and sort != FIELD
+            symbol = Symbol(name, latex, whole, random, role="helper", opaque=opaque)
             known = facts(symbol.term(*arguments))
             for x in reversed(arguments):
                 known = [_for_all(x, TRUE, fact) for fact in known]
@@ -170,6 +172,14 @@ class Builder(Terms):
             power.name, "", power.sort, role="unknown", opaque=True
         )
         return leaf("value", power(base.value, self.quantity(above)), tree)
+
+    def _order(self, tree: Token, size: Token, rate: Token) -> Term:
+        keys = {self.symbol(key): key for key in self.lexicon.keys}
+        return orders.bounded(self.quantity(size), self.quantity(rate), keys, tree)
+
+    def _unknown_field(self, _: Token, script: Token) -> Term:
+        meaning = self.quantity(script)
+        return self.helper("given", eq(meaning, meaning), FIELD, lambda _: [], opaque=True)
 
     def _cases(self, _: Token, value: Token, other: Token, case: Token, *last: Token) -> Term:
         """Where no case holds, the value is unknown."""

@@ -1,4 +1,4 @@
-"""A sum that is written with dots, as `a_1 + ... + a_n`, as a sum with a sign."""
+"""A sum or an extremum that is written with dots, as `a_1 + ... + a_n`, as one with a sign."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,13 +10,14 @@ from sgaproof.language.tokens import ReadError, Token
 INDEX = Stem("j", "", ("_dots",))
 
 
-def with_a_sign(total: Token) -> Token:
+def with_a_sign(total: Token, operator: str = "sum") -> Token:
     """The terms before the dots and the one after them must differ in one count alone."""
     parts = total.parts
     at = next(n for n, part in enumerate(parts) if is_dots(part))
     if not 0 < at < len(parts) - 1 or parts[at - 1].value != "+" or parts[at + 1].value != "+":
         raise ReadError("it is not clear which terms the dots stand for", parts[at])
     last, counts = parts[at + 2], list[Token]()
+    parts = (*(_as_a_power(x, last) for x in parts[:at]), *parts[at:])
     pairs = list(_differences(parts[at - 2], last))
     start = at
     while start >= 2 and pairs and (start == 2 or parts[start - 3].value == "+"):
@@ -35,11 +36,34 @@ def with_a_sign(total: Token) -> Token:
     index, where = scripts.named(INDEX, parts[at]), node("", None, parts[start], last)
     below = node("comparison", None, index, leaf("RELATION", "=", where), counts[0])
     body = _replaced(last, [end for _, end in pairs], index)
-    signs = leaf("SUM", "sum", where), leaf("UNDER", "_", where)
+    signs = leaf("SUM", operator, where), leaf("UNDER", "_", where)
     whole = node("summation", None, *signs, below, leaf("POWER", "^", where), pairs[0][1], body)
     whole = scripts.bracketed(whole)
-    rest = (*parts[:start], whole, *parts[at + 3 :])
+    rest = (*total.parts[:start], whole, *parts[at + 3 :])
     return replace(total, parts=rest) if rest[1:] else whole
+
+
+def extremum(operator: str, listing: Token) -> Token | None:
+    """The least or the greatest of `a_0, ..., a_k`, with a sign."""
+    parts = (leaf("SIGN", "+", x) if n % 2 else x for n, x in enumerate(listing.parts))
+    whole = with_a_sign(node("total", None, *parts), operator)
+    return None if whole.kind == "total" else whole
+
+
+def _as_a_power(term: Token, last: Token) -> Token:
+    """Before the last term r^k of a geometric sum, 1 as r^0 and r as r^1."""
+    [power, *others] = scripts.items_of(last) or [None]
+    if power is None or others or len(power.above) != 1 or power.parts[-1] is not power.above[0]:
+        return term
+    base = scripts.run([replace(power, parts=power.parts[:-1], above=())])
+    is_the_base = scripts.shape(base) in map(scripts.shape, (term, scripts.run([_thing(term)])))
+    if not is_the_base and scripts.constant(term) != 1:
+        return term
+    return _replaced(last, [*power.above], scripts.number(is_the_base, term))
+
+
+def _thing(tree: Token) -> Item:
+    return Item("thing", tree, tree.start, tree.end, (tree,))
 
 
 def _differences(one: Token, other: Token) -> Iterator[tuple[Token, Token]]:

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from sgaproof.language.inference import operators, pairs, scripts, usage
+from sgaproof.language.inference import dots, operators, pairs, scripts, usage
 from sgaproof.language.inference.means import mean
 from sgaproof.language.inference.naming import applied, indexed, use
 from sgaproof.language.inference.runs import BRACKETS, Run
@@ -38,6 +38,8 @@ class Factors(Run):
         if item.bracket in ("‖", "⟨", "|") and item.below:
             return self.raised(operators.norm(self, item), item.above)
         if item.bracket == "(" and self.next_is("(") and self.names.is_of_functions(item.value):
+            if any(x.kind == "signed" for x in item.above):
+                raise ReadError("the inverse of a map cannot be read", item)
             point = self.resolve(self.waiting[0].value.parts[1])  # as in (f + h)(x)
             return self.closed(self.scripted(self.names.at_a_point(item.value, point), item))
         return self.scripted(self.resolve(item.value), item)
@@ -71,6 +73,11 @@ class Factors(Run):
         if not item.parts and self.waiting and (merged := _merged(item, self.waiting[0])):
             self.waiting.popleft()
             return self.named(merged)
+        if stem == Stem("sqrt") and not item.parts and self.next_is("("):
+            root = node(
+                "root", None, leaf("ROOT", "sqrt", item), self.resolve(self.waiting[0].value)
+            )
+            return self.closed(root)
         if (known := operators.operator(self, item)) is not None:
             return known
         value, exponents = self.names.name(item, bool(self.waiting))
@@ -116,6 +123,9 @@ class Factors(Run):
             raise ReadError("this function is not known", item)
         if bracketed := self.next_is(*BRACKETS):
             opening, within, closing = self.waiting[0].value.parts
+            dotted = item.function in ("min", "max") and any(map(scripts.is_dots, listed(within)))
+            if dotted and (whole := dots.extremum(item.function, within)):
+                return self.closed(self.resolve(whole), item.above)
             value = node("call", None, name, opening, self.resolve(within), closing)
         elif item.function == "log" and self.is_a_count_before_a_factor():
             count = self.resolve(scripts.run([self.waiting.popleft()]))

@@ -124,6 +124,8 @@ class Lexicon(Counting):
                 if base.value == Key(Stem("e")):
                     base = replace(base, kind="CONSTANT", value="e")
                 self.sorts.add(tree := replace(tree, parts=(base, tree.parts[1])))
+        if not tree.parts:
+            return tree
         parts = tuple(map(self._chosen, tree.parts))
         same = all(x is y for x, y in zip(parts, tree.parts, strict=True))
         return tree if same else Token(tree.kind, tree.value, tree.start, tree.end, parts)

@@ -19,6 +19,7 @@ from sgaproof.language.inference.scripts import (
 )
 from sgaproof.language.tokens import ReadError, Token
 
+_ITERATES = ("x", "w", "theta")
 _FIELDS = {"F", "G", "H", "A", "I"}
 
 
@@ -41,9 +42,13 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
     if "|" in scripts.commas(within):
         bar = 2 * scripts.commas(within).index("|") + 1
         # Once it is said what is given, it adds nothing to say what is averaged over.
-        if any(x.kind == "field" for x in given):
+        known = _given(run.names, parts[bar + 1 :: 2])
+        is_the_past = known.kind == "field" or all(
+            x.stem.letter in _ITERATES for x in keys_in(known)[:1]
+        )
+        if any(x.kind == "field" for x in given) and not (is_the_past and len(known.parts) == 1):
             raise ReadError("this mean is given two things", sign)
-        given = [_given(run.names, parts[bar + 1 :: 2])]
+        given = [known]
         within = replace(within, parts=parts[:bar]) if bar > 1 else parts[0]
     value = Token(kind, bracket.bracket, sign.start, bracket.end, (run.resolve(within), *given))
     return run.closed(value, exponents)
@@ -52,7 +57,7 @@ def mean(run: Run, sign: Item, kind: str = "mean") -> Token:
 def _latest(given: Token) -> Token:
     """To be given the iterates x_{1:t} is to be given x_t."""
     name = lone(given)
-    if not name or name.value.letter not in ("x", "w", "theta") or name.above:
+    if not name or name.value.letter not in _ITERATES or name.above:
         return given
     last = tuple(x.parts[-1] if x.kind == "span" else x for x in name.below)
     return scripts.run([replace(name, parts=last, below=last)])
@@ -62,6 +67,8 @@ def _is_all_draws(script: Token) -> bool:
     """Whether a subscript lists the draws so far, with dots, as xi_{[k]} or as xi_{0:k}."""
     if name := lone(script):
         return any(inside(x, "[") or x.kind == "span" for x in name.parts)
+    if script.kind == "span":
+        return script.parts[0].kind == "NUMBER"
     parts = listed(script)
     return (any(map(scripts.is_dots, parts)) and not _is_one_step(script)) or any(
         _is_all_draws(x) for x in parts if lone(x)
@@ -90,15 +97,26 @@ def _averaged(names: Naming, script: Token) -> Token:
         may_be_given = name.value.letter in usage.POINTS - {*"gzvu"} and not names.is_drawn(
             name.value
         )
-        if may_be_given or (script.kind == "listing" and not _is_one_step(script)):
+        if may_be_given and name.parts:  # it is given the iterate, or is over it
+            return _unknown(names, script)
+        members = all(letter(x) in ("i", "j") for x in listed(script))
+        if may_be_given or (script.kind == "listing" and not (members or _is_one_step(script))):
             raise ReadError("it is not clear what this mean is given", script)
         if len({scripts.stems(x)[0] for x in listed(script) if lone(x)}) > 1:
             step = _step_of(names, "over", name)  # over all that the step draws
             return replace(step, value=step.value._replace(stem=Stem("draws")))
         return _step_of(names, "over", name)
     if not usage.may_be_whole(script):
+        items = scripts.items_of(script)
+        if [x.bracket for x in items] == ["", "("] and usage.letters(items[1]) & {"k", "t"}:
+            return _unknown(names, script)  # such as a delay D(t)
         raise ReadError("expected a step here, or what is drawn", script)
     return node("field", "past", names.resolve(script))
+
+
+def _unknown(names: Naming, script: Token) -> Token:
+    """A sigma-field of which nothing is known, but that it changes with the step."""
+    return node("unknown_field", None, names.resolve(script))
 
 
 def _is_a_field(name: Item) -> bool:
@@ -130,6 +148,8 @@ def _given(names: Naming, trees: Sequence[Token]) -> Token:
         return node(
             "field", "filtration", names.resolve(inside(name.parts[0], "(") or name.parts[0])
         )
+    if name and not name.parts and name.value.letter.lower() in ("past", "history"):
+        raise ReadError("it is not clear at which step the past ends", name)
     if name and name.parts and (names.sample_in(trees[0]) or name.value.letter in ("i", "j")):
         if dots or _is_all_draws(trees[0]):
             return _step_of(names, "after", name)

@@ -95,7 +95,7 @@ class Naming(ABC):
 
     def is_at_a_step(self) -> bool:
         """Whether a formula has a mean or an iterate, or is like g = f_i(x). If not, i is any i."""
-        items = [x for x in scripts.nodes(self.whole) if isinstance(x, Item)]
+        items = scripts.all_items(self.whole)
         names = [x for x in items if x.kind == "name"]
         iterates = (
             x for x in names if "^plus" in x.value.labels or letters(x) - MEMBERS - {x.value.letter}
@@ -105,7 +105,8 @@ class Naming(ABC):
         return any(iterates) or any(means) or bool(named and not letters(named) & MEMBERS)
 
     def is_function(self, stem: Stem) -> bool:
-        return self.seen("function", stem) or self.seen("called", stem)
+        usual = self.point is not None and stem == Stem("f")
+        return usual or self.seen("function", stem) or self.seen("called", stem)
 
     def is_of_functions(self, tree: Token) -> bool:
         """Whether a tree has functions, and no arguments for them."""
@@ -228,7 +229,7 @@ class Naming(ABC):
         if key != Key(Stem(name)):
             return value
         if name in ("t", "s") and self.seen("real", name) and self.seen("in a script", name):
-            scripted = (x.below + x.above for x in scripts.nodes(self.whole) if isinstance(x, Item))
+            scripted = (x.below + x.above for x in scripts.all_items(self.whole))
             if not any(name in letters(script) for each in scripted for script in each):
                 raise ReadError(f"{name} is a real number in one place, and an index too", value)
         if (

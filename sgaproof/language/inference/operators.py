@@ -1,5 +1,6 @@
 """Resolves the operators that the field writes in its own way: gradients, prox and the like."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from sgaproof.language.inference.naming import CONSTANTS, applied, indexed, keys
 from sgaproof.language.inference.runs import BRACKETS, Run
 from sgaproof.language.inference.scripts import Item, Stem, leaf, letter, listed, lone, node, word
 from sgaproof.language.inference.symbols import Key
-from sgaproof.language.tokens import ReadError, Token
+from sgaproof.language.tokens import ReadError, Token, quoted
 
 ANY_NORM = Key(Stem("norm_any"), arguments=1, role="norm")
 _PROJECTIONS = {"proj", "Proj", "Pi", "P", "pi"}
@@ -29,7 +30,10 @@ def operator(run: Run, item: Item) -> Token | None:
         and not any(run.seen(x, stem) for x in ("batch", "called"))
         and not run.seen("counter", "I")
     ):
-        return run.names.point or leaf("identity", None, item)
+        of_a_hessian = any(
+            x.function == "grad" and x.above for x in scripts.all_items(run.names.whole)
+        )
+        return (not of_a_hessian and run.names.point) or leaf("identity", None, item)
     if name == "nabla" and _function_is_next(run):  # an estimate, such as a gradient with a tilde
         of = run.waiting.popleft()
         merged = of.value._replace(letter=f"{stem}_{of.value.letter}")
@@ -48,6 +52,10 @@ def operator(run: Run, item: Item) -> Token | None:
         ) and not function.parts:
             return use(Key(Stem("dom"), role="domain", of=Key(function.value, arguments=1)), item)
         raise ReadError("expected the name of a function here", after)
+    is_a_map = name.lower() in ("prox", "proj") or (name == "Pi" and not item.above)
+    if is_a_map and item.below and len(run.waiting) == 1 and run.name_is_next():  # as in Pi_C v
+        point = scripts.bracketed(scripts.run([run.waiting.pop()]))
+        run.waiting.append(Item("thing", point, point.start, point.end, (point,)))
     if not run.next_is(*BRACKETS):
         return None
     if name in _MOMENTS or stem == Stem("V", "", ("bb",)):
@@ -57,7 +65,7 @@ def operator(run: Run, item: Item) -> Token | None:
     if name.lower() == "prox" and item.below and (item.parts[1:] or not _is_a_step(item.below[0])):
         return _proximal(run, item)
     alone = run.waiting[0].value.parts[1].kind != "listing"
-    onto = lone(item.below[0]) if len(item.below) == 1 and alone else None
+    onto = _set(item.below[0]) if len(item.below) == 1 and alone else None
     if name not in _PROJECTIONS or not onto or onto.value.letter[0].islower():
         return None
     counts = usage.may_be_whole(run.waiting[0].value.parts[1])
@@ -71,6 +79,18 @@ def operator(run: Run, item: Item) -> Token | None:
         return run.closed(run.call(use(key, item, *where.parts, *weights), []))
     key = Key(Stem("proj"), len(where.parts), 0, 0, "projection", where.value)
     return run.closed(run.call(use(key, item, *where.parts), []))
+
+
+def _set(script: Token) -> Item | None:
+    """The name of a set. A ball B(0, R) that is the same at each step gets the name B_0_R."""
+    name, *call = scripts.items_of(script) or [None]
+    if name is None or name.kind != "name" or [x.bracket for x in call] != ["("]:
+        return lone(script)
+    parts = listed(call[0].value.parts[1])
+    labels = [letter(x) or (str(x.value) if x.kind == "NUMBER" else "") for x in parts]
+    if not all(x.isalnum() and x not in usage.INDICES | usage.POINTS for x in labels):
+        return None
+    return replace(name, value=name.value.labelled(*(f"_{x}" for x in labels)))
 
 
 def _is_a_gradient(run: Run, f: Stem) -> bool:
@@ -103,10 +123,23 @@ def _proximal(run: Run, item: Item) -> Token:
     if pieces[1:] and first and first.value.letter in {*"fghrR", "psi", "phi"}:
         pieces.reverse()
     last = pieces.pop()
-    if last.kind == "product" and len(last.parts) == 3 and last.parts[1].value == "/":
-        pieces.append(replace(last, parts=(scripts.number(1, last), *last.parts[1:])))
-        last = last.parts[0]
+    if last.kind == "product" and last.parts[-2].value in ("*", "·"):
+        pieces.append(replace(last, parts=last.parts[:-2]) if last.parts[3:] else last.parts[0])
+        last = last.parts[-1]
+    elif last.kind == "product" and len(last.parts) == 3 and last.parts[1].value == "/":
+        top, slash, bottom = last.parts
+        if top.kind == "NUMBER" and len(items := scripts.items_of(bottom)) == 2:  # as in 1/L h
+            pieces.append(replace(last, parts=(top, slash, scripts.run(items[:1]))))
+            top = scripts.run(items[1:])
+        else:
+            pieces.append(replace(last, parts=(scripts.number(1, last), slash, bottom)))
+        last = top
     *factors, function = scripts.items_of(last) or [item]
+    if function.bracket and function.value.parts[1].value == "blank" and not function.above:
+        if function.bracket == "(" and factors:
+            function = factors.pop()
+        elif function.bracket == "‖" and [x.value for x in function.below] == [1]:
+            function = Item("name", Stem("norm_1"), function.start, function.end)
     if function is item or function.kind != "name" or function.value.letter in CONSTANTS - {"G"}:
         raise ReadError("expected a step and a function here, as in prox_{t h}", last)
     steps = [run.resolve(x) for x in ([*pieces, scripts.run(factors)] if factors else pieces)]
@@ -124,6 +157,7 @@ def norm(run: Run, item: Item) -> Token:
         raise ReadError("this subscript belongs to no name", script)
     stems = scripts.stems(script)
     is_space = any("cal" in x.labels or "bb" in x.labels for x in stems) or word(script) == "F"
+    is_space |= bool(re.fullmatch(r"\{?L\^\{?[12p]\}*", quoted(run.names.text, script)))
     is_l2 = stems in ([Stem("ell")], [Stem("l")]) and [x.value for x in script.parts[0].parts] == [
         2
     ]
@@ -153,6 +187,12 @@ def _function_is_next(run: Run) -> bool:
     return run.name_is_next() and len(run.waiting) > 1 and run.waiting[1].bracket in ("(", "[")
 
 
+def _is_at_an_iterate(call: Sequence[Item]) -> bool:
+    """Whether a call is like f(x_k), which has no variable for a gradient but its argument."""
+    point = lone(call[1].value.parts[1])
+    return call[0].kind == "name" and not call[1].parts[1:] and bool(point and point.parts)
+
+
 def derivative(run: Run, sign: Item) -> Token:
     """A gradient, a Hessian, a partial derivative or a subdifferential."""
     if _function_is_next(run):
@@ -165,9 +205,18 @@ def derivative(run: Run, sign: Item) -> Token:
         value, above = _derived(run, sign, applied(indexed(function), run.names.point))
         return run.raised(value, [*above, *exponents])
     timed = any(usage.letters(script) & usage.INDICES for script in sign.parts[1:])
+    if run.next_is("(") and not (sign.parts[1:] or run.waiting[0].parts[1:]):
+        call = scripts.items_of(run.waiting[0].value.parts[1])
+        if [x.bracket for x in call] == ["", "("] and _is_at_an_iterate(call):
+            run.waiting.popleft()
+            run.waiting.extendleft(reversed(call))
+            return derivative(run, sign)
     if sign.function == "grad" and run.next_is("(", "[", "‖") and not timed:
         return _of_an_expression(run, sign)
-    if sign.function == "grad" and sign.parts[1:]:  # a name, as in online learning
+    is_a_hessian = 2 in map(scripts.constant, sign.above) and not sign.below and run.name_is_next()
+    if (
+        sign.function == "grad" and sign.parts[1:] and not is_a_hessian
+    ):  # a name, as in online learning
         labels = [f"_{word(x)}" for x in sign.parts[1:] if word(x)]
         below, above = ((*(x for x in xs if not word(x)),) for xs in (sign.below, sign.above))
         stem = Stem("nabla").labelled(*labels)
@@ -226,6 +275,9 @@ def _place_of(wrt: Item | None, arguments: Sequence[Token], sign: Token) -> int:
     for names in (letters, ["x", "y"] if len(arguments) == 2 else []):
         if wrt is not None and names.count(wrt.value.letter) == 1:
             return names.index(wrt.value.letter)
+    is_a_weight = [x.lower() in ("w", "theta") for x in letters]  # and the others are data
+    if wrt is None and is_a_weight[0] and not any(is_a_weight[1:]) and arguments[0].kind == "use":
+        return 0
     raise ReadError("it is not clear in which argument this gradient is taken", sign)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sgaproof.language.inference import pairs, reach, scripts
+from sgaproof.language.inference import orders, pairs, reach, scripts
 from sgaproof.language.inference.naming import Naming, applied, indexed, is_member, keys_in, use
 from sgaproof.language.inference.scope import has_free, variables
 from sgaproof.language.inference.scripts import Item, Stem, inside, leaf, listed, lone, node
@@ -11,6 +11,7 @@ from sgaproof.language.inference.usage import INDICES
 from sgaproof.language.names import FUNCTION_LETTERS
 from sgaproof.language.tokens import ReadError, Token
 
+_IN_BOUNDS = {*"fGLMBmI", "mu", "alpha", "beta"}
 _SPACES = {"R": "real", "N": "integer", "Z": "integer"}
 _SIGNS = {"_plus": ">=", "^plus": ">=", "_plusplus": ">", "_ge0": ">=", "_gt0": ">"}
 
@@ -21,6 +22,9 @@ def compared(left: Token, sign: str, right: Token) -> Token:
 
 def comparison(names: Naming, tree: Token) -> Token:
     left, relation, right, *rest = tree.parts
+    if names.point is None and _is_at_no_point(tree):
+        names.guess(tree, "to hold at every point")
+        return names.at_a_point(tree, use(Key(Stem("point")), tree))
     if rest and any(x.value in ("in", "not in", "~") for x in tree.parts[1::2]):
         links = (
             node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest) + 1, 2)
@@ -51,6 +55,9 @@ def comparison(names: Naming, tree: Token) -> Token:
     if relation.value != "in" and _is_a_cost(names, left) != _is_a_cost(names, right):
         x = use(Key(Stem("point")), left)  # as in f >= 0
         return compared(names.at_a_point(left, x), relation.value, names.at_a_point(right, x))
+    if relation.value in ("=", "<=") and (rate := orders.rate(names, right)):
+        names.guess(right, "with a generous constant")
+        return node("order", None, names.resolve(left), names.resolve(rate))
     if _operator(right).startswith("arg") and relation.value in ("=", "in"):
         return node("attains", None, names.resolve(left), names.resolve(right))
     if relation.value == "in":
@@ -76,6 +83,16 @@ def _at_this_step(tree: Token, sample: Stem) -> Token:
     if tree.kind == "use" and sample in (key.stem, key.drawn) and all(map(is_member, parts)):
         parts, key = (leaf("now", None, tree), *parts), key._replace(below=key.below + 1)
     return replace(tree, value=key, parts=parts)
+
+
+def _is_at_no_point(tree: Token) -> bool:
+    """Whether a formula is a usual bound on the gradient or the Hessian of f, with no point."""
+    signs = [x for x in scripts.all_items(tree) if x.function == "grad"]
+    letters, relation = {x.letter for x in scripts.stems(tree)}, tree.parts[1].value
+    if len(signs) != 1 or not letters - {"f"} or not letters <= _IN_BOUNDS or relation == "=":
+        return False
+    is_bounded = relation == "<=" and signs[0].end <= tree.parts[0].end
+    return "f" in letters and (bool(signs[0].above) or is_bounded or "mu" in letters)
 
 
 def _is_a_cost(names: Naming, side: Token) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from sgaproof.language.inference import scripts, usage
 from sgaproof.language.inference.naming import CONSTANTS, Naming, applied, indexed, keys_in, use
+from sgaproof.language.inference.orders import NO_VALUE
 from sgaproof.language.inference.scripts import (
     Item,
     Stem,
@@ -129,10 +130,14 @@ class Run(ABC):
         """A function at what the next bracket holds. If it is `sampled`, it takes one point."""
         function, within = indexed(function), self.waiting[0].value.parts[1]
         stem, trees, commas = function.value.stem, listed(within), scripts.commas(within)
+        if commas and (data := scripts.inside(trees[-1], "(")) and scripts.commas(data) == [","]:
+            trees[-1:] = (
+                listed(data) if all(map(lone, listed(data))) else trees[-1:]
+            )  # l(w, (x, y))
         last = lone(trees[-1])
         is_order = stem.letter in _ORDERS and not (last and usage.is_point(last.value))
         if is_order and not function.parts and not self.seen("function", stem):
-            raise ReadError("an order of magnitude has no value to check", function)
+            raise ReadError(NO_VALUE, function)
         if "|" in commas:
             raise ReadError("only a mean or a probability can be conditional", within)
         if exponents and exponents[0].kind == "signed":  # f^{-1} is another function

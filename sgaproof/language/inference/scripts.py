@@ -214,6 +214,10 @@ def nodes(tree: Token) -> Iterator[Token]:
         waiting += reversed(first.parts)
 
 
+def all_items(tree: Token) -> list[Item]:
+    return [part for part in nodes(tree) if isinstance(part, Item)]
+
+
 def stems(tree: Token) -> list[Stem]:
     return [part.value for part in nodes(tree) if part.kind == "name"]
 

@@ -28,7 +28,7 @@ def with_its_reach(names: Naming, product: Token) -> Token | None:
         if not again:
             return None
         return replace(product, parts=(scripts.bracketed(top), *product.parts[1:]))
-    if slash.value != "/" or len(items) < 2 or items[0].function or items[1].bracket == "(":
+    if slash.value != "/" or len(items) < 2 or items[0].function:
         return None
     above = top.parts[1] if top.kind == "signed" else top
     bounds_a_step, quotient = _bounds_a_step(product, names.whole), node("", None, top, bottom)
@@ -54,6 +54,9 @@ def _is_a_factor(top: Token, first: Item, second: Item) -> bool:
         return False
     if _is_a_direction(second):
         return True
+    if second.bracket == "(":  # as in 1/2 (f(x) - f(y)), but not in 1/2(k + 1)
+        has_values = any(x.bracket == "‖" or _name(x) == "f" for x in scripts.all_items(second))
+        return top.kind == "NUMBER" and _is_a_number(first) and has_values
     if second.kind == "thing" and second.value.kind == "summation":
         return top.value == 1 and _name(first) in _COUNTS
     weighs = top.kind == "NUMBER" or bool(scripts.letter(top)) or _are(items_of(top), _WEIGHTS)
@@ -68,6 +71,11 @@ def _is_a_denominator(top: Token, items: Sequence[Item], bounds_a_step: bool) ->
         return False
     if is_a_fraction and not any(_name(x) in _CURVATURES for x in rest):
         return False
+    if rest[0].bracket == "(":  # as in 2/mu(t + 1)
+        letters = {x.letter for x in scripts.stems(rest[0])}
+        return (
+            bounds_a_step and _name(first) == "mu" and not rest[1:] and not letters.isdisjoint("kt")
+        )
     if bounds_a_step:
         roots = [x for x in rest if x.kind == "thing" and x.value.kind == "root"]
         plain = all(scripts.letter(x.value.parts[1]) in _COUNTS for x in roots)

@@ -173,7 +173,7 @@ class Sorts:
             self.narrow(unknown, NUMBER)
         return self.fixed[NUMBER]
 
-    _root = _indexed_root = _positive = _between = _membership = _field = numbers
+    _root = _indexed_root = _positive = _between = _membership = _field = _order = numbers
 
     def same(self, unknowns: Iterable[int]) -> int:
         return reduce(lambda x, y: x if x == y else self.relate(_SAME, x, y), unknowns)

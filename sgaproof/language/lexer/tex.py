@@ -40,7 +40,7 @@ ONE = re.compile(r"\s*(\\[A-Za-z]+\*?(?<!star\*)|\\.|.)", re.S)
 LAYOUT = re.compile(r"\\(?:[,;:! ]|(?:q?quad|rm|sf|it|(?:no)?limits|\w+style)(?![A-Za-z]))|[\s~]")
 DRESS = re.compile(rf"\\(?:{'|'.join(UPRIGHT)}|mathop)(?![A-Za-z])\*?|[{{}}]")
 WORD = re.compile(
-    r"(?:OPT|[LR]HS|[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})"
+    r"(?:OPT|[LR]HS|[A-Z]?[a-z]{2,}(?=[(_\[])|[A-Z]?[a-z]*[aeiou][a-z]*)(?<=[A-Za-z]{3})|ln(?=\()"
 )
 CASE = re.compile(
     r"[\s,~]*(?:if|when|for|(?P<otherwise>otherwise|else|o\.?/?w)"
@@ -56,7 +56,8 @@ BRACES = re.compile(r"\\.|[{}]", re.S)
 _D = r"(?:d|\\\w+\s*\{d\})"
 _LEXEMES = {
     "space": r"\s+|~|\\[,;:! \n]|\\(?:q?quad|(?:no)?limits|\w+style|rm|sf|it)(?![A-Za-z])",
-    "derivative": rf"\\[dt]?frac\s*\{{\s*{_D}[^{{}}]*\}}\s*\{{\s*{_D}\s*[ts]\b",
+    "derivative": rf"\\[dt]?frac\s*\{{\s*{_D}[^{{}}]*\}}\s*\{{\s*{_D}\s*"
+    r"(?:[a-z]\b|\\(?:eta|gamma|alpha|lambda|theta|tau)(?![a-z]))",
     "script": r"[_^]",
     "primes": r"'+",
     "braces": r"\{",

@@ -245,7 +245,8 @@ class TypesetScanner(Scanner):
     def is_a_blank(self) -> bool:
         r"""Whether a dot stands for an argument, as in `f(\cdot)` and `\|\cdot\|`."""
         kinds = (token.kind for token in reversed(self.tokens) if token.kind != "BAR")
-        return next(kinds, "") not in OPERAND_ENDS
+        closed = re.match(r"\s*\\\|_", self.text[self.end :])  # as in a \|\cdot\|_1
+        return bool(closed) or next(kinds, "") not in OPERAND_ENDS
 
     def set_upright(self, command: str, start: int, end: int) -> None:
         inside, plain = self.text[start:end], self.plain(start, end)

@@ -47,7 +47,8 @@ def random_keys(
     samples = {key.drawn for key in (*lexicon.keys, *new) if key.role == "sample"}
     random |= {key for key in new if key.role in _DRAWN or key in said}
     random |= {key for key in new if "time" in new[key] and samples & {key.stem, key.drawn}}
-    means = [x for tree in trees.values() for x in nodes(tree) if x.kind in _MEANS]
+    means_in = {e: [x for x in nodes(tree) if x.kind in _MEANS] for e, tree in trees.items()}
+    means = [x for found in means_in.values() for x in found]
     if not (random or means):
         return set()
     values = _values(trees, lexicon.first or 0)
@@ -62,7 +63,8 @@ def random_keys(
     numbers -= {key for key in free if key.role or (key.arguments and key.indices)}
     random |= {key for x in _subjects(phrases, {"adaptive"}) for key in free if _may_mean(x, key)}
     # What stands beside a plain mean, and outside it, is not random.
-    beside = {key for tree in trees.values() if _has_a_plain_mean(tree) for key in _keys(tree)}
+    plainly = (e for e, found in means_in.items() if any(len(x.parts) == 1 for x in found))
+    beside = {key for entry in plainly for key in _keys(trees[entry])}
     plain = {key for key in free - beside if not key.indices and not key.arguments}
     averaged = [_keys(mean.parts[0]) for mean in means]
     inside = set(_sources(set[Key]().union(*averaged), values)) & free
@@ -71,9 +73,8 @@ def random_keys(
         key for key in inside - beside if key.stem.letter in _CUSTOMARY and not key.arguments
     }
     random |= {key for key in inside - beside if "time" in new[key] and _is_no_parameter(key)}
-    random |= {
-        key for key in inside if "time" in new[key] and key.stem.letter in _ERRORS
-    } - _never_averaged(trees)
+    if errors := {key for key in inside if "time" in new[key] and key.stem.letter in _ERRORS}:
+        random |= errors - _never_averaged(trees)
     rests_on = _bounds(trees, new) | values
     over = {x.parts[1].value.stem for x in means if x.parts[1:] and x.parts[1].kind == "over"}
     random |= {key for key in free if key.stem in over or _is_an_indicator(key)}
@@ -169,10 +170,6 @@ def _never_averaged(trees: Mapping[Entry, Token]) -> set[Key]:
         if means or entry.defines:
             found |= _keys(tree).difference(*map(_keys, means))
     return found
-
-
-def _has_a_plain_mean(tree: Token) -> bool:
-    return any(x.kind in _MEANS and len(x.parts) == 1 for x in nodes(tree))
 
 
 def _spread(random: set[Key], values: Mapping[Key, set[Key]]) -> None:

@@ -16,6 +16,7 @@ from sgaproof.language.inference.builder import Builder
 from sgaproof.language.inference.conflicts import Entry, defined_by
 from sgaproof.language.inference.lexicon import Lexicon
 from sgaproof.language.inference.naming import keys_in
+from sgaproof.language.inference.orders import NO_VALUE
 from sgaproof.language.inference.scripts import Stem
 from sgaproof.language.inference.symbols import Key, Symbol
 from sgaproof.language.inference.usage import MEMBERS
@@ -128,6 +129,10 @@ class Vocabulary(Lexicon):
             def elaborated(builder: Builder, tree: Token) -> Term:
                 if one.relation == r"\gets":
                     _refuse_assignment_in_place(tree)
+                if tree.kind == "order" and (
+                    one is not says or (statement and statement.role != "claim")
+                ):
+                    raise ReadError(NO_VALUE, tree)  # it is read as more than it says
                 term = formula(builder.elaborate(tree))
                 facts.update(builder.facts)
                 notes.update(builder.notes)

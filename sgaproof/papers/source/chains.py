@@ -172,6 +172,10 @@ class Cutter:
         elif body.signs and not self.constraints and margins.is_range(piece, body, self.displayed):
             for each in self.here:
                 each.beside.append((0, text if piece.signs else text[1:-1]))
+        elif margins.is_update(body) and margins.is_a_choice(rest):
+            self.next.doubts.append((row, "words stand in it"))
+            self.start(_whole(rest))
+            return len(rest)
         elif body.signs and not piece.signs:
             self.doubt(chain, row, f"{text} may be a factor of it, or stand apart")
         else:

@@ -36,9 +36,10 @@ _REASONING = re.compile(
     r"|complet\w+ the square|jensen|young|cauchy",
     re.I,
 )
+_DESCRIPTION = r"(is )?(an? |the )?((sub|stochastic )?gradient|step.?size|learning rate|uniform)"
 REMARK = re.compile(
     r"[(\[].*(\\text|⟪)|(\\dots)*\([\w*.]{1,6}\)$"
-    r"|\(?\\(star|ast|dagger|because|(black)?square|Box|checkmark)"
+    r"|[(\[]?\\(star|ast|dagger|because|(black)?square|Box|checkmark)"
     r"|:|//|\\(black)?triangle(right|left)|\\[lr]hd"
 )
 _LETTER = r"(?:\\(?:mathbf|boldsymbol)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
@@ -95,6 +96,8 @@ def is_reason(rest: list[Piece], formula: Piece, in_chain: bool) -> bool:
     inner = [atom for atom in piece.atoms if atom.kind in ("relation", "quantifier")]
     if _is_worded_range(piece):
         return False
+    if not any(each.signs for each in rest) and _names_a_reason(rest, formula, in_chain):
+        return True
     if not piece.signs and (REMARK.match(text) or (columns > 1 and not inner)):
         return True
     # Beside a link of a chain, a bound is a reason. Beside a lone formula it is a condition.
@@ -107,6 +110,27 @@ def is_reason(rest: list[Piece], formula: Piece, in_chain: bool) -> bool:
     is_aligned = piece.signs and any(atom.kind == "column" for atom in piece.atoms)
     is_apart = piece.parted_by("gap", "column") and not (formula.closed and piece.signs)
     return in_chain and is_apart and not (is_scope or is_aligned)
+
+
+def _names_a_reason(rest: list[Piece], formula: Piece, in_chain: bool) -> bool:
+    """Whether a remark is like "L-smoothness", or in a chain like "f is convex"."""
+    words = " ".join(atom.note for piece in rest for atom in piece.atoms if "\\text" in atom.text)
+    is_a_quality = in_chain and re.search("smooth|convex|Lipschitz|unbiased|monotone", words)
+    is_plain = is_update(formula) and re.fullmatch(_DESCRIPTION, words)
+    return bool(
+        is_plain or ((is_a_quality or _REASONING.search(words)) and not _LIMITING.search(words))
+    )
+
+
+def is_a_choice(rest: list[Piece]) -> bool:
+    """Whether the rest of a row is like "t by a line search or t = 1/L"."""
+    name = latex(rest[0].atoms)
+    is_worded = len(rest) == 3 and not (rest[0].signs or rest[1].is_math)
+    return is_worded and _assigns(rest[2]) and latex(rest[2].sides()[0]) == name
+
+
+def is_update(formula: Piece) -> bool:
+    return _assigns(formula) and bool(re.search(r"\+ ?1\)?\}$", latex(formula.sides()[0])))
 
 
 def is_comment(words: str, formula: Piece, in_chain: bool) -> bool:

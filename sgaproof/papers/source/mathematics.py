@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sgaproof.papers.source.atoms import (
+    BLANKS,
     NOTES,
     Atom,
     awaits_operand,
@@ -43,6 +44,8 @@ _DEFINES = re.compile(r"\W*(def|defn|Delta|triangle|vartriangle)\W*", re.IGNOREC
 _OTHER_SENSE = re.compile(r"[?!dD]|\\mathcal\{[DL]\}|dist|law|st")
 _NUMBER_OF_A_ROW = re.compile(r"\(\d+(\.\d+)*\) ?($|\\\\)")
 _A_DEFINITION = re.compile(r"(?:where|with|and) ?\$[^$]*=[^$]*\$[.,]?")
+_OPENERS = {"by", "if", "for", "since", "because", "where", "when", "with", "and"}
+_WORD = re.compile(r"[A-Za-z]{3,}")
 _CONNECTIVE = re.compile(
     r"and|or|where|with|for|if|when|whenever|then|so|hence|thus|since|because|by|otherwise"
     r"|provided|s\.t\.|a\.s\.|i\.e\.",
@@ -109,8 +112,13 @@ class _Mathematics(Stream):
             text = token.text
             if not text.isascii() and (command := in_latex(text)):
                 self.push([token.saying(each) for each in command])
+            elif text in _OPENERS and (said := self.bare_words(token)):
+                self.add("gap", " ", token)
+                self.add("words", f"\\text{{{said}}}", token, said)
             elif text.isalnum():
                 self.add("term", text, token)
+            elif text == "*" and self.is_a_star():
+                self.add("term", "^*", token)
             elif text in SPACES:
                 self.space(token)
             elif text in KINDS:
@@ -139,6 +147,37 @@ class _Mathematics(Stream):
                 self.other(token)
         return self.out
 
+    def bare_words(self, token: Token) -> str:
+        """Take the words of a remark that is typed as mathematics, between spaces that show."""
+        is_apart = any(x.kind == "gap" or x.note == "typed" for x in self.out[-2:])
+        shows = any(x.text in ("\\ ", "\\;", "~", "\\quad") for x in self.stack[-2:])
+        if not (is_apart and self.out[-1].kind in BLANKS and (shows or len(token.text) > 2)):
+            return ""
+        said = [token.text]
+        while self.stack and (self.stack[-1].text in SPACES or _WORD.fullmatch(self.peek())):
+            said.append(self.stack.pop().text)
+        return " ".join(filter(str.isalpha, said))
+
+    def is_a_star(self) -> bool:
+        """Whether a * after a letter has lost its caret, as in f(x*): no factor follows it."""
+        after = self.peek()
+        ends = after in (
+            END,
+            "+",
+            "-",
+            ")",
+            ",",
+            ".",
+            "\\\\",
+            "\\right",
+            "\\rangle",
+            "&",
+            *RELATIONS,
+        )
+        is_open = sum(atom.text == "\\|" for atom in self.out[-200:]) % 2
+        ends = ends or after == "\\rVert" or (after == "\\|" and bool(is_open))
+        return ends and bool(self.out) and self.out[-1].text in (*"fFxyzwu", "\\theta")
+
     def space(self, token: Token) -> None:
         """Two typed spaces part formulas as a quad does, and so does one before a remark."""
         is_typed = token.text not in (" ", "\\par")
@@ -154,10 +193,21 @@ class _Mathematics(Stream):
             last.kind, last.text = "relation", ":="
         elif text == "=" and last and self.out[-1] is last and last.text in ("<", ">"):
             last.text = {"<": r"\le", ">": r"\ge"}[last.text]
+        elif text == "=" and last and self.out[-1] is last and last.text == "=":
+            pass
+        elif text == ">" and last and self.out[-1] is last and last.text == "=":
+            last.kind, last.text = "arrow", "\\implies"
         elif last and last.text in ("\\not", "\\centernot"):
             last.kind = "relation"
             last.text = {"=": r"\ne", r"\in": r"\notin"}.get(text, "\\not" + text)
         else:
+            if (
+                text == "\\gets"
+                and self.out
+                and self.out[-1].kind == "gap"
+                and self.peek() in TEXTS
+            ):
+                return  # it points at a remark
             defines = text == "=" and (self.take(":") or self.take("\\colon"))
             self.add("relation", "=:" if defines else text, token)
 
@@ -231,6 +281,11 @@ class _Mathematics(Stream):
             is_name = re.fullmatch(r"\w+(-\w+)?", said) and not _CONNECTIVE.fullmatch(said)
             is_name = is_name and not (tokens[0].text in SPACES and tokens[-1].text in SPACES)
             is_name = is_name or (self.peek() in ("_", "^") and not _CONNECTIVE.fullmatch(said))
+            is_a_title = self.peek() == ":" and not re.search(
+                r"^: ?=|\\to", written(self.stack[:-30:-1])
+            )
+            if is_a_title and said[0].isupper() and not last_of(self.out) and self.take(":"):
+                is_name, said = False, f"{said}:"  # as in GD: x = ...
             if is_name and tokens[0].text in SPACES and self.peek() in ("\\\\", END, ".", ","):
                 self.add("gap", " ", token)
             if said.isdigit() and re.search(r"\\[A-Za-z]", written(tokens)):
@@ -342,6 +397,8 @@ class _Mathematics(Stream):
                 self.stacked(token)
             case "\\underbrace" | "\\overbrace" | "\\underbracket" | "\\overbracket":
                 self.brace(token)
+            case "\\mathop" if written(self.stack[:-4:-1]).strip("{} ") in RELATIONS:
+                self.push(self.argument())
             case "\\operatorname" | "\\mathop":
                 self.take("*")
                 name = self.operand()

@@ -87,6 +87,9 @@ def _punctuate(atoms: list[Atom]) -> None:
         if all(atom.text == "." for atom in atoms[index : index + 3]):
             for atom, text in zip(atoms[index : index + 3], ("\\dots", " ", " "), strict=True):
                 atom.kind, atom.text = "space" if text == " " else "term", text
+    for comma, first, second in zip(atoms, atoms[1:], atoms[2:], strict=False):
+        if (comma.text, first.text, second.text) == (",", ".", "."):  # as in k = 0, 1,..
+            first.kind, first.text, second.kind, second.text = "term", "\\dots", "space", " "
     for atom, after in pairwise([*visible(atoms), None]):
         if atom and atom.text == "\\in" and after and after.text == "]":
             after.kind, after.text = "open", "("

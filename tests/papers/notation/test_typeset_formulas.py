@@ -179,6 +179,24 @@ def test_a_quantity(latex):
         ([r"a  =  \int_0^1 L t \, dt + \int_1^T \frac{ds}{s}"], "a == 1/2*L + log(T)"),
         ([r"a  =  \int_0^1 \frac{ds}{s}"], "a == integral_s"),
         ([r"!z  =  u + t v", r"a  =  \int_0^1 \|z\| dt"], "a == integral_t("),
+        ([r"u  =  \mathrm{prox}_{\frac{1}{L} \cdot g}(v)"], "prox_g(1/L, v)"),
+        (
+            [r"u  =  \mathrm{prox}_{1/L h}(v) + \mathrm{prox}_{t h(\cdot)} v"],
+            "/L, v) + prox_h(t, v)",
+        ),
+        ([r"u  =  \mathrm{prox}_{t \lambda \|\cdot\|_1}(v)"], "prox_norm_1(t*lambda, v)"),
+        ([r"u  =  \Pi_{B(0, R)}(v) + \Pi_C v"], "proj_B_0_R(v) + proj_C(v)"),
+        ([r"g  =  \nabla \ell(w, (x_i, y_i))"], "ell(z, x(i), y(i))))(w)"),
+        ([r"g  =  \nabla (f(x_k))"], "grad(f)(x(k))"),
+        ([r"\nabla^2 f  \preceq  L I"], "hessian(f)(point) <= L*I"),
+        ([r"\mathbb{E}_{D(t)} \|g_t\|  \le  1"], "| given(t)]"),
+        ([r"\mathbb{E}_t [f(x_{t+1}) | x_t]  \le  1"], "| sigma(x(t))]"),
+        ([r"a  =  1 + r + r^2 + \dots + r^k"], "sum(r**j for 0 <= j <= k)"),
+        ([r"\min\{a_0, \dots, a_k\}  \le  ln(T) + sqrt(T)"], "min_j_dots(k) <= log(T) + sqrt(T)"),
+        ([r"\eta_t  =  2/\mu(t + 1)"], "2/(mu*(t + 1))"),
+        ([r"\sum_{t=1}^T f(x_t) - f^* T  \le  1"], "<= T) - f_star*T"),
+        ([r"!e  =  1/a", r"\log(e)  \le  0"], "log(e) <= 0"),
+        ([r"L/k^2  =  O(1/k)"], "L/k**2 <= 100*"),
         ([r"\min_x f(x)  :=  g(x) + 1"], "f(x) == g(x) + 1"),
         ([r"x_k  =  \arg\min_{u \in C} h(u) + \|u\|"], "h(x(k)) + norm(x(k)) <= h(y) + norm(y)"),
     ],
@@ -203,6 +221,14 @@ def test_use_decides_between_readings(texts, expected):
         (r"\mathbb{E}[\|x_k\|]^2  \le  1", "ambiguous"),
         (r"2{a + b}  =  c", "braces do not show"),
         (r"a  =  O(1/k)", "order of magnitude"),
+        (r"R^2/(\gamma T)  =  O(1/T)", "order of magnitude"),
+        (r"f(x_k)  =  O(1/k)", "order of magnitude"),
+        (r"!\sigma T  =  O(\sqrt{T})", "order of magnitude"),
+        (r"\eta  =  1/2\|A\|^2", "ambiguous"),
+        (r"(x, y)  \ge  0", "tuple"),
+        (r"\|\nabla f\|  \le  \epsilon", "its argument"),
+        (r"x  =  (\nabla h)^{-1}(\nabla h(u))", "inverse"),
+        (r"\frac{d}{d\eta} f(x - \eta g)  =  0", "derivative"),
         (r"\frac{d}{dt} V(t)  \le  0", "derivative"),
         (r"\mathbb{E}_\xi f(x_{k+1}, \xi)  =  f(x_k, \xi_k)", "or a new one"),
         (r"f(x, \xi)  =  \|x - a\|", "depends on the sample"),
@@ -223,6 +249,24 @@ def test_what_has_no_single_reading_is_refused(text, cause):
     with pytest.raises(InputError) as refusal:
         last(text)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (r"\eta  \le  1/2L", 1),
+        (r"a  \le  L/2 \|x\|^2", 1),
+        (r"y  =  x - 1/L \nabla f(x)", 0),
+        (r"\sum_{t=1}^T f(x_t) - f^*  \le  1", 1),
+        (r"\sum_{t=1}^T \eta f(x_t) - f^*  \le  1", 1),
+        (r"\frac12 \sum_{t=1}^T f(x_t) - f^*  \le  1", 1),
+        (r"\frac1T \sum_{t=1}^T f(x_t) - f^*  \le  1", 0),
+        (r"\log(e + a)  \le  e^{a}", 1),
+    ],
+    ids=count(),
+)
+def test_what_custom_alone_settles_is_recorded(text, count):
+    assert len(last(text).guesses) == count
 
 
 def test_a_pair_with_a_norm_of_its_own_is_not_taken_apart():
