@@ -162,6 +162,8 @@ def _merged(name: Item, after: Item) -> Item | None:
     if name.value == Stem("Delta") and after.kind == "name":
         stem = after.value._replace(letter=f"Delta_{after.value.letter}")
         return replace(after, value=stem) if after.value.letter in (*usage.POINTS, "f") else None
+    if name.value == Stem("delta") and after.value == Stem("M") and after.below:  # of a martingale
+        return replace(after, value=Stem("delta_M"))
     step = scripts.inside(after.value, "(") if after.bracket and len(after.parts) == 1 else None
     is_pick = name.value in (Stem("i"), Stem("j")) and step and scripts.letter(step) in ("k", "t")
     return replace(name, parts=(step,), below=(step,)) if is_pick and step else None

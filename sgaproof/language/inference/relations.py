@@ -55,7 +55,7 @@ def comparison(names: Naming, tree: Token) -> Token:
     if relation.value != "in" and _is_a_cost(names, left) != _is_a_cost(names, right):
         x = use(Key(Stem("point")), left)  # as in f >= 0
         return compared(names.at_a_point(left, x), relation.value, names.at_a_point(right, x))
-    if relation.value in ("=", "<=") and (rate := orders.rate(names, right)):
+    if relation.value in ("=", "<=", "in") and (rate := orders.rate(names, right)):
         names.guess(right, "with a generous constant")
         return node("order", None, names.resolve(left), names.resolve(rate))
     if _operator(right).startswith("arg") and relation.value in ("=", "in"):

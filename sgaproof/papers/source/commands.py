@@ -18,7 +18,7 @@ _LAYOUT: Rows = (
      "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge em sl normalfont "
      "bfseries itshape scshape rmfamily sffamily ttfamily upshape slshape mdseries "
      "unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nobreak "
-     "displaylimits "
+     "displaylimits adjustlimits "
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
      "strut mathstrut qedhere hline toprule midrule bottomrule sloppy "
      "delimsize nonscript IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
@@ -47,7 +47,7 @@ _LAYOUT: Rows = (
     ("AtBeginDocument smash mathclap mathllap mathrlap clap llap rlap boxed Aboxed fbox cancel "
      "bcancel xcancel shoveleft shoveright lefteqn mathinner mathord mathbin mathopen mathclose "
      "mathpunct mathnormal centerline uline hl added cramped vcenter mathlarger "
-     "mathsmaller hiderel mathmbox", "o m", "#2"),
+     "mathsmaller hiderel mathmbox smashoperator crampedclap", "o m", "#2"),
     ("alert structure uncover visible", "d<> m", "#2"),
     ("onslide", "s d<>", ""),
     ("textcolor colorbox mathcolor", "d<> o m m", "#4"),

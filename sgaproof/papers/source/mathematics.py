@@ -215,7 +215,7 @@ class _Mathematics(Stream):
         last, braced = last_of(self.out), self.peek() == "{"
         if last and last.kind in ("relation", "arrow"):
             self.annotate(last, self.argument())
-            if last.note and not re.search("[(⟪]", last.note):
+            if last.note and not re.search(r"[(⟪]|^i\.?i\.?d|[A-Z][a-z]{3}", last.note):
                 self.add("doubt", f"its sign has the script {last.note}", token)
         elif part := self.operand():  # an optional argument may have left it empty
             if last and last.text == "\\mathbb{E}" and token.text == "_":

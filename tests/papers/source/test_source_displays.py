@@ -135,6 +135,7 @@ def test_a_chain_in_any_layout(formulas, display):
         (r"a &\le b && f \text{ convex} \\ &\le c", r"a\leb | ^\lec"),
         (r"a \le b \quad f \text{ convex}", "?"),
         (r"x_{k+1} = t \quad t \text{ by a search or } t = 1", "x_{k+1}=t | ?"),
+        (r"a \smashoperator[l]{\mathop{\le}^{\text{Young}}} b", r"a\leb"),
         (r"f(x*) == a => a \mathop{\le}^{(i)} b", r"f(x^*)=a | \impliesa\leb"),
         (r"a \le b \tag{if $c < 1$}", r"a\leb[\text{if}c<1]"),
         (r"a \le b \text{ holds on } C", r"a\leb[\text{holdson}C]"),
