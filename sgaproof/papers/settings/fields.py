@@ -145,6 +145,8 @@ class Fields:
     def _shown(self, name: str, terms: list[Term]) -> Iterator[int]:
         """The shifts with which each mean leaves out just the last step of what it averages."""
         placed = {x for step in (*self.cast.updates, *self.cast.steps) for x in step.variables}
+        # What has a start but no update that was read may be a state, and so shows nothing.
+        placed -= {x for x in self.cast.draws if self.cast.definitions.initial_values(x)}
         placed = {self.cast.twins.get(x, x) for x in placed}
         for mean in (t for t in subterms(*terms) if t.op == "expect" and not t.loose):
             field = mean.args[1]

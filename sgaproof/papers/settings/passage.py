@@ -78,7 +78,7 @@ class Passage:
                 raise InputError(found)
             for rewriting in rewritings:
                 found = [new for said in found for new in rewriting.of(said)]
-            self._rewritten[statement, given] = found
+            self._rewritten[statement, given] = found if given else found[:1]  # one goal
         return self._rewritten[statement, given]
 
     def claims(self, givens: Sequence[Statement] | None = None) -> Iterator[Said]:

@@ -17,7 +17,9 @@ def step_sizes(cast: Cast) -> Iterator[Term]:
     """The symbols by which the updates multiply what they subtract, or step along."""
     steps = {*cast.with_role("prox"), *cast.maps}
     for part in subterms(*cast.steps):
-        if (part.op == "neg" and part.sort == VECTOR) or (part.args and head(part) in steps):
+        is_a_move = part.op == "add" and len(part.args) == 2 and head(part.args[0]) in cast.updates
+        is_along = part.sort == VECTOR and (part.op == "neg" or (is_a_move and part in cast.steps))
+        if is_along or (part.args and head(part) in steps):
             size = part.args[-1].args[0] if part.args[-1].op == "mul" else part.args[-1]
             size = head(size.args[0] if size.op == "div" else size)
             if size.op == "var" and value_sort(size) == REAL and size not in cast.twins:

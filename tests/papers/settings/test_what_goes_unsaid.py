@@ -69,6 +69,7 @@ PHASE = [GD.replace("gamma", "gamma_k"), "integer(m)", r"\gamma_k = 1 ? k \le m"
         ),
         ([GD, r"\gamma \ne 0"], r"\gamma \ge 0", "gamma > 0"),
         ([GD], r"\gamma \ge 0", ""),
+        ([r"step: x_{k+1} = x_k + \alpha_k h(x_k)"], r"\alpha_k > 0", ""),
         (EPOCH, r"\mathbb{E} \|z^s\|^2 = \|\mathbb{E} z^s\|^2", "start of the epoch"),
         (EPOCH, r"\mathbb{E} \|x_0^s\|^2 = \mathbb{E} \|z^s\|^2", ""),
     ],
@@ -133,6 +134,11 @@ def test_independence_in_time_is_not_that_of_the_members(words):
 )
 def test_words_speak_against_a_convention(words, caveats):
     assert caveats_in(words) == caveats
+
+
+def test_a_delayed_update_is_one_step():
+    outline = outline_of(["def: g_{-1} = 0", "step: x_{k+1} = x_k - g_{k-1}"], ["x_1 = x_0"])
+    assert Settings(outline).at(outline.statements[1]).as_read == "x(k + 1) == x(k) - g(k - 1)"
 
 
 def test_a_rule_with_some_member_is_not_one_for_each():
