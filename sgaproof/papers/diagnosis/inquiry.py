@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import cached_property, partial
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain, islice, takewhile
 
 from sgaproof.instances.search.backtracking import Refutation
 from sgaproof.kernel.terms import Term
@@ -18,7 +17,7 @@ from sgaproof.papers.diagnosis.gaps import (
     gaps,
 )
 from sgaproof.papers.diagnosis.mends import Edit
-from sgaproof.papers.diagnosis.pool import Pool
+from sgaproof.papers.diagnosis.pool import ON_A_LINE, Pool
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.settings import Reading
@@ -28,7 +27,7 @@ from sgaproof.setting import Result, Setting
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
 CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
-TRYING = 900_000  # work for those
+TRYING = 600_000  # work, after which no other is begun
 
 
 class Inquiry:
@@ -92,17 +91,14 @@ class Inquiry:
         self, tries: Iterator[tuple[Setting, Term]], sifted: bool = True
     ) -> tuple[int, Result] | None:
         """The first of some goals that is proved. One that is soon refuted costs no proof."""
-
-        def first(prove: Prove) -> tuple[int, Result] | None:
-            numbered = enumerate(islice(tries, CANDIDATES))
-            unbroken = (one for one in numbered if not (sifted and self._soon_broken(*one[1])))
-            for number, (S, goal) in islice(unbroken, PROOFS):
-                if (proof := prove(S, goal)) is not None:
-                    return number, proof
+        if self.prove is None:
             return None
-
-        with suppress(budget.OutOfBudget):
-            return self.prove and budget.within(TRYING, partial(first, self.prove))
+        end, numbered = budget.used() + TRYING, enumerate(islice(tries, CANDIDATES))
+        begun = takewhile(lambda _: budget.used() < end, numbered)  # each try limits its own work
+        unbroken = (one for one in begun if not (sifted and self._soon_broken(*one[1])))
+        for number, (S, goal) in islice(unbroken, PROOFS):
+            if (proof := self.prove(S, goal)) is not None:
+                return number, proof
         return None
 
     def mend(self, failure: Refutation | None) -> Edit | Term | None:
@@ -120,7 +116,8 @@ class Inquiry:
         return self._edit(failure, int(not wording.is_turned(self.reading)))  # on the new side
 
     def _edit(self, failure: Refutation, side: int) -> Edit | None:
-        others = [*self.pool.instances(self.usual.setting)]
+        kinds = ON_A_LINE if relation_of(self.goal).op == "eq" else self.pool.enough
+        others = [*self.pool.instances(self.usual.setting, kinds)]
         plausible = mends.plausible(self.goal, side, failure, others)
         worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
         edits = list(islice(worded, CANDIDATES))

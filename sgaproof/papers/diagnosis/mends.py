@@ -14,7 +14,16 @@ from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import canonical, normal, to_term
 from sgaproof.kernel.signature import FIELD, INT, SCALARS
 from sgaproof.kernel.syntax import eq
-from sgaproof.kernel.terms import Term, as_term, bind, make, open_binder, substitute, variable
+from sgaproof.kernel.terms import (
+    Term,
+    as_term,
+    bind,
+    make,
+    open_binder,
+    substitute,
+    subterms,
+    variable,
+)
 from sgaproof.papers.diagnosis import unsaid
 from sgaproof.papers.diagnosis.symbols import Symbols, relation_of, with_relation
 from sgaproof.proof.engine.logic import at, replace, tidy_indices
@@ -60,10 +69,20 @@ def _with(term: Term, place: int, new: Term) -> Term:
 def _of_summand(term: Term, constants: Sequence[Term]) -> Iterator[Edit]:
     yield from _within(term, constants)
     if term.op != "add":
-        yield Edit(term.args[0] if term.op == "neg" else -term, "sign")
+        yield Edit(-term if (plain := _unsigned(term)) is None else plain, "sign")
         yield from (Edit(_times(as_term(c), term), "factor") for c in FACTORS)
         for c in constants:
             yield from (Edit(_times(factor, term), "constant") for factor in (c, 1 / c))
+
+
+def _unsigned(term: Term) -> Term | None:
+    """A product less the minus sign at its head, if it has one."""
+    if term.op == "neg":
+        return term.args[0]
+    if term.op == "number" and term.data < 0:
+        return as_term(-term.data)
+    head = _unsigned(term.args[0]) if term.op in ("mul", "div") else None
+    return None if head is None else _with(term, 0, head)
 
 
 def _times(factor: Term, term: Term) -> Term:
@@ -118,7 +137,7 @@ def plausible(
     """The edits of one side that hold on some instances, with their slack; the tightest first."""
     first = failure.finding.index or 0
     places = [(failure.instance, [first]), *((one, range(first, first + 2)) for one in others)]
-    ranks: dict[Edit, tuple[bool, bool, float, int]] = {}
+    ranks: dict[Edit, tuple[bool, bool, float, int, int]] = {}
 
     def sift() -> None:
         for edit in sorted(dict.fromkeys(edits(goal, place)), key=lambda e: ORDER[e.kind]):
@@ -132,7 +151,8 @@ def plausible(
                     slack += to_float(found.right) - to_float(found.left)
             else:
                 far_fetched = edit.kind == "constant" and slack > 0
-                ranks[edit] = edit.kind == "relation", far_fetched, slack, ORDER[edit.kind]
+                simplicity = ORDER[edit.kind], sum(1 for _ in subterms(edit.term))
+                ranks[edit] = edit.kind == "relation", far_fetched, slack, *simplicity
 
     with suppress(budget.OutOfBudget):
         budget.within(SIFTING, sift)

@@ -134,10 +134,15 @@ class Pool:
         """The simplest instance, if there is one."""
         return (entry.instance for entry in self._standing([PLAIN]))
 
-    def instances(self, S: Setting) -> Iterator[Instance]:
+    @property
+    def enough(self) -> Sequence[Kind]:
+        """The kinds that judge a change to a bound. If the plainest breaks it, that will do."""
+        return [PLAIN] if self._found[:1] == [*self._standing([PLAIN])] else ON_A_LINE
+
+    def instances(self, S: Setting, kinds: Sequence[Kind] = ON_A_LINE) -> Iterator[Instance]:
         """Those at hand that meet the hypotheses of a branch."""
         assumed = spelt_out(S._scope.declared, self.goal)
-        for entry in self._entries():
+        for entry in self._entries(kinds):
             if within(LOOKING, entry.instance._realises, assumed):
                 yield _under(entry.instance, assumed)
 
@@ -162,7 +167,8 @@ class Pool:
     def refutation(self, S: Setting, goal: Term, briefly: bool = False) -> Refutation | None:
         """The same, with a search: first near what has broken the step."""
         assumed = spelt_out(S._scope.declared, goal)
-        if found := self._among(self._entries(), assumed, goal):
+        kinds = self.enough if briefly and goal is not self.goal else ON_A_LINE
+        if found := self._among(self._entries(kinds), assumed, goal):
             return found
         if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
             return within(SEARCHING, refute, S, assumed, goal)  # in any dimension
