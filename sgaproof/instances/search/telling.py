@@ -31,7 +31,7 @@ from sgaproof.theories.samples import BOWL, HUBER, ROTATION
 
 CONSTANTS = [Fraction(text) for text in ("3", "2", "5/2", "4")]
 COEFFICIENTS = [Fraction(text) for text in ("2/3", "3/2", "1/2", "5/4")]
-STEP = Fraction(1, 10)
+STEP, LONG_STEP, FAINT = Fraction(1, 10), Fraction(4), Fraction(1, 25)
 STEEP = Fraction(9, 2)  # above each constant, so that a bound on a cost is attained
 
 
@@ -119,3 +119,23 @@ class Telling(Uneven):
             yield f"{ROTATION} + $b*y"
         elif x.sort == (INT, REAL) and not x.random:
             yield f"$a/({k} + 1)"
+
+
+class Settled(Uneven):
+    """Starts at 0, where the solution is, so that only the noise counts."""
+
+    def _options(self, missing: list[Term]) -> dict[Term, list[Any]]:
+        options = super()._options(missing)
+        states = (x for x in self.bare.recursions if signature(x.sort)[1] == VECTOR)
+        return options | {x: [0] for x in states if x in options}
+
+
+class Bold(Search):
+    """Takes a long step. The noise is small, since it would keep the step short."""
+
+    def preferred(self, unknown: Term, simplest: Fraction) -> Fraction:
+        if unknown.name == self.S._step:
+            return LONG_STEP
+        means = (h for h in self.needs.said if any(t.op == "expect" for t in subterms(h)))
+        is_noise = unknown.sort == REAL and any(unknown in h.variables for h in means)
+        return simplest * FAINT if is_noise else simplest

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sgaproof.instances.model.meanings import signature
 from sgaproof.instances.search.noises import is_parameter
-from sgaproof.kernel.normal import canonical, gap, normal, to_term
+from sgaproof.kernel.normal import canonical, gap, normal, same, to_term
 from sgaproof.kernel.polynomials import Polynomial
 from sgaproof.kernel.signature import COST, INT, REAL, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO
@@ -19,6 +19,7 @@ from sgaproof.papers.diagnosis import ties
 from sgaproof.papers.diagnosis.symbols import Symbols, is_a_point, on_numbers, relation_of
 from sgaproof.papers.document import Formula, Region
 from sgaproof.papers.settings import Missed, Reading
+from sgaproof.proof.engine.logic import replace
 from sgaproof.setting import Setting
 from sgaproof.theories.functions.costs import Minimiser
 
@@ -177,6 +178,19 @@ def _is_unplain(missed: Missed) -> bool:
 def has_a_mean(symbols: Symbols) -> bool:
     terms = symbols.model.in_one_step().terms_needed(symbols.goal)
     return any(t.op == "expect" for t in subterms(*terms))
+
+
+def only_moves_a_mean(relation: Term) -> bool:
+    """Whether an equation would be an identity if nothing were random."""
+
+    def certain(term: Term) -> Term:
+        return replace(term, lambda part: certain(part.args[0]) if part.op == "expect" else None)
+
+    if relation.op != "eq" or relation.args[0].sort not in SCALARS:
+        return False
+    sides = map(certain, relation.args)
+    squares = (x.args[0] if x.op == "root" and x.data == 2 else x**2 for x in sides)
+    return certain(relation) is not relation and same(*squares)
 
 
 def _recastings(reading: Reading, symbols: Symbols) -> Iterator[str]:

@@ -27,7 +27,7 @@ from sgaproof.setting import Result, Setting
 Prove = Callable[[Setting, Term], Result | None]  # in the step's setting, or in a branch of it
 
 CANDIDATES, PROOFS = 8, 2  # that are tried for a mend, or for what a step needs
-TRYING = 600_000  # work, after which no other is begun
+TRYING = 700_000  # work, after which no other is begun
 
 
 class Inquiry:
@@ -122,7 +122,8 @@ class Inquiry:
         worded = (e for e in plausible if wording.mend(self.reading, self.goal, e.term))
         edits = list(islice(worded, CANDIDATES))
         tries = ((self.usual.setting, edit.term) for edit in edits)
-        found = self._proved(tries, sifted=any(plausible[edit] for edit in edits[:1]))
+        is_tight = kinds == ON_A_LINE and not any(plausible[edit] for edit in edits[:1])
+        found = self._proved(tries, sifted=not is_tight)
         return edits[found[0]] if found else None
 
     def completions(self, failure: Refutation) -> Iterator[Supposed]:

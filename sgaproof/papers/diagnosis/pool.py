@@ -15,7 +15,7 @@ from sgaproof.instances.search.backtracking import Refutation, Search
 from sgaproof.instances.search.families import BASIS
 from sgaproof.instances.search.refutations import refute, verified
 from sgaproof.instances.search.requirements import Requirements
-from sgaproof.instances.search.telling import Telling
+from sgaproof.instances.search.telling import Bold, Settled, Telling
 from sgaproof.kernel.signature import COST, INT
 from sgaproof.kernel.terms import Term
 from sgaproof.papers.diagnosis.extremes import spelt_out
@@ -49,7 +49,9 @@ class Kind:
 PLAIN = Kind(Search, 1, (30, 4_000_000), (10, 400_000))
 TELLING = Kind(Telling, 1, (12, 1_500_000), (2, 200_000))
 PLANE = Kind(Telling, 2, (4, 400_000), (1, 100_000))
-ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, PLANE)
+SETTLED = Kind(Settled, 1, (3, 1_000_000), (1, 100_000))
+BOLD = Kind(Bold, 1, (3, 1_000_000), (1, 100_000))
+ON_A_LINE, EVERY = (PLAIN, TELLING), (PLAIN, TELLING, SETTLED, BOLD, PLANE)
 
 
 class _Entry(NamedTuple):
@@ -91,7 +93,8 @@ def _searches(wanted: _Wanted, kind: Kind) -> Iterator[tuple[Search, tuple[int, 
     elif plain := _entry(wanted, PLAIN):
         along = plain.families[PATH]
         if not (along and wanted.S._drawn):  # to follow each random path takes seconds
-            yield kind.search(bare, hints={PATH: along}, dimension=dimension), kind.filling
+            hints = plain.families if kind in (SETTLED, BOLD) else {PATH: along}
+            yield kind.search(bare, hints=hints, dimension=dimension), kind.filling
 
 
 def _families(search: Search) -> dict[Term, Any]:
@@ -172,8 +175,8 @@ class Pool:
             return found
         if not any(isinstance(x.sort, tuple) for x in variables_of([*assumed, goal])):
             return within(SEARCHING, refute, S, assumed, goal)  # in any dimension
-        for entry in self._starts(briefly):  # that of the plane is too dear to be at hand
-            if entry.kind is PLANE and (found := self._among([entry], assumed, goal)):
+        for entry in self._starts(briefly):  # the rarer kinds are too dear to be at hand
+            if entry.kind not in ON_A_LINE and (found := self._among([entry], assumed, goal)):
                 return found
             if found := self._near(entry, Requirements(S, assumed, (goal,)), briefly):
                 return found

@@ -42,6 +42,10 @@ def missing(symbols: Symbols) -> Iterator[tuple[Term, Term]]:
 
     objects = {x for x in symbols.near if not is_parameter(x)}
     yield from _apart([x for x in symbols.states if x in symbols.own], said, objects)
+    queried = (y for y in symbols.near if y in symbols.points and y.sort == (INT, VECTOR))
+    for y in (y for y in queried if y not in symbols.needed and not symbols.is_defined(y)):
+        if all(clause.variables.isdisjoint(symbols.states) for clause in symbols.about(y)):
+            yield from ((y, x) for x in symbols.states[:1])
     for x in (x for x in needed if x.sort == VECTOR and re.fullmatch(OPTIMUM, x.name)):
         if not any(y.sort != SET for c in symbols.about(x) for y in c.variables & mappings):
             yield from ((x, f) for f in functions[:1])

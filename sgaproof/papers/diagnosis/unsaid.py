@@ -14,7 +14,7 @@ from sgaproof.errors import InputError
 from sgaproof.instances.instance import Instance
 from sgaproof.instances.model.meanings import offset
 from sgaproof.instances.search.noises import is_parameter
-from sgaproof.kernel.signature import INT, SCALARS, VECTOR
+from sgaproof.kernel.signature import COST, INT, SCALARS, VECTOR
 from sgaproof.kernel.syntax import ZERO, E, differentiable, dot, eq, grad, norm
 from sgaproof.kernel.terms import Term, open_binder, subterms
 from sgaproof.language.sets import SET, inside
@@ -147,7 +147,7 @@ def standard(symbols: Symbols) -> Iterator[Supposition]:
     heeded = any(isinstance(a, Prox | LinearOracle | MirrorStep) for a in S._assumptions)
     free = not heeded and len(symbols.costs) == 1
     points = (x for x in symbols.needed if x.sort == VECTOR and (free or symbols.is_loose(x)))
-    loose = [*filter(symbols.is_unanchored, symbols.needed), *points]
+    loose = [*filter(symbols.is_unanchored, symbols.near), *points]
 
     def named(pattern: str, sorts: Iterable[object] = SCALARS) -> list[Term]:
         return [x for x in loose if x.sort in sorts and re.fullmatch(pattern, x.name)][:1]
@@ -155,6 +155,9 @@ def standard(symbols: Symbols) -> Iterator[Supposition]:
     graded = {
         t.args[0] for t in subterms(*symbols.required.assumed, symbols.goal) if t.op == "grad"
     }
+    members = (S._families.get(x) for x in symbols.needed if x.sort == (INT, COST))
+    for f in (f for f in members if f is not None and f.sort == COST and not Smooth.find(S, f)):
+        yield from (Supposition(Smooth(f, L)) for L in named(SMOOTHNESS))
     for f in [f for f in symbols.costs if f in graded or f.name == "f"][:1]:
         if not Smooth.find(S, f):
             yield from (Supposition(Smooth(f, L)) for L in named(SMOOTHNESS))
@@ -242,13 +245,20 @@ def choices(symbols: Symbols, instance: Instance) -> Iterator[Choice]:
 
 
 def starts(symbols: Symbols) -> Iterator[list[Supposition]]:
-    """Where further states begin, if that is not said: at zero, the iterate or its gradient."""
+    """Where further states begin, if that is not said: at zero, the iterate or its gradient.
+
+    The iterate itself may begin at a fixed point that its update names, such as a snapshot.
+    """
     parts = subterms(*symbols.model.terms_needed(symbols.goal))
     values = (t.args for t in parts if t.op == "call" and t.args[0] in symbols.states)
     early = {x for x, index in values if offset(index, symbols.k) != 1}  # the others need no start
     free = [x for x in symbols.states if x not in symbols.model.meanings and x in early]
     given = {t for c in symbols.said if c.op == "eq" for t in subterms(c)}
     free[1:] = [x for x in free[1:] if at(x(0), symbols.k, 0) not in given]
+    for x in (x for x in free[:1] if at(x(0), symbols.k, 0) not in given):
+        used = symbols.model.in_one_step().symbols_needed(symbols.model.recursions[x].body)
+        fixed = (y for y in symbols.needed if y in used and y.sort == VECTOR and not y.random)
+        yield from ([Supposition(eq(x(0), y))] for y in fixed if not re.fullmatch(OPTIMUM, y.name))
     if free[1:]:
         first = free[0](0)
         others = [ZERO[VECTOR], first, *(grad(f)(first) for f in symbols.costs[:1])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from operator import add
 from typing import Literal
 
@@ -22,6 +22,7 @@ from sgaproof.papers.diagnosis.gaps import (
     has_a_mean,
     has_rival_update,
     may_define,
+    only_moves_a_mean,
 )
 from sgaproof.papers.diagnosis.inquiry import Inquiry, Prove
 from sgaproof.papers.diagnosis.mends import Edit
@@ -31,6 +32,7 @@ from sgaproof.papers.diagnosis.unsaid import Supposed, Supposition
 from sgaproof.papers.diagnosis.witnesses import Stored
 from sgaproof.papers.settings import Reading
 from sgaproof.proof.forms import on_parameters
+from sgaproof.semantics.algebraic import to_float
 from sgaproof.setting import Result
 
 Mend = Callable[[], Edit | Term | None]  # it is sought when it is first asked for
@@ -93,7 +95,7 @@ class _Verdict(Inquiry):
         S, goal = self.reading.setting, self.goal
         failure = self.pool.at_hand(S, goal)
         failure = failure or self.pool.refutation(S, goal, brief or self.reach >= Reach.SYMBOL)
-        if failure is not None:
+        if failure := failure or (None if brief else self._at_rest):
             return replace(self._of_broken(failure), broken=True)
         if self.reading is not self.own and fails(self.own, self.stated):
             return replace(self.unsettled(self._not_seen([])), broken=True)
@@ -106,7 +108,7 @@ class _Verdict(Inquiry):
     def _of_broken(self, failure: Refutation) -> Diagnosis:
         excuse = "".join(f"it fails as read, but {gap.text}" for gap in self.gaps[:1])
         is_equation = relation_of(self.goal).op == "eq"
-        if resting := self._at_rest():
+        if resting := self._at_rest:
             mend = cache(partial(self.mend, resting))
             if not (excuse := self._excuse(resting, mend)):
                 return self._accusation(resting, mend())
@@ -161,17 +163,29 @@ class _Verdict(Inquiry):
         free = [x for x in self.symbols.near if any(x in gap.constants for gap in self.gaps)]
         return failure is not None and fails_whatever(failure, self.symbols, free)
 
+    @cached_property
     def _at_rest(self) -> Refutation | None:
-        """An instance that starts and stays at a solution, and so meets any unread update."""
-        if self.reach < Reach.REMOTE or not all(gap.moves for gap in self.gaps):
+        """An instance that starts and stays at a solution, and so meets any unread update.
+
+        If it leaves constants on both sides, nothing that is said of vectors saves the step.
+        """
+        moves = all(gap.moves for gap in self.gaps)
+        if self.reach < Reach.REMOTE or (self.reach == Reach.DIRECT and not moves):
             return None
-        found = self.pool.plain_refutation(self.strict.setting, at_rest=True)
-        return found if self._is_beyond_saving(found) else None
+        if (found := self.pool.plain_refutation(self.strict.setting, at_rest=True)) is None:
+            return None
+        left, right = found.finding.left, found.finding.right
+        compared = left is not None and right is not None and to_float(left) * to_float(right) > 0
+        return found if (moves or compared) and self._is_beyond_saving(found) else None
 
     def _despite_the_gaps(self, failure: Refutation, mend: Mend) -> Refutation | None:
         """An instance that shows the step to be a slip, whatever its gaps say."""
         if relation_of(self.goal).op == "eq" and self._is_nearly_an_identity(mend()):
             return failure
+        if self.reach < Reach.DIRECT and only_moves_a_mean(relation_of(self.goal)):
+            found = mend()  # Jensen's inequality is an equation only if nothing is random
+            if isinstance(found, Edit) and found.kind == "relation":
+                return failure
         if self.reach == Reach.DIRECT or (self.reach == Reach.SYMBOL and not self._is_algebra):
             return None
         if self.reach == Reach.QUALITY:

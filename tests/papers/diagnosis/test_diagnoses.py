@@ -37,6 +37,7 @@ def reading(S, missed=(), unknown=()):
         statement=SimpleNamespace(says=None, region=None, cites=()),
         missed=[Missed(given, "", names and frozenset(names)) for names in missed],
         doubtful=(),
+        guesses=(),
         unknown=frozenset(map(S.__getitem__, unknown)),
         text=S._scope.text,
         first=lambda symbol: 0,

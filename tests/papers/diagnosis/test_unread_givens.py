@@ -85,6 +85,15 @@ CASES = {
         [r"f(x_k) - f(x^*) \le \langle \nabla f(x_k), x_k - x^* \rangle"],
         [LOST_HALF],
     ),
+    "a fixed point": (
+        [*SGD, rf"{MOMENT} \le {SLOPE} + \sigma^2"],
+        r"\nabla f(z) = 0",
+        [r"\|\nabla f(z)\|^2 + \sigma^2 \le \sigma^2"],
+        [
+            r"\|x_0 - z\|^2 + 3 \sigma^2 \le 2 \|x_0 - z\|^2 + \sigma^2",
+            r"\mathbb{E}[\|x_k - z\|^2] = (\mathbb{E}[\|x_k - z\|])^2",
+        ],
+    ),
     "words that name no symbol": (GD, "the problem is tame", [LOST_HALF], []),
     "words that no plain instance meets": (
         SGD,
