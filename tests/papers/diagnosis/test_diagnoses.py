@@ -8,6 +8,7 @@ from short_papers import statement
 
 import sgaproof as sga
 from sgaproof.papers.diagnosis import diagnose, fails, recheck
+from sgaproof.papers.diagnosis.mends import edits
 from sgaproof.papers.settings import Missed
 
 SLOPE = "grad(f)(x(k))"
@@ -203,3 +204,9 @@ def test_iterates_with_no_update_accuse_no_step():
     S.assume(S.integer("K") >= 1)
     found = said(S, "sum(f(x(j)) - f(x_star) for 0 <= j < K) <= L")
     assert found.message.endswith("too little was found about x")
+
+
+def test_a_minus_sign_at_the_head_of_a_product_is_taken_away():
+    S = descent("gamma > 0")
+    mended = [edit.term for edit in edits(S["0 <= -1/L*norm(x(k))"], 1)]
+    assert S["0 <= 1/L*norm(x(k))"] in mended
