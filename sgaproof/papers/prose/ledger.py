@@ -97,8 +97,9 @@ class Ledger:
         others = [clause for clause in others if clause.chain or not termed]
         read += [(clause, self.enrol(s)) for clause in others for s in possible(clause, parse)]
         for clause, given in read:
+            is_said = clause.mood == "claim" and clause not in heeded  # a phrase makes no step
             if not given.is_plain or (given.text[0] in sy.ORDERS):
-                self.strays.keep(given, clause, parse, kind, clause in claims)
+                self.strays.keep(given, clause, parse, kind, clause in claims or is_said)
 
     def _account(self, taken: Taken, kind: str) -> None:
         """Words that are left over make a given doubtful. If they are assumed, they are unread."""
