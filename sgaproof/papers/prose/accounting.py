@@ -197,6 +197,8 @@ class Account:
             return True
         if "#" in words:
             return False
+        if has(r"§ ¤", words):
+            return True  # a stock property that was matched to no subject
         if has(r"\b(assum|suppos)\w+( that)? §\W*$", words):
             return True  # a formula in which no relation was found
         leads = has(rf"{SETTING}|{ADVERBIAL}|^using|\bwe (?!(\w+ )?(assum|suppos))", words)

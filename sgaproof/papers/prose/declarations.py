@@ -43,6 +43,8 @@ TOSSES = tuple(
     )
     for second in (rf"{SET}(?P<b>§) {OTHERWISE}", rf"{OTHERWISE},? {SET}(?P<b>§)")
 )
+INDICES = r"(\[\w\]|\\\{ ?1,.*dots.*\\\})"
+UNIFORM = rf"(?:\\\w+\{{)?(?:U|[Uu]nif\w*)\}}? ?(?:{INDICES}|\({INDICES}\))"
 POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal|train|learn|task|objective"
 
 
@@ -153,6 +155,9 @@ def notation(formula: Formula) -> Phrase | None:
     given = re.search(r"\\cdot\s*(?:\\mid|\||\\vert)(.*?)(\]|\)|\\\})$", formula.right)
     if given and formula.relation in sy.EQUATIONS and "E" in formula.left:
         return phrase("conditional expectation", formula.left, given[1].strip())
+    uniform = re.fullmatch(UNIFORM, formula.right) if formula.relation == r"\sim" else None
+    if uniform and sy.lone(formula.left):
+        return phrase("uniform index", formula.left, uniform[1] or uniform[2])
     made = re.fullmatch(r"\\sigma\s*(?:\(|\\\{)(.*)(?:\)|\\\})", formula.right)
     return phrase("filtration", formula.left, made[1]) if made and "F" in formula.left else None
 

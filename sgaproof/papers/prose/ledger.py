@@ -79,6 +79,7 @@ class Ledger:
         company = [given for _, given in taken.givens]
         for given in company:
             given.company, given.reach = company, parse.reach
+            given.qualified = given.qualified or given.statement in self._terms.unsure
         if context.kind in ("text", "assumption") and parse.aside:
             self.constants.update(*(given.constants for given in company))
         if context.kind not in ("theorem", "proof"):

@@ -16,7 +16,7 @@ SUPPOSING = r"loss|w\.?l|we (may|can)|assum|suppos|let$|if|when|case|hypothes|fi
 GOVERNING = (
     r"(\b(assum\w+|suppos\w+|if|when\w*|case.{0,8}|that|know|satisf\w+|obeys?|with|where|have"
     r"|holds?|let|i\.e\.|is|generality|wlog|contradiction|induction|inductively|first|now|instead"
-    r"|provided|as|solves?)|⟧,? and|\bfor [^.,]*§)[,:]? $"
+    r"|provided|as|solves?( the( \w+){1,2})?)|⟧,? and|\bfor [^.,]*§)[,:]? $"
 )
 ADDING = (
     r"\b(also|moreover|further\w*|addition\w*|there|and|finally|oracle|noise|assum\w+)\b|^\W*(for"
@@ -134,6 +134,7 @@ class Occurrence:
             return (
                 listed
                 or (not shown and has(r"^let (§, )+$", self.before))
+                or (cue == "let" and self.before.endswith(" and ") and self._has_new_star())
                 or self._adds_constant()
                 or has(r"assum|suppos|requir|impos|allow|hypothes|need", cue)
                 or has(GOVERNING, self.before)
@@ -142,6 +143,10 @@ class Occurrence:
         return (
             supposes and has(GOVERNING, self.before) and not has(r"\b(where|with) $", self.before)
         )
+
+    def _has_new_star(self) -> bool:
+        """Whether it brings in a solution, which no consequence could."""
+        return any("^*" in s.name and self.new(s) for s in sy.symbols(self.chain[0].left))
 
     def _adds_constant(self) -> bool:
         """As in "$f$ is convex and $|g| \\le G$": no consequence could bring in a new constant."""
@@ -157,6 +162,8 @@ class Occurrence:
         if self.kind != "proof":
             return bool(earlier and sy.named(earlier[-1].chain[0])) and self.before.endswith("⟧: ")
         joined = has(r"⟧,? and (that )?$", self.before) and not has("let|fix", self.clause.cue)
+        is_free = has(r"(\bwe (may|can)|generality|\bw\.?l\.?o).*⟧, and $", self.before)
+        joined = joined and not is_free  # no display is assumed at no cost
         picks = has(r"(?<!which is )(such that|satisfying),? (for [^.]*)?$", self.before)
         return bool(earlier) and not (joined or picks)
 

@@ -31,6 +31,7 @@ SUFFIX = (
     r"^ (relative|in expectation|on average|or\b|Hessians?|(second|third)[- ]"
     r"|by (parts|pieces|blocks?|coordinates?)|piece by piece)"
 )
+DRAWING = r"\b(draw|sampl|pick|choos|select)"
 SUMMAND = r"\\sum.*?(\\?[a-zA-Z]+_\{?[ijm]\}?) ?\("
 PAIR = r"¤+ and ¤+ with (?:constant|parameter|modul)\w+ (§) and (§)"
 DENIAL = (
@@ -210,7 +211,7 @@ class Property:
             self.topic.subjects = ("",)
         elif self.name in LEAST and subject.owns:
             self.topic.subjects = (subject.part,)
-        elif any(subject.names) and self.name not in (*NOUNS, "integer"):
+        elif {*subject.names} - {"", *self.topic.indices} and self.name not in (*NOUNS, "integer"):
             self.topic.subjects = tuple(subject.names)
         if has("smooth|convex|differentiable|PL", self.name) and not subject.part:
             self.topic.costs.update(name for name in subject.names if not self._is_set(name))
@@ -272,8 +273,10 @@ class Property:
                 return []  # it is a batch that is drawn
             marks = line.marks(0, self.start)
             drawn = [names_in(c, topic) for at, c in marks if not has("size $", line.text[:at])]
-            drawn = [d for d in drawn if all(sy.lone(n) and n not in topic.indices for n in d)]
-            if drawn and has(r"\b(draw|sampl|pick|choos|select)", line.text):
+            is_picked = has(rf"{DRAWING}\w* (an? )?(\w+ )?§ (\w+ly )?$", self.before)
+            counters = {topic.time} if is_picked else topic.indices
+            drawn = [d for d in drawn if all(sy.lone(n) and n not in counters for n in d)]
+            if drawn and has(DRAWING, line.text):
                 return drawn[-1]
             return [""] * has(MUTUAL, self.after)
         if self.name == "unbiased" and has(r"^ (stochastic )?(gradient|oracle)", self.after):

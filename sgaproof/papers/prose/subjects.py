@@ -113,8 +113,16 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
     """The subject of the property at `start`; None if that is not a predicate."""
     near = max(0, start - 240)
     links = list(
-        pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?)|{OF})\b").finditer(text, near, start)
+        pattern(rf"{LINK}|\b(with|whose|(?<=⟧ )(for|an?|the(?= (\w+ )?¤))|{OF})\b").finditer(
+            text, near, start
+        )
     )
+    if (
+        links
+        and links[-1][0] == "the"
+        and not has(r"\blet .*(and|,) § $", text[: links[-1].start()])
+    ):
+        links.pop()
     while links and has("^(with|for)$", links[-1][0]) and "⟦" in text[links[-1].end() : start]:
         links.pop()  # as in "is smooth with constant L and convex"
     if not links:
@@ -127,7 +135,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
         or len(gap.split()) > 14
     ):
         return None
-    if verb in ("a", "an") and not has(r"(\b(be|is) .*(and|,)|\blet) § $", before):
+    if verb in ("a", "an", "the") and not has(r"(\b(be|is|let) .*(and|,)|\blet) § $", before):
         return None
     if verb == "for" and not has(r"\b(write|use|stands)\b", before):
         return None
@@ -191,7 +199,7 @@ def of_predicate(line: Line, text: str, start: int, topic: Topic) -> Subject | N
 
 def of_fragment(line: Line, text: str, start: int, topic: Topic) -> list[str]:
     """The subject of a property with no verb, as in "with $f$ convex" or "$f_i$, each convex"."""
-    words = r"(?:\b(?:with|and|for|let|take|assume|suppose|given) (§)|(§), (?:each|all|both)) "
+    words = r"(?:\b(?:with|and|for|let|take|assume|suppose|given|each) (§)|(§), (?:each|all|both)) "
     said = pattern(words + r"(?:¤+,? (?:and )?)*$").search(text, max(0, start - 160), start)
     return names_in(line.chain(said[1] or said[2]), topic) if said else []
 

@@ -31,6 +31,12 @@ ALIAS = (
 )
 MEMBERSHIP = r"\bwe (?:say|write) (?:that )?(§),? if\b"
 SUBJECT = r"(§) (?:(?:is|are|be|satisf\w+|has|also|an?|the) )+$"
+# As in "strongly convex if f - mu/4 |.|^2 is convex", with the denominator.
+SHIFT = (
+    r"strongly convex.* if .*- ?(?:\\[td]?frac\{?\\?[a-z]+\}? ?\{?(\d)\}?"
+    r"|\(?\\?[a-z]+(?:/(\d))?\)?)"
+    r" ?(?:\\\||\\lVert)[^$]*\$ is convex"
+)
 KNOWN = 40  # the latest terms that are looked for
 
 Said = list[tuple[Clause, Statement]]
@@ -46,11 +52,14 @@ class Terms:
     def __init__(self) -> None:
         self.terms: dict[str, Term] = {}
         self.classes: dict[str, Term] = {}  # the same by a symbol, as in "C in B(alpha)"
+        self.descent: Term | None = None  # if that inequality alone is what "smooth" means
+        self.unsure: set[Statement] = set()  # the phrases that then may say too much
         self.factors: dict[str, Fraction] = {}  # of the modulus of each stock phrase
 
     def spell_out(self, parse: Parse, said: Said, kind: str) -> Said:
         """The statements of a sentence, with each such word replaced by its formulas."""
         self._learn(parse, said)
+        said = self._one_sided(parse, said)
         self._rescale(parse, said, kind)
         if alias := pattern(ALIAS).search(parse.line.text):
             written = parse.line.chain(alias["class"] or alias["short"])[0]
@@ -85,6 +94,29 @@ class Terms:
                     said = [pair for pair in said if pair not in vague] + found
         return sorted(said, key=lambda pair: pair[0].at)
 
+    def _one_sided(self, parse: Parse, said: Said) -> Said:
+        """Smoothness that the paper defines by the descent inequality gives only that."""
+        notions = [s for _, s in said if _says_much(s, "notion")]
+        for says, named, formula, _ in spellings(parse, said, r"\b(if|when\w*|provided)\b"):
+            f, constant = says.arguments[:2]
+            if says.name == "smooth" and named.role == "notion" and notions == [formula]:
+                is_descent = sy.pieces(formula)[0].replace(" ", "").startswith(f"{f}(")
+                anywhere = replace(formula, conditions=()) if says.arguments[2] else formula
+                self.descent = Term(f, constant, [anywhere]) if is_descent else None
+        found: Said = []
+        for clause, each in said if self.descent else ():
+            phrase = each.says if isinstance(each.says, Phrase) else None
+            if self.descent and phrase and (phrase.name, each.role) == ("smooth", "assumption"):
+                self.unsure.add(each)
+                f, constant, over = phrase.arguments
+                names = {self.descent.subject: f, self.descent.constant: constant}
+                fits = all(map(sy.lone, names.values())) and not over
+                for copy in _copies(self.descent, names, each) if fits else ():
+                    copy.for_all += each.for_all
+                    copy.conditions += each.conditions
+                    found.append((clause, copy))
+        return said + found
+
     def _rescale(self, parse: Parse, said: Said, kind: str) -> None:
         """A stock phrase has the modulus that the paper's own definition gives it."""
         defines = kind == "definition" or has(r"\b(say|said|call|called)\b", parse.line.text)
@@ -92,6 +124,8 @@ class Terms:
         for says, _, formula, times in reversed([*found]):
             if formula.role == "notion":
                 self.factors[says.name] = times
+        if defines and (shift := pattern(SHIFT).search(parse.words)):
+            self.factors["strongly convex"] = Fraction(2, int(shift[1] or shift[2] or 1) or 2)
         for _, each in said:
             if isinstance(each.says, Phrase) and self.factors.get(each.says.name, 1) != 1:
                 each.says = scaled(each.says, self.factors[each.says.name])
