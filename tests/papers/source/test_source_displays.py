@@ -141,6 +141,8 @@ def test_a_chain_in_any_layout(formulas, display):
         (r"a \le b \text{ holds on } C", r"a\leb[\text{holdson}C]"),
         (r"a \le b \quad \text{a.s.}", r"a\leb[\text{a.s.}]"),
         (r"a \le b \quad \text{since } c < 1", r"a\leb"),
+        (r"a \le b \text{ Jensen's inequality}", r"a\leb"),
+        (r"a \le b \text{ Jensen near the optimum}", r"a\leb[\text{Jensenneartheoptimum}]"),
         (
             r"a &= b \\ &\le c && \text{if } d < 1 \\ &= e",
             r"a=b | ^\lec[\text{if}d<1] | ^=e[\text{if}d<1]",
