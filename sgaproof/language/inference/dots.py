@@ -52,8 +52,9 @@ def extremum(operator: str, listing: Token) -> Token | None:
 
 def _as_a_power(term: Token, last: Token) -> Token:
     """Before the last term r^k of a geometric sum, 1 as r^0 and r as r^1."""
-    [power, *others] = scripts.items_of(last) or [None]
-    if power is None or others or len(power.above) != 1 or power.parts[-1] is not power.above[0]:
+    if len(items := scripts.items_of(last)) != 1:
+        return term
+    if len((power := items[0]).above) != 1 or power.parts[-1] is not power.above[0]:
         return term
     base = scripts.run([replace(power, parts=power.parts[:-1], above=())])
     is_the_base = scripts.shape(base) in map(scripts.shape, (term, scripts.run([_thing(term)])))

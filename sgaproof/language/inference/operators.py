@@ -83,10 +83,10 @@ def operator(run: Run, item: Item) -> Token | None:
 
 def _set(script: Token) -> Item | None:
     """The name of a set. A ball B(0, R) that is the same at each step gets the name B_0_R."""
-    name, *call = scripts.items_of(script) or [None]
-    if name is None or name.kind != "name" or [x.bracket for x in call] != ["("]:
+    items = scripts.items_of(script)
+    if [x.bracket for x in items] != ["", "("] or (name := items[0]).kind != "name":
         return lone(script)
-    parts = listed(call[0].value.parts[1])
+    parts = listed(items[1].value.parts[1])
     labels = [letter(x) or (str(x.value) if x.kind == "NUMBER" else "") for x in parts]
     if not all(x.isalnum() and x not in usage.INDICES | usage.POINTS for x in labels):
         return None
@@ -213,7 +213,7 @@ def derivative(run: Run, sign: Item) -> Token:
             return derivative(run, sign)
     if sign.function == "grad" and run.next_is("(", "[", "‖") and not timed:
         return _of_an_expression(run, sign)
-    is_a_hessian = 2 in map(scripts.constant, sign.above) and not sign.below and run.name_is_next()
+    is_a_hessian = any(x.value == 2 for x in sign.above) and not sign.below and run.name_is_next()
     if (
         sign.function == "grad" and sign.parts[1:] and not is_a_hessian
     ):  # a name, as in online learning

@@ -75,9 +75,9 @@ def _reach(names: Naming, binder: Token, parts: Sequence[Token], at: int) -> int
 
 def _is_a_value(tree: Token) -> bool:
     """Whether a tree is f^* or f(u), with no factor such as the T of f^* T."""
-    cost, *rest = scripts.items_of(tree) or [None]
-    is_a_cost = cost is not None and cost.kind == "name" and cost.value.letter in ("f", "F", "ell")
-    return is_a_cost and [x.bracket for x in rest] in ([], ["("])
+    items = scripts.items_of(tree)
+    is_a_cost = any(x.kind == "name" and x.value.letter in ("f", "F", "ell") for x in items[:1])
+    return is_a_cost and [x.bracket for x in items[1:]] in ([], ["("])
 
 
 def _is_one_cost(summand: Token, last: Token) -> bool:
