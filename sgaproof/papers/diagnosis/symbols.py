@@ -144,7 +144,8 @@ class Symbols:
     def is_unanchored(self, x: Term) -> bool:
         """Whether a constant is neither a weight nor a step, nor a bound on anything."""
         updates = (r.body for y, r in self.model.recursions.items() if not is_parameter(y))
-        if x.name == self.S._step or any(_occurs(x, body)[0] for body in updates):
+        bodies = self.model.in_one_step().terms_needed(*updates)
+        if x.name == self.S._step or any(_occurs(x, body)[0] for body in bodies):
             return False
         about = self.about(x)
         weight = any(c.args[:1] == (x,) and c.args[1] is as_term(1) for c in about)
