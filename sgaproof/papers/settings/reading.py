@@ -99,7 +99,7 @@ class Reading:
     def _claim(self, statement: Statement) -> Said:
         if not isinstance(statement.says, Formula):
             raise InputError(f"only a formula is checked, and not words: {statement.words}")
-        [said] = self._scene.passage.said(statement, given=False)
+        said, *_ = self._scene.passage.said(statement, given=False)  # an update may bring another
         return self._scene.translation.restricted(said)
 
     @cached_property

@@ -54,7 +54,7 @@ class Convex(Assumption):
             raise InputError(f"no function is {S[smooth.L]}-smooth and {mu}-strongly convex")
         return [for_pairs(lambda x, y: tangent(f, x, y) + mu / 2 * norm(x - y) ** 2 <= f(x))]
 
-    def above_tangent(self, S: Context, x: Term, y: Term) -> Theorem:
+    def _above_tangent(self, S: Context, x: Term, y: Term) -> Theorem:
         """That f at `x` lies above its tangent at `y`, without the square of strong convexity."""
         if self.mu is None:
             return self.at(S, x, y)
@@ -139,5 +139,5 @@ def cocoercivity(S: Context, f: Term, x: Text, y: Text, label: str = "") -> Resu
     f, L = smooth.f, step_constant(S, smooth)
     change = grad(f)(U) - grad(f)(V)
     claim = norm(change) ** 2 <= 2 * L * (f(U) - f(V) - dot(grad(f)(V), U - V))
-    facts = [smooth.at(S, U - change / L, U), convex.above_tangent(S, U - change / L, V)]
+    facts = [smooth.at(S, U - change / L, U), convex._above_tangent(S, U - change / L, V)]
     return S._record(by_parabolas(S, claim, L, facts, x, y), "smoothness and convexity", label)

@@ -47,7 +47,7 @@ def jensen(S: Context, value: Term, sums: Sequence[Term], using: Facts) -> Itera
             whole = S._scope.attempt(eq(member.total(weight), 1), using, 2)
             centre = whole and S._scope.attempt(eq(y, member.total(weight * x)), [whole])
             if whole and centre and (sign := member.scope.attempt(0 <= weight, member.using, 2)):
-                below = convex_cost(inner, f).above_tangent(inner, x, y)
+                below = convex_cost(inner, f)._above_tangent(inner, x, y)
                 tangents = member.summed(scaled_by(sign, below))
                 facts = [forms.fact(fact) for fact in (tangents, whole, centre)]
                 aim, back = forms.goal(value <= member.total(weight * f(x)))
