@@ -12,7 +12,7 @@ from sgaproof.errors import InputError
 from sgaproof.kernel.signature import COST, SCALARS
 from sgaproof.kernel.syntax import dot, eq, grad, implies, norm, transpose
 from sgaproof.kernel.terms import Term, as_term, substitute
-from sgaproof.language.sets import SET
+from sgaproof.language.sets import SET, inside
 from sgaproof.papers.settings import declaring
 from sgaproof.papers.settings.clock import moved
 from sgaproof.papers.settings.declaring import Descent, Stage
@@ -284,6 +284,7 @@ FORMULAS: dict[str, Callable[..., Term]] = {
     "strongly concave": lambda f, mu, on: implies(
         *within(on, x, y), f(x) <= tangent(f, x, y) - mu / 2 * APART
     ),
+    "the whole space": lambda X: inside(x, X),
     "zero": lambda point, F: eq(F(point), 0),
     "fixed point": lambda point, T: eq(T(point), point),
     "symmetric": lambda A: eq(transpose(A), A),

@@ -70,6 +70,8 @@ def _add_members(V: Vocabulary, saids: Sequence[Said]) -> None:
     ranges = (said.written[1] for said in saids if said.says("uniform index"))
     for found in filter(None, (re.fullmatch(RANGE, among) for among in ranges)):
         n, is_unknown = V.symbols.get(found[1]), all(n is None for n in V.members.values())
+        if n is None and is_unknown and found[1].isalpha():  # no formula has it
+            n = V.symbols[found[1]] = Symbol(found[1], found[1], INT)
         for pick in (s for s in V.symbols.values() if s.role == "pick"):
             if n and n.sort == INT and is_unknown and pick.of[0] != V.index.name:
                 V.members[variable(pick.of[0], INT)] = n.term

@@ -12,7 +12,8 @@ from sgaproof.kernel.normal import same
 from sgaproof.kernel.signature import COST, INT, VECTOR
 from sgaproof.kernel.syntax import TRUE, add_up, eq, grad, norm
 from sgaproof.kernel.terms import Term, bind, fresh, substitute, subterms, variable
-from sgaproof.language.sets import membership_in
+from sgaproof.language.sets import SET, inside, membership_in
+from sgaproof.papers.document import Formula
 from sgaproof.papers.notation import Read, Symbol, Vocabulary
 from sgaproof.papers.prose.phrases import PHRASES
 from sgaproof.papers.settings.clock import values_in
@@ -46,6 +47,9 @@ SUMMAND = re.compile(
     r"(?P<weight>.*?)(?:(?P<square>\\(?:lVert|\|)\s*\\cdot\s*\\(?:rVert|\|)(?:_2)?\^2)"
     r"|(?P<name>\\[a-zA-Z]+|[a-zA-Z])(?:\(\\cdot\))?)"
 )
+SPACE = r"\\mathbb\s*\{?R\}?\^\{?[a-zA-Z]\}?"
+FOR_GOOD = r"(?i)\b(from now on|henceforth|throughout|in this section|assume|suppose|let)\b"
+A_CASE = r"(?i)\b(if|when|or|not|may|can|either|unless|e\.g|example|instance|special|particular)\b"
 OF_CONVEX_FUNCTIONS = {"convex", "strongly convex", "bounded gradients"}
 
 
@@ -60,6 +64,8 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
         return [Said(statement, property=Property("random", (None,)), named=drawn)]
     if statement.says.doubt:
         raise InputError(statement.says.doubt)
+    if given and (everywhere := _whole_space(V, statement, statement.says)):
+        return [everywhere]
     read = _in_the_index(V, statement, V.read(statement)) if given else V.read(statement)
     blanks = (x for x in points_in(read.term) if x.name == "point")  # as in f >= 0
     whole = Said(
@@ -80,6 +86,18 @@ def said_by(V: Vocabulary, statement: Statement, given: bool) -> list[Said]:
     found = [replace(part, property=_recognised(V, part)) for part in parts]
     found = [replace(part, facts=()) if part.says("minimum value") else part for part in found]
     return found or [replace(whole, named=_introduced(V, statement.says.left))]
+
+
+def _whole_space(V: Vocabulary, statement: Statement, says: Formula) -> Said | None:
+    """With `C = R^d`, every point lies in C. A remark on that case assumes nothing."""
+    if says.relation != "=" or statement.conditions or not re.fullmatch(SPACE, says.right.strip()):
+        return None
+    is_assumed = re.search(FOR_GOOD, statement.words) and not re.search(A_CASE, statement.words)
+    with suppress(InputError):
+        if is_assumed and (X := V.term(says.left)).sort == SET:
+            term = bind("forall", x := fresh(VECTOR), inside(x, X))
+            return Said(statement, term, Property("the whole space", (X,)))
+    return None
 
 
 def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:

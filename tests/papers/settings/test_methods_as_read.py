@@ -790,6 +790,15 @@ METHODS = {
         [r"x_{k+1} - x^* = T(x_k) - T(x^*) - F(x_k)"],
         ["F(x^*) = x^*"],
     ),
+    "a number of members that only the range of an index names": (
+        [
+            r"uniform index(i_k; \{1, \dots, n\})",
+            r"\|\nabla f_i(x)\| \le G @ x i",
+            r"step: x_{k+1} = x_k - \nabla f_{i_k}(x_k)",
+        ],
+        [r"\mathbb{E}_k \|x_{k+1} - x_k\|^2 \le G^2"],
+        [r"\mathbb{E}_k[x_{k+1}] = x_{k+1}"],
+    ),
     "a random vector": (
         ["random(X)", r"a \in \mathbb{R}^d"],
         [r"\mathbb{E} \|X - a\|^2 = \mathbb{E} \|X - \mathbb{E} X\|^2 + \|\mathbb{E} X - a\|^2"],

@@ -177,3 +177,18 @@ def test_two_sequences_are_independent_only_if_that_is_said(words, is_stated):
     givens = [r"step: x_{k+1} = x_k + u_k + v_k", "iid(u_k)", "iid(v_k)"]
     givens += [r"\mathbb{E}[u_k] = 0", r"\mathbb{E}[v_k] = 0"]
     assert bool(needs(givens, r"\mathbb{E} \langle u_k, v_k \rangle = 0", words)) != is_stated
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("words", "is_assumed"),
+    [("From now on $C$ is so.", True), ("Let us say that $C$ may be so.", False)],
+)
+def test_a_set_is_the_whole_space_only_if_that_is_assumed(words, is_assumed):
+    givens = ["convex set(C)", r"def: C = \mathbb{R}^d", "step: x_{k+1} = P_C(x_k - g_k)"]
+    outline = outline_of(givens, [r"x_k - g_k \in C"])
+    outline.statements[1].words = words
+    reading = Settings(outline).at(outline.statements[-1])
+    assert bool(establish(reading.setting, reading.goal)) == is_assumed
+    assert bool(reading.missed) != is_assumed
+    assert ("C is the whole space" in dict(reading.assumptions).values()) == is_assumed
