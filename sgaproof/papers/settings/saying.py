@@ -92,12 +92,13 @@ def _whole_space(V: Vocabulary, statement: Statement, says: Formula) -> Said | N
     """With `C = R^d`, every point lies in C. A remark on that case assumes nothing."""
     if says.relation != "=" or statement.conditions or not re.fullmatch(SPACE, says.right.strip()):
         return None
-    is_assumed = re.search(FOR_GOOD, statement.words) and not re.search(A_CASE, statement.words)
-    with suppress(InputError):
-        if is_assumed and (X := V.term(says.left)).sort == SET:
-            term = bind("forall", x := fresh(VECTOR), inside(x, X))
-            return Said(statement, term, Property("the whole space", (X,)))
-    return None
+    has_a_set = any(symbol.sort == SET for symbol in V.names(says.left))
+    if not has_a_set or (X := V.term(says.left)).sort != SET:
+        return None
+    if not re.search(FOR_GOOD, statement.words) or re.search(A_CASE, statement.words):
+        raise InputError(f"it is not clear that {X} is the whole space from here on")
+    term = bind("forall", x := fresh(VECTOR), inside(x, X))
+    return Said(statement, term, Property("the whole space", (X,)))
 
 
 def _in_the_index(V: Vocabulary, statement: Statement, read: Read) -> Read:

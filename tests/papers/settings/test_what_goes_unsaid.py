@@ -191,4 +191,4 @@ def test_a_set_is_the_whole_space_only_if_that_is_assumed(words, is_assumed):
     reading = Settings(outline).at(outline.statements[-1])
     assert bool(establish(reading.setting, reading.goal)) == is_assumed
     assert bool(reading.missed) != is_assumed
-    assert ("C is the whole space" in dict(reading.assumptions).values()) == is_assumed
+    assert ("C is the whole space" in [text for _, text in reading.assumptions]) == is_assumed
