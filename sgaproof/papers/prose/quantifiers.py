@@ -86,6 +86,12 @@ def ranging(
 ) -> Quantifier | None:
     """The names that a chain lets range. A bound on a parameter lets none."""
     pair = re.fullmatch(r"\\\{(.*)\\\}|\((.*)\)", chain[0].left)
+    if pair and pair[2] and len(names := sy.listed(pair[2])) == 2 and all(map(sy.lone, names)):
+        square = re.fullmatch(r"(?:\((.*)\)|([^^ ]+))\^(?:2|\{2\})", chain[0].right)
+        if square and chain[0].relation == r"\in" and "times" not in square[0]:
+            chain = [replace(chain[0], left=pair[2], right=square[1] or square[2]), *chain[1:]]
+        elif every and not chain[0].relation:
+            chain = [replace(chain[0], left=pair[2])]
     if pair and len(spaces := set(chain[0].right.replace(" ", "").split(r"\times"))) == 1:
         within = pair[1] or r"\times" in chain[0].right  # as in "for all (x, y) in X times X"
         chain = (
