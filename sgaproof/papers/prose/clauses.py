@@ -25,6 +25,8 @@ PAPER, CHAPTER, SECTION, SUBSECTION = range(1, 5)
 THIS = r"\b(this|the (present|current)|(rest|remainder) of the) "
 # As in "in this section $c = 0$ and ...", with no verb.
 HEADS = r"(section|chapter|paper|notes|throughout|now on|here on|follows|sequel),? (§,? (and )?)*$"
+SEEKS = r"\b(?:seek|look for|find(?:ing)?) (?:(?:an?|the) (?:point|vector|solution) )?"
+SOUGHT = rf"{SEEKS}(§),? (?:such that|satisfying|with|that satisfies|for which),?:? (§)"
 REACHES = (
     (SUBSECTION, THIS + r"(subsection|slide)\b"),
     (SECTION, THIS + r"section\b"),

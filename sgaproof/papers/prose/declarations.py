@@ -56,8 +56,7 @@ def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
     ):
         topic.pose(name, line.chain(posed[2])[0] if posed[2] else None)
     if posed := pattern(
-        r"\b(?:objective|cost|(?:the"
-        r"|training) loss)\b[\w ]{0,24}(§)"
+        r"\b(?:objective|cost|(?:the|training) loss|the (?:\w+ )?risk)\b[\w ]{0,24}(§)"
     ).search(line.text):
         first = line.chain(posed[1])[0]
         is_map = sy.is_type(first) and not first.relation

@@ -65,7 +65,7 @@ divergence document domain drift duration edge eigenvalue element end energy eng
 entry environment epoch equation equilibrium error estimate estimation estimator evaluation example
 excess exercise existence expectation exposition extragradient extrapolation factor family feature
 feedback field formulation fraction framework frequency function functional game gap gd generality
-geometry goal gossip gradient graph ground growth guess hessian heterogeneity hint history horizon
+geometry goal gossip gradient graph ground growth guess handout hessian heterogeneity hint history horizon
 hypotheses hypothesis idea identity inclusion independence indices induction inequalities inequality
 inertia information ingredient initialisation initialization input interior interval iteration
 jacobian kind law learner learning lecture lemma length letter level limit lipschitzness literature
@@ -80,13 +80,13 @@ properties property proposition purpose quality quantities quantity question rad
 ratio reader real realisation realization recursion reference regression regressor regret
 regularisation regulariser regularity regularization regularizer relation replacement requirement
 residual respect response result risk role round rule saddle sake sampling scalar schedule scheme
-scope section selection sense sequence server setting setup sgd shape shift shorthand side signal
+scope section selection sense sequence server setting setup sgd shape sheet shift shorthand side signal
 silo simplicity site size slide smoothness snapshot solution source space statement stepsize
 stochasticity strategy stream strength structure subdifferential subgradient suboptimality
 subsection subset summand survey symbol synchronisation synchronization system table talk target
 task technique terminology test text theorem theory thesis time today tolerance tool topology total
 training trajectory transpose type unbiasedness uniqueness user value variable variance variational
-vector velocity way weight worker
+vector velocity way week weight worker
 """
 ADJECTIVES = """
 above-mentioned absolute abstract adaptive additional aforementioned appropriate arbitrary auxiliary

@@ -83,7 +83,7 @@ NOTION = (
 )
 DISOWNED = (
     r"\b(not|cannot|n't|never|without|no longer|no need to) (\w+ ){0,2}?"
-    r"(assum\w+|requir\w+|need\w*|impos\w+|ask|imply|have|expect|guarantee|satisfy|suppos\w+)\b"
+    r"(assum\w+|requir\w+|need\w*|impos\w+|ask|imply|have|seek|expect|guarantee|satisfy|suppos\w+)\b"
     r"|(\b(which|who|they|works?|authors|analys[ie]s)|\[cite\]),? (\w+ )?(assume|require"
     r"|impose)[sd]?\b|\b(instead of|in place of|rather than|in contrast to|unlike|without(?= the"
     r"| §))\b"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
 from sgaproof.papers.prose.accounting import SPELLING
-from sgaproof.papers.prose.clauses import SECTION, Clause, Parse
+from sgaproof.papers.prose.clauses import SECTION, SOUGHT, Clause, Parse
 from sgaproof.papers.prose.occurrences import PREDICATE, SUPPOSING, Context, Occurrence
 from sgaproof.papers.prose.phrases import NAMINGS, NOTATIONS
 from sgaproof.papers.prose.quantifiers import apart
@@ -40,7 +40,9 @@ EXISTING = r"\ball \w+ (\w+ )?(are|is) measurable"
 MAKING = (
     r"^[^⟪]*\b(gives|yields|leads to|results in|we (get|obtain))( (the|an?)( [\w-]+){1,3})?:? $"
 )
+POSED = r"\b(minimi[sz](e|es|ing)|minimi[sz]ation of)( (the|an?)( [\w-]+){1,3})?:? $"
 RESTATING = "equivalent|rewrit|terms of|other words|amounts|unroll"
+STARRED = r"\*|\\(star|ast|dagger|natural)"
 PARAMETER = r"(size|length|rate|parameter|constant|from|from some|point|start\w*|ity|weight)s? $"
 
 
@@ -163,8 +165,11 @@ class Reading(Occurrence):
         declares = declares and first.relation not in sy.EQUATIONS and not self.clause.ranging
         declares = declares and not any(sy.named(c.chain[0]) in bounds for c in self.others)
         declares = declares and not first.displayed and sy.is_bound(self.chain)
+        if self._is_sought():
+            return "assumption"
         if self.mood == "notion":
             plain = first.relation == ":=" and not has(r":=|\\colon?eq|\\triangleq", first.right)
+            plain = plain or (self._poses() and bool(self.clause.cue))
             if plain and self.new(symbol) and not has(r"\bif\b", self.text):
                 return "definition"
             return "assumption" if declares and first.right == "0" else "notion"
@@ -190,6 +195,8 @@ class Reading(Occurrence):
     def _relation(self, bounds: list[sy.Symbol]) -> Role:
         """The role of a relation that defines nothing."""
         small = sy.is_bound(self.chain)
+        if self._resumes(bounds):
+            return "assumption"
         if self.mood == "claim" or self.kind in ("assumption", "algorithm"):
             return "claim" if self.mood == "claim" else "assumption"
         if self.supposed:
@@ -203,6 +210,33 @@ class Reading(Occurrence):
             announced = self.chain[0].displayed and has(rf"{PREDICATE}.*: $", self.before)
             return "assumption" if premise and small and not announced else "claim"
         return "assumption" if not self.claimed and self._sets_scene(bounds) else "claim"
+
+    def _poses(self) -> bool:
+        """Whether it spells out the objective, as in "this amounts to minimising $f = ...$"."""
+        return self.kind == "text" and len(self.chain) == 1 and has(POSED, self.before)
+
+    def _is_sought(self) -> bool:
+        """As in "we seek $z^*$ in $C$ such that ...", which says what a new star stands for."""
+        said = pattern(SOUGHT).search(self.text) if self.kind == "text" else None
+        if not said or self.clause.at not in (said.start(1), said.start(2)):
+            return False
+        point, [wanted, *more] = (self.parse.line.chain(mark) for mark in said.groups())
+        star = sy.lone(point[0].left)
+        if not star or not has(STARRED, point[0].left) or not self.new(star) or more:
+            return False
+        exact = not has(r"epsilon|\\delta|\\approx", wanted.right + wanted.relation)
+        on_it = star.key in sy.keys(sy.latex_of([wanted])) and not sy.named(wanted)
+        return self.mood == "notion" and bool(self.clause.cue) and exact and on_it
+
+    def _resumes(self, bounds: list[sy.Symbol]) -> bool:
+        """As in "from now on A, so that B, and $c > 0$", where neither A nor B has that $c$."""
+        earlier = [c for c in self.others if c.at < self.clause.at]
+        if not (self.kind == "text" and self.parse.reach and earlier and len(bounds) == 1):
+            return False
+        sign = len(self.chain) == 1 and self.chain[0].right.strip() == "0"
+        sign = sign and self.chain[0].relation in sy.ORDERS and bool(sy.lone(self.chain[0].left))
+        free = not self.defined(bounds[0]) and all(bounds[0].key not in c.keys for c in earlier)
+        return sign and free and not bounds[0].indices and has(r", so that §, and $", self.before)
 
     def _sets_scene(self, bounds: list[sy.Symbol]) -> bool:
         """Whether running text assumes a relation, with no word such as "assume"."""
@@ -285,7 +319,7 @@ class Reading(Occurrence):
         if not new and has("assum|suppos", self.clause.cue) and not symbol.indices:
             return "assumption"
         if self.mood == "claim":
-            if new and self._is_stage(symbol):
+            if new and (self._poses() or self._is_stage(symbol)):
                 return given
             makes = symbol.key in self.parse.first and has(MAKING, self.before)
             makes = makes or self.clause.cue == "so that"

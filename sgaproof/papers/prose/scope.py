@@ -9,7 +9,7 @@ from functools import cached_property
 
 from sgaproof.papers.document import Formula
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import PAPER
+from sgaproof.papers.prose.clauses import PAPER, SEEKS
 from sgaproof.papers.prose.phrases import KINDS, NAMINGS
 from sgaproof.papers.statements import Phrase, Statement
 
@@ -118,6 +118,13 @@ class Given:
         return sy.is_type(says) or (sign and not self.restricts)
 
     @property
+    def is_sought(self) -> bool:
+        """Whether it is a formula that poses the problem, as in "we seek z such that ..."."""
+        said = self.statement
+        posed = said.role == "assumption" and isinstance(said.says, Formula)
+        return posed and bool(re.search(rf"{SEEKS}\$", said.words))
+
+    @property
     def is_size(self) -> bool:
         """Whether it is a theorem's bound on the norm of one symbol."""
         sized = re.fullmatch(r"(\\\||\\lVert)[^-+(]*(\\\||\\rVert)\S{0,6}", self.text[1])
@@ -199,6 +206,14 @@ class Scope:
         self.remove(*earlier)
         self.doubt(*earlier)
 
+    def pose(self, points: set[str]) -> None:
+        """Some points now solve a problem that may be another than the one posed before."""
+        earlier = [given for given in self.givens if given.keys & points and given.is_sought]
+        for given in earlier:
+            given.qualified = True  # so that no later use of the point brings it back
+        self.remove(*earlier)
+        self.doubt(*earlier)
+
     def drop(self, *givens: Given) -> None:
         self.remove(*givens)
         self.dropped.update(givens)
@@ -261,11 +276,18 @@ class Memory:
                 earlier.pop(sort, None)
                 earlier[sort] = given
 
-    def of_proofs(self, scope: Scope, used: set[str]) -> list[Given]:
-        """What other proofs have defined, of the symbols in use that have no meaning."""
-        latest = (self.latest.get(key, {}).get("=") for key in sorted(used))
-        named = (g for g in latest if g and g.statement.region.kind == "proof" and g.declares)
-        return [given for given in named if not scope.mentions(given.defines)]
+    def meanwhile(self, scope: Scope, used: set[str], since: int) -> list[Given]:
+        """What proofs, or the text `since` a theorem, define of symbols that have no meaning."""
+        found = []
+        for key in sorted(used):
+            if not (given := self.latest.get(key, {}).get("=")) or not given.declares:
+                continue
+            later = given.order >= since and given.statement.role == "definition"
+            later = later and not (given.unsure or scope.mentions(key.rstrip("-01")))
+            later = later and given.statement.region.kind in ("section", "frame", "definition")
+            if (later or given.statement.region.kind == "proof") and not scope.mentions(key):
+                found.append(given)
+        return found
 
     def recall(self, scope: Scope, used: set[str], own: set[str]) -> None:
         """Brings back the meaning of each symbol in use that has none. `own` are defined anew."""

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from sgaproof.papers.document import Region
 from sgaproof.papers.prose import symbols as sy
-from sgaproof.papers.prose.clauses import HEADS, Clause, Parse
+from sgaproof.papers.prose.clauses import HEADS, SOUGHT, Clause, Parse
 from sgaproof.papers.prose.directives import direct
 from sgaproof.papers.prose.ledger import Taken
 from sgaproof.papers.prose.occurrences import Context
 from sgaproof.papers.prose.parts import FURTHER
 from sgaproof.papers.prose.reasons import ORDINAL, ORDINALS
 from sgaproof.papers.prose.references import ONLY
-from sgaproof.papers.prose.scope import Given, Scope
+from sgaproof.papers.prose.scope import SOLUTIONS, Given, Scope
 from sgaproof.papers.prose.stock import CLASSES
 from sgaproof.papers.prose.terms import assumed
 from sgaproof.papers.prose.theorems import Theorems
@@ -31,6 +31,7 @@ DECIDES = (
 COMPARED = r"\b(compare[ds]?|generali[sz]es|extends|differs from|resembles|as opposed to)\b[^⟦]*$"
 MENTIONS = r"\b(known as|(is|are) called|regime|interest(ed|ing))\b"
 RESULT = r"\b(we (\w+ )?(get|obtain|have)|gives|yields|achieves|converges|leads|guarantees|rate of)"
+NAMED_UNDER = r"^under [^⟦]*\b(denote|define|write|abbreviate|introduce)\b[^⟦]*$"
 THIS = r"^(this|these|the (above|last)) (assumption|condition).*\b(made|holds?|force|assumed)"
 
 
@@ -65,6 +66,7 @@ class Text:
         ledger, scope, text = self.ledger, context.scope, parse.line.text
         invoked = direct(ledger, parse, scope, context.kind) + self._this_assumption(parse, scope)
         self._only_where_named(parse, scope)
+        scope.pose(_posed(parse))
         taken = ledger.take(parse, context)
         supposes = any(s.mood == "if" or has("(assum|suppos)ing", s.cue) for s in parse.moods)
         supposes = supposes and not parse.reach and not has(r"\bwe (\w+ )?assume", text)
@@ -117,13 +119,21 @@ class Text:
         heads = parse.reach and has(rf"{HEADS}|\b(that is|i\.e\.),? $", text[: clause.at])
         if given.defines and (given.choice or number) and not (heads or _settles(clause, text)):
             return True
-        if parse.reach:
+        if parse.reach or self._only_names(clause, given, text):
             return False
         if clause.mood in ("if", "provided") or (supposes and not given.declares):
             return True
         # "Choosing c = 1/L gives ..." comments on a result, and binds no later one.
         tunes = not given.declares and bool(clause.chain) and not given.restricts
         return tunes and not has(DECIDES, text) and (bool(self.last) or has(RESULT, text))
+
+    def _only_names(self, clause: Clause, given: Given, text: str) -> bool:
+        """As in "under (A2), denote the gap by ...", if the paper has no other meaning for it."""
+        if given.statement.role != "definition" or not has(NAMED_UNDER, text[: clause.at]):
+            return False
+        clauses = (c for parse in self.ledger.layout.parses for c in parse.clauses if c.chain)
+        rivals = (c for c in clauses if c is not clause and c.mood != "claim")
+        return not any((s := sy.named(c.chain[0])) and s.key == given.defines for c in rivals)
 
     def _invoke(self, invoked: list[Given], scope: Scope, parse: Parse) -> None:
         scope.add(*invoked)
@@ -177,6 +187,15 @@ class Text:
         stated = [g for g in scope.givens if self.ledger.is_numbered(g)]
         stated += [given for _, company in self.theorems.offered[-1:] for given in company]
         return max(stated, key=lambda given: given.order).company if stated else []
+
+
+def _posed(parse: Parse) -> set[str]:
+    """The points that a sentence seeks, or says anew what they solve."""
+    line = parse.line
+    points = [line.chain(said[1])[0].left for said in pattern(SOUGHT).finditer(line.text)]
+    if has(r"\b(now|instead|this section)\b", line.text):
+        points += [c.subject for c in parse.clauses if getattr(c.says, "name", "") in SOLUTIONS]
+    return {symbol.key for point in points if (symbol := sy.lone(point))}
 
 
 def _sets_up(taken: Taken, scope: Scope) -> bool:

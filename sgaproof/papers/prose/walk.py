@@ -83,9 +83,9 @@ class Walk:
                 scope.doubt(*(given for given in around.givens if given.order >= stated.order))
             if theorem and stated:
                 self._jointly(region, theorem, scope)
-            if stated:  # proofs may have come between the theorem and this one
+            if stated:  # definitions may have come between the theorem and this one
                 used = set().union(*(parse.keys for parse in parses)) - stated.seen
-                scope.add(*ledger.memory.of_proofs(scope, used - defined_in(parses)))
+                scope.add(*ledger.memory.meanwhile(scope, used - defined_in(parses), stated.order))
                 ledger.strays.doubt(scope, parses, defined_in(parses) - stated.seen)
             self.proofs[theorem] = Proof(ledger, scope, stated, region)
         proof = self.proofs[theorem]
