@@ -65,28 +65,28 @@ divergence document domain drift duration edge eigenvalue element end energy eng
 entry environment epoch equation equilibrium error estimate estimation estimator evaluation example
 excess exercise existence expectation exposition extragradient extrapolation factor family feature
 feedback field formulation fraction framework frequency function functional game gap gd generality
-geometry goal gossip gradient graph ground growth guess handout hessian heterogeneity hint history horizon
-hypotheses hypothesis idea identity inclusion independence indices induction inequalities inequality
-inertia information ingredient initialisation initialization input interior interval iteration
-jacobian kind law learner learning lecture lemma length letter level limit lipschitzness literature
-loss lyapunov machine magnitude manuscript map mapping matrices matrix max member memory message
-method metric mini minibatch minimisation minimiser minimization minimizer minimum mirror mixing
-modulus moment momentum monotonicity nature network neural node noise norm notation notes object
-objective observation operator optimality optimisation optimiser optimization optimizer optimum
-oracle outcome paper parameter part participant past path penalty performance period perturbation
-piece pivot player point policy portion position potential prediction premise presentation
-probability problem procedure process processor product program programme progress projection proof
-properties property proposition purpose quality quantities quantity question radius randomness rate
-ratio reader real realisation realization recursion reference regression regressor regret
-regularisation regulariser regularity regularization regularizer relation replacement requirement
-residual respect response result risk role round rule saddle sake sampling scalar schedule scheme
-scope section selection sense sequence server setting setup sgd shape sheet shift shorthand side signal
-silo simplicity site size slide smoothness snapshot solution source space statement stepsize
-stochasticity strategy stream strength structure subdifferential subgradient suboptimality
-subsection subset summand survey symbol synchronisation synchronization system table talk target
-task technique terminology test text theorem theory thesis time today tolerance tool topology total
-training trajectory transpose type unbiasedness uniqueness user value variable variance variational
-vector velocity way week weight worker
+geometry goal gossip gradient graph ground growth guess handout hessian heterogeneity hint history
+horizon hypotheses hypothesis idea identity inclusion independence indices induction inequalities
+inequality inertia information ingredient initialisation initialization input interior interval
+iteration jacobian kind law learner learning lecture lemma length letter level limit lipschitzness
+literature loss lyapunov machine magnitude manuscript map mapping matrices matrix max member memory
+message method metric mini minibatch minimisation minimiser minimization minimizer minimum mirror
+mixing modulus moment momentum monotonicity nature network neural node noise norm notation notes
+object objective observation operator optimality optimisation optimiser optimization optimizer
+optimum oracle outcome paper parameter part participant past path penalty performance period
+perturbation piece pivot player point policy portion position potential prediction premise
+presentation probability problem procedure process processor product program programme progress
+projection proof properties property proposition purpose quality quantities quantity question radius
+randomness rate ratio reader real realisation realization recursion reference regression regressor
+regret regularisation regulariser regularity regularization regularizer relation replacement
+requirement residual respect response result risk role round rule saddle sake sampling scalar
+schedule scheme scope section selection sense sequence server setting setup sgd shape sheet shift
+shorthand side signal silo simplicity site size slide smoothness snapshot solution source space
+statement stepsize stochasticity strategy stream strength structure subdifferential subgradient
+suboptimality subsection subset summand survey symbol synchronisation synchronization system table
+talk target task technique terminology test text theorem theory thesis time today tolerance tool
+topology total training trajectory transpose type unbiasedness uniqueness user value variable
+variance variational vector velocity way week weight worker
 """
 ADJECTIVES = """
 above-mentioned absolute abstract adaptive additional aforementioned appropriate arbitrary auxiliary

@@ -24,7 +24,10 @@ LATEST = 24  # of the statements on one symbol, those that are looked at
 POINT = re.compile(r"(\\\w+ )?([u-z]|\\theta)'?$")  # a letter that stands for any point
 NO_VALUE = r"(?<![a-z])(O|Omega|Theta)\}?\s*\(|\\lim|\\infty\s*$|\\cdot\s*[\])|\\]|\\[lc]?dots"
 VAGUE = ("", r"\approx", r"\ll", r"\gg", r"\simeq", r"\propto", r"\lesssim", r"\to", r"\ne")
-ARGUED = r"⟪|^(by|since|because|using)\b|\brecall.* § is (firmly )?non-?expansive"
+ARGUED = (
+    r"⟪|^(by|since|because|using)\b|\brecall.* § is (firmly )?non-?expansive"
+    r"|\b(smoothness|convexity|monotonicity)( of §)? (implies|gives|yields)\b"
+)
 INNER = r"(?<![_^]\{)(?<![\w\\])\\?[a-zA-Z]+(_\w)?\([^()]*\)\s*(:?=|\\coloneqq|\\triangleq)"
 
 
