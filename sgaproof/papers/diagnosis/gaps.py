@@ -94,6 +94,8 @@ def gaps(reading: Reading, symbols: Symbols) -> Iterator[Gap]:
     for x in ties.misattributed(symbols):
         text = f"what is said of {reading.text(x)} may be meant of another function"
         yield Gap(text, Reach.DIRECT)
+    for x in ties.stray_points(symbols):
+        yield Gap(f"what is said of {reading.text(x)} may be meant of every point", Reach.DIRECT)
     for x, y in ties.missing(symbols):
         text = f"nothing that was read ties {reading.text(x)} to {reading.text(y)}"
         yield about(text, [x], Reach.NONE if _is_constant(x) else Reach.SYMBOL)

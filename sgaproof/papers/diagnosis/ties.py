@@ -11,10 +11,11 @@ from sgaproof.instances.model.meanings import signature
 from sgaproof.instances.search.noises import is_parameter
 from sgaproof.kernel.normal import gap, normal
 from sgaproof.kernel.signature import COST, INT, REAL, VECTOR
-from sgaproof.kernel.terms import Term
+from sgaproof.kernel.terms import Term, subterms
 from sgaproof.language.sets import SET
 from sgaproof.papers.diagnosis.symbols import Symbols, is_a_point, on_numbers, relation_of
 from sgaproof.papers.diagnosis.unsaid import OPTIMUM
+from sgaproof.papers.settings.said import is_plain
 from sgaproof.proof.engine.relevance import linked
 from sgaproof.theories.composite.convex import Regulariser
 from sgaproof.theories.composite.divergences import Bregman
@@ -22,6 +23,7 @@ from sgaproof.theories.composite.mirror import MirrorStep
 from sgaproof.theories.composite.oracles import LinearOracle
 from sgaproof.theories.composite.proximal import Prox
 from sgaproof.theories.composite.subgradients import Subgradient
+from sgaproof.theories.functions.costs import Minimiser
 
 COSTS = COST, (INT, COST)
 TOOLS = Regulariser, Prox, LinearOracle, MirrorStep, Bregman
@@ -80,6 +82,16 @@ def _apart(
         chain = linked(clauses, [x], lambda term: term.variables & through)
         if not any(y in clause.variables for clause in chain):
             yield x, y
+
+
+def stray_points(symbols: Symbols) -> Iterator[Term]:
+    """The plain points at which a function is constrained, to no purpose: a "for all" was lost."""
+    optima = {a.point for a in symbols.S._assumptions if isinstance(a, Minimiser)}
+    for x in (x for x in symbols.near if x.sort == VECTOR and is_plain(x)):
+        calls = (t for t in subterms(*symbols.about(x)) if t.op == "call" and t.args[1] is x)
+        is_idle = x not in {*symbols.needed, *optima} and not symbols.is_defined(x)
+        if is_idle and any(t.args[0].sort != SET for t in calls):
+            yield x
 
 
 def misattributed(symbols: Symbols) -> Iterator[Term]:

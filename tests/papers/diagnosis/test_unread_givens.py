@@ -131,6 +131,11 @@ UNTIED = {
         r"f(x) \le h(x)",
         r"2 f(x) h(x) \le f(x)^2 + \frac12 h(x)^2",
     ),
+    "a lost quantifier": (
+        [*GD, r"\nabla f(y) = 2 y"],
+        r"\|\nabla f(x_k)\| \le 2 \|x_k\|",
+        r"(f(x_k) + 1)^2 = f(x_k)^2 - 2 f(x_k) + 1",
+    ),
     "constants": (
         [r"0 < \beta", r"\beta < 1", r"0 < \theta", r"\theta < 1"],
         r"\beta + \theta \le 1",
