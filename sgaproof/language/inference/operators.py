@@ -253,9 +253,16 @@ def _derived(run: Run, sign: Item, value: Token) -> tuple[Token, Sequence[Token]
         stem, indices = Stem("hess" if second else "grad"), [*map(run.resolve, sign.below)]
         part = Key(stem, key.below + len(indices), key.above, key.arguments, "partial", key)
         value = use(part, sign, *indices, *value.parts)
-    elif sign.function == "grad":
+    elif sign.function == "grad" or (second and not sign.below and _is_one_value(run, sign)):
+        if sign.function != "grad":
+            run.names.guess(sign, "for the Hessian")
         place = _place_of(wrt, value.parts[key.indices :], sign)
         value = Token("hessian" if second else "gradient", place, sign.start, value.end, (value,))
+    elif key.role == "sample" and not sign.parts[1:] and _is_one_value(run, sign):
+        # Nothing ties it to the function, so what is shown holds for every choice.
+        run.names.guess(sign, "for one subgradient at each point and sample")
+        stem = key.stem._replace(letter=f"subgrad_{key.stem.letter}")
+        value = use(key._replace(stem=stem, of=key.of._replace(stem=stem)), sign, *value.parts)
     elif sign.below or key.arguments > 1 or second:
         raise ReadError("only the subdifferential of a function of one point is known", sign)
     else:
@@ -265,6 +272,15 @@ def _derived(run: Run, sign: Item, value: Token) -> tuple[Token, Sequence[Token]
             *value.parts,
         )
     return value, sign.above[second:]
+
+
+def _is_one_value(run: Run, sign: Item) -> bool:
+    """Whether nothing around the sign of a subdifferential treats it as a set."""
+    whole = run.names.whole
+    around = (x for x in scripts.nodes(whole) if x.start <= sign.start < x.end)
+    relations = {y.value for x in around if x.kind == "comparison" for y in x.parts[1::2]}
+    of_sets = {x.letter for x in scripts.stems(whole)} & {"dist", "conv"}
+    return relations <= {"=", "<", "<=", ">", ">=", "⪯", "⪰"} and not of_sets
 
 
 def _place_of(wrt: Item | None, arguments: Sequence[Token], sign: Token) -> int:

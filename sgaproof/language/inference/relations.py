@@ -25,6 +25,8 @@ def comparison(names: Naming, tree: Token) -> Token:
     if names.point is None and _is_at_no_point(tree):
         names.guess(tree, "to hold at every point")
         return names.at_a_point(tree, use(Key(Stem("point")), tree))
+    if names.point is None and relation.value == "=" and _is_at_a_blank(left):
+        return names.at_a_point(tree, use(Key(Stem("point")), tree))
     if rest and any(x.value in ("in", "not in", "~") for x in tree.parts[1::2]):
         links = (
             node("comparison", None, *tree.parts[n : n + 3]) for n in range(0, len(rest) + 1, 2)
@@ -93,6 +95,13 @@ def _is_at_no_point(tree: Token) -> bool:
         return False
     is_bounded = relation == "<=" and signs[0].end <= tree.parts[0].end
     return "f" in letters and (bool(signs[0].above) or is_bounded or "mu" in letters)
+
+
+def _is_at_a_blank(side: Token) -> bool:
+    """Whether a side is a function with a dot for its only argument."""
+    items = scripts.items_of(side)
+    is_a_call = len(items) == 2 and items[0].kind == "name" and items[1].bracket == "("
+    return is_a_call and items[1].value.parts[1].value == "blank"
 
 
 def _is_a_cost(names: Naming, side: Token) -> bool:

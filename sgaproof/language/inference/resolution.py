@@ -35,7 +35,7 @@ class Resolver(Naming):
         if scripts.is_dots(tree):
             raise ReadError("it is not clear what the dots stand for", tree)
         if not tree.parts:
-            return tree
+            return (tree.value == "blank" and self.point) or tree
         if tree.kind == "signed" and [x.value for x in tree.parts] == ["+", "infinity"]:
             return tree.parts[1]
         if tree.kind == "fraction" and (slope := operators.as_a_gradient(tree, [])):

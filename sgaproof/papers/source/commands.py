@@ -22,6 +22,7 @@ _LAYOUT: Rows = (
      "allowbreak makeatletter makeatother ignorespaces ignorespacesafterend unskip leavevmode "
      "strut mathstrut qedhere hline toprule midrule bottomrule sloppy "
      "delimsize nonscript IEEEyesnumber IEEEyessubnumber titlepage onecolumn "
+     "checkoddpage strictpagecheck reversemarginpar normalmarginpar "
      "IEEEQEDhere phantomsection DontPrintSemicolon SetAlgoLined BlankLine ! / - @", "", ""),
     ("allowdisplaybreaks displaybreak pagebreak nopagebreak linebreak nolinebreak pause "
      "footnotemark twocolumn", "o", ""),
@@ -29,9 +30,10 @@ _LAYOUT: Rows = (
      "bibliographystyle theoremstyle hypersetup graphicspath thanks keywords usetikzlibrary "
      "stepcounter refstepcounter noalign cline date email address institute affiliation "
      "framesubtitle tikzset acks", "s m", ""),
-    ("todo marginpar marginnote includegraphics title author subtitle usetheme "
+    ("todo marginpar includegraphics title author subtitle usetheme "
      "missingfigure lstinputlisting deleted sout", "s d<> o m", ""),
     ("note", "d<> o m", ""),
+    ("marginnote", "o m o", r"\footnote{#2}"),
     ("color", "d<> o m", ""),
     ("setlength addtolength addtocounter rule markboth fontsize", "o m m", ""),
     ("definecolor addcontentsline crefname Crefname", "m m m", ""),

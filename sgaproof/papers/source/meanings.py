@@ -14,6 +14,7 @@ from sgaproof.papers.source.signs import ARITY
 from sgaproof.papers.source.tokens import DOUBT, END, Stream, Token, tokenize, written
 
 MOST_STEPS = 20_000  # macros expanded for one call in the source
+LONGEST_NOTE = 2_000  # in tokens, for both sides of the page
 MOST_TOKENS = 6_000_000  # that all macros together stand for
 
 
@@ -50,6 +51,7 @@ class Meanings(Stream):
             "ifdefined": lambda: written(self.single()) in self.meanings,
             "ifcsname": lambda: self.command_name() in self.meanings,
             "ifnum": self.comparison,
+            "ifoddpage": self.on_either_page,
         }
         self.meanings: dict[str, Meaning] = {
             **commands.macros(""),
@@ -62,6 +64,7 @@ class Meanings(Stream):
             "\\@then": self.then,
             "\\csname": lambda call: self.push([call.saying(self.command_name())]),
             "\\expandafter": self.expand_after,
+            "\\aftergroup": self.after_group,
             "\\detokenize": lambda call: self.push(self.argument()),
             "\\@ifsame": lambda call: self.choose(self.name() == self.name()),
             "\\@ifnextchar": self.if_next,
@@ -149,6 +152,15 @@ class Meanings(Stream):
             self.push(second)
         self.push(first)
 
+    def after_group(self, call: Token) -> None:
+        r"""In `\aftergroup\egroup\right)`, the group that ends is that of the bracket."""
+        later, closing = self.single(), self.single()
+        if "\\right" in (written(closing), self.meanings.get(written(closing))):
+            self.push([*closing, *self.single(), *later])
+        else:
+            self.push([*later, *closing])
+            self.guess(call)
+
     def dingbat(self, call: Token) -> None:
         """Those from 172 to 211 are four sets of the numbers 1 to 10 in circles."""
         if (code := self.name()).isdecimal() and 172 <= int(code[:4]) <= 211:
@@ -191,6 +203,14 @@ class Meanings(Stream):
             elif token.text != " " and not self.expand(token):
                 break
         return None
+
+    def on_either_page(self) -> bool | None:
+        """The side of the page is not known, but it does not matter if both print the same."""
+        ahead = Stream(self.stack[:-LONGEST_NOTE:-1])
+        odd, even = ahead.until("\\else"), ahead.until("\\fi")
+        if odd is None or even is None or any(self.is_condition(x.text) for x in odd + even):
+            return None
+        return written(self.expanded(odd)) == written(self.expanded(even)) or None
 
     def is_condition(self, text: str) -> bool:
         if text in self.meanings or text in self.expandable:

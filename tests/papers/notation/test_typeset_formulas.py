@@ -160,6 +160,9 @@ def test_a_quantity(latex):
         ([r"\frac{\partial f(w)}{\partial w}  =  \frac{\partial f}{\partial w}(u)"], "grad(f)(u)"),
         ([r"\frac{\partial f}{\partial x_i}(u)  =  0"], "grad_f(i, u)"),
         ([r"a  \le  \log T \|u\|^* + 2 \log T / T"], "log(T)*norm_dual(u) + 2*log(T)/T"),
+        ([r"\|\partial f(x_k; \xi_k)\|  \le  1"], "norm(subgrad_f_xi(k, x(k))) <= 1"),
+        ([r"\partial^2 f(u)  \preceq  L I"], "hessian(f)(u) <= L*I"),
+        ([r"h(\cdot)  =  \|\cdot - u\|^2"], "h(point) == norm(point - u)**2"),
         ([r"t \text{mod} H  =  0"], "mod(t, H) == 0"),
         ([r"\|u\|  =  1", r"u  \notin  C"], "not"),
         ([r"\|x_i^{r,k+1}\|  \le  \|x_i^{r,k}\|"], "norm(x(k + 1, r, i)) <= norm(x(k, r, i))"),
@@ -210,6 +213,9 @@ def test_use_decides_between_readings(texts, expected):
     [
         (r"a  \le  1/2L", "1/(2*L)"),
         (r"a  \le  R^2/2 L", "ambiguous"),
+        (r"u  \in  \partial^2 f(x)", "subdifferential"),
+        (r"u  \in  \partial f(x, y; \xi)", "subdifferential"),
+        (r"h(\cdot, \cdot)  =  \|\cdot\|", "blank"),
         (r"\sum_{i=1}^n f_i(x) - f(x^*)  \le  1", "ambiguous"),
         (r"\gamma  \le  1/2 L", "1/(2*L)"),
         (r"a  \le  R^2/2 \sum_{i=1}^n b_i", "ambiguous"),
@@ -255,6 +261,8 @@ def test_what_has_no_single_reading_is_refused(text, cause):
     ("text", "count"),
     [
         (r"\eta  \le  1/2L", 1),
+        (r"y  =  x - \partial f(x; \xi_k)", 1),
+        (r"y  \in  \partial f(x; \xi_k)", 0),
         (r"a  \le  L/2 \|x\|^2", 1),
         (r"y  =  x - 1/L \nabla f(x)", 0),
         (r"\sum_{t=1}^T f(x_t) - f^*  \le  1", 1),

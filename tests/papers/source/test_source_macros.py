@@ -72,6 +72,9 @@ ALPHABET = r"\def\make#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}}"
         (r"\def\widebar#1{\sbox0{$#1$}}", r"\widebar x+\text{\ding{173}}",
          r"\overline{x}+\mathrm{Term2}"),
         ("", r"\mleft(\eta+\Delta\mright)", r"(\eta+\Delta)"),
+        (r"\def\p{\mathclose\bgroup\left}\def\q{\aftergroup\egroup\right}", r"2\p(a+b\q)^2",
+         "2(a+b)^2"),
+        ("", r"\checkoddpage\ifoddpage{a}\else{\reversemarginpar a}\fi", "a"),
         ("", r"\unknown{a+b}{c}", r"\unknown{a+b}{c}"),
         ("", r"a\uncover<2->{+b}\only<3->{+c}\pause", "a+b+c"),
     ],
@@ -144,3 +147,14 @@ def test_an_argument_that_doubles(paper):
 def test_braces_nested_too_deeply(paper):
     with pytest.raises(LimitError, match=r"main.tex:2: braces or macros are nested too deeply"):
         paper("$" + "{" * 600 + "}" * 600 + "$.")
+
+
+def test_a_formula_that_depends_on_its_page_is_in_doubt(cut):
+    assert cut(r"\[ y = \ifoddpage a\else b\fi \]") == "?"
+
+
+def test_a_note_in_the_margin_is_a_reason_or_a_condition(formulas):
+    [found] = formulas(r"\[ a \le b \marginnote{Young.}[1em] \]")
+    assert (found.right, found.reason) == ("b", "Young.")
+    [found] = formulas(r"\[ a \le b \marginnote{if $a < 0$} \]")
+    assert "a < 0" in found.beside
