@@ -274,7 +274,7 @@ def _bears(missed: Missed, reading: Reading, symbols: Symbols) -> bool:
     sides = (says.left, says.right) if isinstance(says, Formula) and not missed.defines else ()
     if any(re.fullmatch(IN_THE_LIMIT, side.strip()) for side in sides):
         return False
-    if not missed.names:
+    if missed.names is None or (says is not None and not missed.names):
         return True
     near = {x.name for x in symbols.near}
     others = {name for one in reading.missed if one is not missed for name in one.names or ()}
