@@ -201,6 +201,8 @@ class Reading(Occurrence):
             return "claim" if self.mood == "claim" else "assumption"
         if self.supposed:
             return "assumption" if self.kind == "theorem" or self._governed() else "claim"
+        if self._has_floor():
+            return "assumption"
         if self.kind == "proof" or self.defined(bounds[0] if bounds and small else None):
             return "claim"
         if self.kind == "theorem":
@@ -227,6 +229,15 @@ class Reading(Occurrence):
         exact = not has(r"epsilon|\\delta|\\approx", wanted.right + wanted.relation)
         on_it = star.key in sy.keys(sy.latex_of([wanted])) and not sy.named(wanted)
         return self.mood == "notion" and bool(self.clause.cue) and exact and on_it
+
+    def _has_floor(self) -> bool:
+        r"""As in "where $P(x) \ge P_{low}$ for all $x$": a new constant follows from nothing."""
+        link, *rest = self.chain
+        floor = sy.lone(link.right) if link.relation == r"\ge" and not rest else None
+        said = (self.kind, self.mood) == ("text", "where") and not self.claimed
+        if not (said and floor and self.new(floor) and self.clause.ranges):
+            return False
+        return not floor.indices and all(floor.key not in other.keys for other in self.others)
 
     def _resumes(self, bounds: list[sy.Symbol]) -> bool:
         """As in "from now on A, so that B, and $c > 0$", where neither A nor B has that $c$."""
