@@ -50,7 +50,10 @@ POSING = "problem|solv|minimi|consider|optimi|interested|stud|goal|train|learn|t
 
 def problem(line: Line, clauses: list[Clause], topic: Topic) -> list[Clause]:
     r"""Notes the objective and its set. `\min_x f(x) := ...` defines `f`."""
-    words = r"\bminimi[sz](?:e|ing|ation of) [^.;]*?(§)(?:[^.;⟦]*? (?:over|subject to) [^.;⟦]*(§))?"
+    words = (
+        r"\bminimi[sz](?:e|ing|ation of) (?:(?!\bthen\b)[^.;])*?(§)"
+        r"(?:[^.;⟦]*? (?:over|subject to) [^.;⟦]*(§))?"
+    )
     if (posed := pattern(words).search(line.text)) and (
         sy.lone(name := names_in(line.chain(posed[1]), topic)[0])
     ):

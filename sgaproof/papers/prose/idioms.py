@@ -46,10 +46,10 @@ IDIOMS: list[tuple[str, str, str]] = [
     (rf"{A} {IS} (?:an? \w+ )?between {B} and {C}", r"{b} \le {a} \le {c}", ""),
     (rf"points (?:of|in) {A} are at most {B} apart", "diameter", "a b"),
     (
-        rf"\b(?:sub)?gradients? (?:of {B} )?ha(?:s|ve) (?:Euclidean )?norms? (?:at most"
-        rf"|bounded by) {A}",
+        rf"\b(?:sub)?gradients? (?:of {B} )?(?:(?:on|over|at (?:all |the )?points (?:of|in)) {C} )?"
+        rf"ha(?:s|ve) (?:Euclidean )?norms? (?:at most|bounded by) {A}",
         "bounded gradients",
-        "b|loss a",
+        "b|loss a c",
     ),
     (rf"{SUPPOSED}{A} {NOT_ABOVE} {B}", r"\le", "a b"),
     (rf"{SUPPOSED}{A} (?:is|are|be) (?:at least|no (?:less|smaller) than) {B}", r"\ge", "a b"),

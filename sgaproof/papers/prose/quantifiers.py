@@ -20,7 +20,8 @@ NOUNS = (
 ITEM = rf"{NOUNS}§(?: (?:in|to) (?:the (?:\w+ ){{1,2}})?§)?"
 QUANTIFIER = (
     rf"(?:\b(?:for|at|in|on|fix|given|and)(?: almost)? {EVERY} |\bfor ?all |\bfor (?:an? )?"
-    rf"|\bfix (?:an? )?|\b(?:at|in) (?=round|iteration|step|time)){ITEM}"
+    rf"|\bfix (?:an? )?|\b(?:at|in) (?=round|iteration|step|time)"
+    rf"|(?<=⟧, ){EVERY} (?={ITEM}(?:,|,? and {EVERY}) )){ITEM}"
     rf"(?:(?:,? and|,)(?: for)?(?: {EVERY})? {ITEM})*(?: (?:with|such that|satisfying) §(?=[,.:]"
     rf"|$| we | it ))?"
 )
@@ -160,6 +161,8 @@ def _listed(
     found: list[Quantifier] = []
     if has("^fix", match[0]) and has("such that|satisfying", line.text[match.start() :]):
         return []
+    if has(f"^{EVERY} ", match[0]) and not has(r"\bfor [^.;:]*$", line.text[: match.start()]):
+        return []  # it goes on with no list, as it does in "for some c > 0, all x and all y"
     every = has(EVERY + "|forall|fix", match[0])
     start = match.start() + len("fix ") * has("^fix", match[0])  # the verb is also a cue
     for at, chain in line.marks(*match.span()):

@@ -30,6 +30,7 @@ KEEP = (
     r"\b(keep\w*|retain\w*|add|but|only|still|by|with|we (\w+ )?(assume|use|impose|make)"
     r"|and (assume|suppose|consider|use))\b|[;:]|, (?!\(?⟪)"
 )
+AUTHOR = r"\bwe\b|(?:^|, |\b(?:now|here|section|chapter) )I [a-z]"
 GONE = (
     r"^[^.;]{0,30}?\b(is|are|will be) "
     r"(dropped|removed|replaced|relaxed|no longer|not (needed|assumed|required|used))"
@@ -131,7 +132,7 @@ class References:
                 continue
             _, mood, _, cue = mood_at(parse.moods, mention.at)
             if drops(text, mention.at) or has(GONE, text[mention.end :]):
-                decides = parse.reach or has(r"\bwe\b|\b(is|are) (dropped|replaced)", text)
+                decides = parse.reach or has(rf"{AUTHOR}|\b(is|are) (dropped|replaced)", text)
                 if kind in ("theorem", "assumption") or (kind != "proof" and decides):
                     yield mention._replace(dropped=True)
             elif kind == "proof":
