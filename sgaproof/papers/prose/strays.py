@@ -28,6 +28,7 @@ ARGUED = (
     r"⟪|^(by|since|because|using)\b|\brecall.* § is (firmly )?non-?expansive"
     r"|\b(smoothness|convexity|monotonicity)( of §)? (implies|gives|yields)\b"
 )
+ONE_KIND = r"^for [\w ,-]*\bstrongly[- ]\w+ (problems|objectives|functions|losses)\b"
 INNER = r"(?<![_^]\{)(?<![\w\\])\\?[a-zA-Z]+(_\w)?\([^()]*\)\s*(:?=|\\coloneqq|\\triangleq)"
 
 
@@ -58,7 +59,8 @@ class Strays:
             return
         if is_claim and (has(ARGUED, text) or any(s.mood == "if" for s in parse.moods)):
             return  # what it follows from is kept
-        if clause.mood == "notion" and not parse.line.chains:
+        is_talk = clause.mood == "notion" or (kind == "remark" and has(ONE_KIND, text))
+        if is_talk and not parse.line.chains:
             return  # as in "for convex problems the rate is known"
         at_a_point = any(map(POINT.match, given.keys)) and not (given.defines or given.name)
         is_general = said.for_all or any(formula.displayed for formula in clause.chain)
